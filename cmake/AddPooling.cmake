@@ -1,0 +1,69 @@
+# Helpers that declare the project's libraries, tools and generated files.
+
+add_custom_target(pooling-headers)
+add_custom_target(pooling-docs)
+
+# Flags and include paths of all code, whether or not it uses MLIR.
+add_library(PoolingOptions INTERFACE)
+target_include_directories(PoolingOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(PoolingOptions INTERFACE
+  -Wall -Wextra -Wno-unused-parameter
+  $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Xclang -fno-pch-timestamp>)
+
+# Only the shared MLIR and LLVM may be linked: a second, static copy of either
+# has its own TypeIDs and crashes a host that loads us.
+add_library(PoolingMLIR INTERFACE)
+target_include_directories(PoolingMLIR SYSTEM INTERFACE
+  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+target_link_libraries(PoolingMLIR INTERFACE PoolingOptions MLIR LLVM)
+
+add_library(PoolingPrecompiled OBJECT ${PROJECT_SOURCE_DIR}/cmake/Precompiled.cpp)
+target_link_libraries(PoolingPrecompiled PRIVATE PoolingMLIR)
+target_precompile_headers(PoolingPrecompiled PRIVATE
+  ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h)
+
+# Makes `target` compile against MLIR, with the shared precompiled header.
+function(pooling_use_mlir target)
+  target_link_libraries(${target} PUBLIC PoolingMLIR)
+  target_precompile_headers(${target} REUSE_FROM PoolingPrecompiled)
+  add_dependencies(${target} pooling-headers)
+  # Clang refuses a PIC header in a PIE file.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${target} PRIVATE -fPIC)
+endfunction()
+
+# add_pooling_library(<name> <sources>... [LINK_LIBS <libraries>...])
+function(add_pooling_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" LINK_LIBS)
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  pooling_use_mlir(${name})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK_LIBS})
+endfunction()
+
+# add_pooling_executable(<name> <sources>... [LINK_LIBS <libraries>...])
+function(add_pooling_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" LINK_LIBS)
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  pooling_use_mlir(${name})
+  target_link_libraries(${name} PRIVATE ${ARG_LINK_LIBS})
+endfunction()
+
+function(_pooling_tablegen owner source output)
+  set(LLVM_TARGET_DEFINITIONS ${source})
+  tablegen(MLIR ${output} ${ARGN}
+    EXTRA_INCLUDES ${MLIR_INCLUDE_DIRS} ${PROJECT_SOURCE_DIR}/include)
+  file(RELATIVE_PATH path ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/${output})
+  string(MAKE_C_IDENTIFIER ${path} target)
+  add_custom_target(${target} DEPENDS ${TABLEGEN_OUTPUT})
+  add_dependencies(${owner} ${target})
+endfunction()
+
+# pooling_tablegen(<source.td> <output.inc> <mlir-tblgen flags>...)
+function(pooling_tablegen)
+  _pooling_tablegen(pooling-headers ${ARGV})
+endfunction()
+
+# pooling_doc(<source.td> <page.md> <mlir-tblgen flags>...)
+function(pooling_doc)
+  _pooling_tablegen(pooling-docs ${ARGV})
+endfunction()
