@@ -1,0 +1,3 @@
+add_subdirectory(Dialect/IR)
+add_subdirectory(Pipelines)
+add_subdirectory(Window)

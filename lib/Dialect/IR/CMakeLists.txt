@@ -1,0 +1,6 @@
+add_pooling_library(PoolingDialect
+  PoolingDialect.cpp
+
+  LINK_LIBS
+  PoolingWindow
+)

@@ -1,0 +1,91 @@
+//===- PoolingDialect.cpp - The pooling dialect ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Dialect/IR/Pooling.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+namespace mlir::pooling {
+static FailureOr<SmallVector<int64_t>> parseSizes(AsmParser &parser) {
+  SmallVector<int64_t> sizes;
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Square, [&] {
+        return parser.parseInteger(sizes.emplace_back());
+      }))
+    return failure();
+  return sizes;
+}
+
+static void printSizes(AsmPrinter &printer, ArrayRef<int64_t> sizes) {
+  printer << '[' << sizes << ']';
+}
+
+static FailureOr<FloatAttr> parseReal(AsmParser &parser) {
+  double value;
+  if (parser.parseFloat(value))
+    return failure();
+  return parser.getBuilder().getF64FloatAttr(value);
+}
+} // namespace mlir::pooling
+
+#include "pooling/Dialect/IR/PoolingDialect.cpp.inc"
+#include "pooling/Dialect/IR/PoolingEnums.cpp.inc"
+#include "pooling/Dialect/IR/PoolingInterfaces.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "pooling/Dialect/IR/PoolingAttrs.cpp.inc"
+
+Attribute IndexSpaceAttr::parse(AsmParser &parser, Type) {
+  FailureOr<SmallVector<int64_t>> dims = SmallVector<int64_t>();
+  if (parser.parseLess() ||
+      (parser.parseOptionalKeyword("window") &&
+       failed(dims = parseSizes(parser))) ||
+      parser.parseGreater())
+    return {};
+  return get(parser.getContext(), *dims);
+}
+
+void IndexSpaceAttr::print(AsmPrinter &printer) const {
+  printer << '<';
+  if (isWithinWindow())
+    printer << "window";
+  else
+    printSizes(printer, getDims());
+  printer << '>';
+}
+
+static ParseResult parseWindow(OpAsmParser &parser, Attribute &window) {
+  SMLoc loc = parser.getCurrentLocation();
+  StringRef keyword;
+  OptionalParseResult result =
+      generatedAttributeParser(parser, &keyword, Type(), window);
+  if (result.has_value())
+    return *result;
+  return parser.emitError(loc, "expected a window, but got '")
+         << keyword << "'";
+}
+
+static void printWindow(OpAsmPrinter &printer, Operation *, Attribute window) {
+  (void)generatedAttributePrinter(window, printer);
+}
+
+#define GET_OP_CLASSES
+#include "pooling/Dialect/IR/PoolingOps.cpp.inc"
+
+void PoolingDialect::initialize() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "pooling/Dialect/IR/PoolingAttrs.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "pooling/Dialect/IR/PoolingOps.cpp.inc"
+      >();
+}

@@ -1,0 +1,6 @@
+add_pooling_library(PoolingPipelines
+  Registration.cpp
+
+  LINK_LIBS
+  PoolingDialect
+)

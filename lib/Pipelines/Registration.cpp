@@ -1,0 +1,19 @@
+//===- Registration.cpp - Register dialects and passes --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Pipelines/Registration.h"
+
+#include "pooling/Dialect/IR/Pooling.h"
+
+#include "mlir/IR/DialectRegistry.h"
+
+using namespace mlir;
+
+void pooling::registerDialects(DialectRegistry &registry) {
+  registry.insert<PoolingDialect>();
+}
+
+void pooling::registerPasses() {}

@@ -1,0 +1,4 @@
+add_pooling_library(PoolingWindow
+  Index.cpp
+  WindowAxis.cpp
+)

@@ -1,0 +1,20 @@
+"""lit's configuration. Run it through `build/bin/pooling-lit`."""
+
+import os
+from pathlib import Path
+
+import lit.formats
+
+build_dir = Path(lit_config.params["build_dir"])
+llvm_lib_dir = Path(lit_config.params["llvm_lib_dir"])
+
+config.name = "pooling"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs", "python", "unit"]
+config.test_source_root = str(Path(__file__).parent)
+config.test_exec_root = str(build_dir / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build_dir / "bin"), lit_config.params["llvm_tools_dir"], os.environ["PATH"]]
+)
+config.substitutions.append(("%llvm_lib_dir", str(llvm_lib_dir)))

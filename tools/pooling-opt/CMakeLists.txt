@@ -1,0 +1,1 @@
+add_pooling_executable(pooling-opt pooling-opt.cpp LINK_LIBS PoolingPipelines)
