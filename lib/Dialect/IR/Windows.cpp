@@ -42,9 +42,9 @@ static WindowAxis getFractionalAxis(FractionalAttr window, const Index &size,
   return {size, outputSize, min(ceilDiv(size, outputSize) + 1, size)};
 }
 
-SmallVector<WindowAxis> pooling::getWindowAxes(Attribute window,
-                                               ArrayRef<Index> pooledSizes) {
-  SmallVector<WindowAxis> axes;
+SmallVector<WindowAxis, 3> pooling::getWindowAxes(Attribute window,
+                                                  ArrayRef<Index> pooledSizes) {
+  SmallVector<WindowAxis, 3> axes;
   for (auto [number, size] : llvm::enumerate(pooledSizes)) {
     if (auto sliding = dyn_cast<SlidingAttr>(window))
       axes.push_back(getSlidingAxis(sliding, size, number));

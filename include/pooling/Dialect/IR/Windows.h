@@ -17,8 +17,8 @@ namespace mlir::pooling {
 /// Describes a valid window attribute along each pooled axis, given the input's
 /// sizes along them. Samples place fractional windows, so for those only the
 /// sizes and `kernel`, a bound on their lengths, are meaningful.
-SmallVector<WindowAxis> getWindowAxes(Attribute window,
-                                      ArrayRef<Index> pooledSizes);
+SmallVector<WindowAxis, 3> getWindowAxes(Attribute window,
+                                         ArrayRef<Index> pooledSizes);
 
 /// Returns the low and high pads that `divisor` counts along the pooled axis
 /// numbered `axisNumber`. A null or constant divisor counts none.
