@@ -6,6 +6,9 @@
 
 #include "pooling/Dialect/IR/Pooling.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -37,17 +40,25 @@ static FailureOr<FloatAttr> parseReal(AsmParser &parser) {
 
 #include "pooling/Dialect/IR/PoolingDialect.cpp.inc"
 #include "pooling/Dialect/IR/PoolingEnums.cpp.inc"
-#include "pooling/Dialect/IR/PoolingInterfaces.cpp.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "pooling/Dialect/IR/PoolingAttrs.cpp.inc"
 
 Attribute IndexSpaceAttr::parse(AsmParser &parser, Type) {
   FailureOr<SmallVector<int64_t>> dims = SmallVector<int64_t>();
-  if (parser.parseLess() ||
-      (parser.parseOptionalKeyword("window") &&
-       failed(dims = parseSizes(parser))) ||
-      parser.parseGreater())
+  if (parser.parseLess())
+    return {};
+  if (parser.parseOptionalKeyword("window")) {
+    SMLoc loc = parser.getCurrentLocation();
+    dims = parseSizes(parser);
+    if (failed(dims))
+      return {};
+    if (dims->empty()) {
+      parser.emitError(loc, "expected at least one dimension, or 'window'");
+      return {};
+    }
+  }
+  if (parser.parseGreater())
     return {};
   return get(parser.getContext(), *dims);
 }
@@ -61,24 +72,6 @@ void IndexSpaceAttr::print(AsmPrinter &printer) const {
   printer << '>';
 }
 
-static ParseResult parseWindow(OpAsmParser &parser, Attribute &window) {
-  SMLoc loc = parser.getCurrentLocation();
-  StringRef keyword;
-  OptionalParseResult result =
-      generatedAttributeParser(parser, &keyword, Type(), window);
-  if (result.has_value())
-    return *result;
-  return parser.emitError(loc, "expected a window, but got '")
-         << keyword << "'";
-}
-
-static void printWindow(OpAsmPrinter &printer, Operation *, Attribute window) {
-  (void)generatedAttributePrinter(window, printer);
-}
-
-#define GET_OP_CLASSES
-#include "pooling/Dialect/IR/PoolingOps.cpp.inc"
-
 void PoolingDialect::initialize() {
   addAttributes<
 #define GET_ATTRDEF_LIST
@@ -89,3 +82,5 @@ void PoolingDialect::initialize() {
 #include "pooling/Dialect/IR/PoolingOps.cpp.inc"
       >();
 }
+
+void PoolingDialect::getCanonicalizationPatterns(RewritePatternSet &) const {}

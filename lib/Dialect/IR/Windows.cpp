@@ -58,6 +58,14 @@ SmallVector<WindowAxis, 3> pooling::getWindowAxes(Attribute window,
   return axes;
 }
 
+SmallVector<WindowAxis, 3>
+pooling::getStaticWindowAxes(WindowedOpInterface op) {
+  SmallVector<Index> sizes;
+  for (int64_t dim : op.getAxes())
+    sizes.push_back(op.getInput().getType().getDimSize(dim));
+  return getWindowAxes(op.getWindow(), sizes);
+}
+
 std::pair<Index, Index> pooling::getCountedPads(DivisorAttr divisor,
                                                 const WindowAxis &axis,
                                                 unsigned axisNumber) {

@@ -19,6 +19,12 @@ def Pooling_Dialect : Dialect {
     keep the rank of the input. Whatever frameworks disagree on (padding,
     rounding, divisors, NaN, indices) is an attribute.
   }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect",
+    "::mlir::arith::ArithDialect",
+    "::mlir::tensor::TensorDialect",
+  ];
+  let hasCanonicalizer = 1;
   let useDefaultAttributePrinterParser = 1;
 }
 

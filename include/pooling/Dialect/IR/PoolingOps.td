@@ -19,13 +19,68 @@ def Pooling_FloatTensor : RankedTensorOf<[Pooling_Float]>;
 def Pooling_IndexTensor : RankedTensorOf<[I32, I64, UI32]>;
 
 class Pooling_Op<string mnemonic, list<Trait> traits = []>
-    : Op<Pooling_Dialect, mnemonic, !listconcat([Pure], traits)>;
+    : Op<Pooling_Dialect, mnemonic, traits # [Pure,
+         DeclareOpInterfaceMethods<ReifyRankedShapedTypeOpInterface,
+                                   ["reifyResultShapes"]>]> {
+  let hasVerifier = 1;
+}
+
+// An op whose result shapes follow from its operands. Its types may be more or
+// less dynamic than the inferred ones. Inference gives the input's element type
+// and `i64` indices; the verifier judges other choices.
+class Pooling_InferredOp<string mnemonic, list<Trait> traits = []>
+    : Pooling_Op<mnemonic, traits # [InferTypeOpAdaptor]> {
+  let extraClassDeclaration = [{
+    static bool isCompatibleReturnTypes(::mlir::TypeRange lhs,
+                                        ::mlir::TypeRange rhs) {
+      return ::mlir::succeeded(::mlir::verifyCompatibleShapes(lhs, rhs));
+    }
+  }];
+}
 
 class Pooling_WindowedOp<string mnemonic, list<Trait> traits = []>
-    : Pooling_Op<mnemonic, !listconcat([Pooling_WindowedOpInterface], traits)> {
+    : Pooling_InferredOp<mnemonic, [Pooling_WindowedOpInterface] # traits> {
   dag windowArguments = (ins DenseI64ArrayAttr:$axes, Pooling_WindowAttr:$window);
   string windowFormat = "`axes` $axes custom<Window>($window)";
   string typeFormat = "attr-dict `:` type(operands) `->` type(results)";
+}
+
+class Pooling_PoolOp<string mnemonic, code hasIndices = "false">
+    : Pooling_WindowedOp<mnemonic, [Pooling_PoolOpInterface]> {
+  let extraClassDefinition = [{
+    ::llvm::LogicalResult $cppClass::inferReturnTypes(
+        ::mlir::MLIRContext *, std::optional<::mlir::Location> location,
+        Adaptor adaptor, ::llvm::SmallVectorImpl<::mlir::Type> &types) {
+      return detail::inferPoolTypes(location, adaptor.getInput(),
+          adaptor.getAxesAttr(), adaptor.getWindowAttr(), }] # hasIndices # [{,
+          types);
+    }
+    ::llvm::LogicalResult $cppClass::reifyResultShapes(
+        ::mlir::OpBuilder &builder, ::mlir::ReifiedRankedShapedTypeDims &shapes) {
+      return detail::reifyPoolShapes(*this, builder, shapes);
+    }
+  }];
+}
+
+// The definitions for a gradient, whose result has the shape of the operand
+// `like` and the element type of `grad`.
+class Pooling_GradientDefinitions<string like> {
+  code definitions = [{
+    ::llvm::LogicalResult $cppClass::inferReturnTypes(
+        ::mlir::MLIRContext *, std::optional<::mlir::Location> location,
+        Adaptor adaptor, ::llvm::SmallVectorImpl<::mlir::Type> &types) {
+      return detail::inferGradientType(location, adaptor.getGrad(),
+                                       adaptor.get}] # like # [{(), types);
+    }
+    ::llvm::LogicalResult $cppClass::reifyResultShapes(
+        ::mlir::OpBuilder &builder, ::mlir::ReifiedRankedShapedTypeDims &shapes) {
+      return detail::reifyShapeLike(*this, get}] # like # [{(), builder, shapes);
+    }
+  }];
+}
+
+class Pooling_GradientOp<string mnemonic> : Pooling_WindowedOp<mnemonic> {
+  let extraClassDefinition = Pooling_GradientDefinitions<"Input">.definitions;
 }
 
 //===----------------------------------------------------------------------===//
@@ -33,7 +88,7 @@ class Pooling_WindowedOp<string mnemonic, list<Trait> traits = []>
 //===----------------------------------------------------------------------===//
 
 class Pooling_SelectOp<string mnemonic, string extreme, string identity>
-    : Pooling_WindowedOp<mnemonic> {
+    : Pooling_PoolOp<mnemonic, "adaptor.getIndexSpace().has_value()"> {
   let summary = "The " # extreme # " tap of each window, and where it lies";
   let description = [{
     Selects the }] # extreme # [{ valid tap, or with `abs` the }] # extreme # [{
@@ -70,7 +125,7 @@ def Pooling_MaxOp : Pooling_SelectOp<"max", "greatest",
 def Pooling_MinOp : Pooling_SelectOp<"min", "least",
   "+inf or the greatest integer">;
 
-def Pooling_AvgOp : Pooling_WindowedOp<"avg"> {
+def Pooling_AvgOp : Pooling_PoolOp<"avg"> {
   let summary = "The mean of each window";
   let description = [{
     Sums the valid taps in `acc_type` and divides by `divisor`, which defaults
@@ -94,7 +149,7 @@ def Pooling_AvgOp : Pooling_WindowedOp<"avg"> {
     (`rescale` `` $rescale^)? (`clamp` `` $clamp^)? }] # typeFormat;
 }
 
-def Pooling_SumOp : Pooling_WindowedOp<"sum"> {
+def Pooling_SumOp : Pooling_PoolOp<"sum"> {
   let summary = "The sum of each window";
   let description = [{
     `pooling.avg` with a divisor of 1. An integer sum saturates.
@@ -112,7 +167,7 @@ def Pooling_SumOp : Pooling_WindowedOp<"sum"> {
 defvar Pooling_LpArguments = (ins F64Attr:$p, UnitAttr:$abs,
   OptionalAttr<Pooling_DivisorAttr>:$divisor, UnitAttr:$scaled);
 
-def Pooling_LpOp : Pooling_WindowedOp<"lp"> {
+def Pooling_LpOp : Pooling_PoolOp<"lp"> {
   let summary = "The Lp norm or power mean of each window";
   let description = [{
     Computes `(gain * sum(x^p) / D)^(1/p)` over the valid taps `x`, or with `abs`
@@ -165,7 +220,7 @@ def Pooling_UnpoolOp : Pooling_Op<"unpool"> {
   }];
 }
 
-def Pooling_UnpoolGradOp : Pooling_Op<"unpool_grad"> {
+def Pooling_UnpoolGradOp : Pooling_InferredOp<"unpool_grad"> {
   let summary = "The gradient of unpool";
   let description = [{
     Reads `grad` at `indices`. The result has the shape of `indices`. An index
@@ -178,15 +233,17 @@ def Pooling_UnpoolGradOp : Pooling_Op<"unpool_grad"> {
     $grad `,` $indices `axes` $axes `indices` `` $index_space attr-dict
     `:` type(operands) `->` type(results)
   }];
+  let extraClassDefinition = Pooling_GradientDefinitions<"Indices">.definitions;
 }
 
-def Pooling_SelectGradOp : Pooling_WindowedOp<"select_grad"> {
+def Pooling_SelectGradOp : Pooling_GradientOp<"select_grad"> {
   let summary = "The gradient of max or min";
   let description = [{
     Each position receives the sum of `grad` over the windows whose index names
     it. `indices` are those that the pool returned: one that names no tap of its
-    own window is not allowed. With `abs` the sum is multiplied by the sign of
-    `input`; otherwise only the shape of `input` is read.
+    own window is not allowed, and that of a window with no valid tap is ignored.
+    With `abs` the sum is multiplied by the sign of `input`; otherwise only the
+    shape of `input` is read.
 
     ```mlir
     %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [3]> indices<[1]>
@@ -203,7 +260,7 @@ def Pooling_SelectGradOp : Pooling_WindowedOp<"select_grad"> {
     " `indices` `` $index_space (`abs` $abs^)? " # typeFormat;
 }
 
-def Pooling_AvgGradOp : Pooling_WindowedOp<"avg_grad"> {
+def Pooling_AvgGradOp : Pooling_GradientOp<"avg_grad"> {
   let summary = "The gradient of avg or sum";
   let description = [{
     Each position receives the sum of `grad / D` over the windows that it is a
@@ -218,7 +275,7 @@ def Pooling_AvgGradOp : Pooling_WindowedOp<"avg_grad"> {
     " (`divisor` `` $divisor^)? " # typeFormat;
 }
 
-def Pooling_LpGradOp : Pooling_WindowedOp<"lp_grad"> {
+def Pooling_LpGradOp : Pooling_GradientOp<"lp_grad"> {
   let summary = "The gradient of lp";
   let description = [{
     A position `x` receives the sum of `grad * gain / D * (x / y)^(p - 1)` over

@@ -20,6 +20,17 @@ namespace mlir::pooling {
 SmallVector<WindowAxis, 3> getWindowAxes(Attribute window,
                                          ArrayRef<Index> pooledSizes);
 
+/// Describes the windows of `op` as far as its input's type tells; what depends
+/// on a dynamic size is unknown.
+SmallVector<WindowAxis, 3> getStaticWindowAxes(WindowedOpInterface op);
+
+/// Returns the shape that pooling a tensor of `inputShape` gives, or reports
+/// why `axes` and `window` are invalid for it.
+FailureOr<SmallVector<int64_t>>
+inferPooledShape(function_ref<InFlightDiagnostic()> emitError,
+                 ArrayRef<int64_t> inputShape, ArrayRef<int64_t> axes,
+                 Attribute window);
+
 /// Returns the low and high pads that `divisor` counts along the pooled axis
 /// numbered `axisNumber`. A null or constant divisor counts none.
 std::pair<Index, Index> getCountedPads(DivisorAttr divisor,
