@@ -1,0 +1,12 @@
+add_pooling_library(PoolingReference
+  Elements.cpp
+  Interpreter.cpp
+  Inverses.cpp
+  Pools.cpp
+  Rescale.cpp
+  TensorOps.cpp
+  Windows.cpp
+
+  LINK_LIBS
+  PoolingDialect
+)

@@ -1,0 +1,346 @@
+//===- TensorOps.cpp - The upstream ops around pools ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Ops.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <algorithm>
+#include <cmath>
+
+using namespace mlir;
+using namespace mlir::pooling;
+using namespace mlir::pooling::reference;
+
+static LogicalResult refuse(Operation *op) {
+  return op->emitOpError("is not supported by the interpreter");
+}
+
+//===----------------------------------------------------------------------===//
+// Scalars and constants
+//===----------------------------------------------------------------------===//
+
+/// Evaluates an op on scalars with its own folder.
+static LogicalResult foldScalarOp(Operation *op, Frame &frame) {
+  auto isScalar = [](Type type) { return type.isIntOrIndexOrFloat(); };
+  if (op->getNumRegions() != 0 || op->getNumResults() != 1 ||
+      !llvm::all_of(op->getOperandTypes(), isScalar) ||
+      !llvm::all_of(op->getResultTypes(), isScalar))
+    return refuse(op);
+
+  // Folders may change their op, so they get a copy that stands alone.
+  Block scratch;
+  IRMapping mapping;
+  for (Value operand : op->getOperands())
+    mapping.map(operand, scratch.addArgument(operand.getType(), op->getLoc()));
+  scratch.push_back(op->clone(mapping));
+  SmallVector<Attribute> operands = llvm::map_to_vector(
+      op->getOperands(), [&](Value value) { return frame.getScalar(value); });
+
+  SmallVector<OpFoldResult> folded;
+  if (failed(scratch.front().fold(operands, folded)) || folded.empty())
+    return op->emitOpError()
+           << "has no value for the operands " << ArrayRef(operands);
+  auto result = dyn_cast<Attribute>(folded.front());
+  if (!result)
+    result = operands[cast<BlockArgument>(cast<Value>(folded.front()))
+                          .getArgNumber()];
+  if (!isa<IntegerAttr, FloatAttr>(result))
+    return refuse(op);
+  frame.bind(op->getResult(0), result);
+  return success();
+}
+
+static void fill(Tensor &tensor, Attribute scalar) {
+  Format format = Format::of(tensor);
+  APInt bits = isa<FloatAttr>(scalar)
+                   ? cast<FloatAttr>(scalar).getValue().bitcastToAPInt()
+                   : cast<IntegerAttr>(scalar).getValue();
+  for (int64_t offset : llvm::seq(tensor.type.getNumElements()))
+    format.storeInteger(tensor, offset, bits.getSExtValue());
+}
+
+static LogicalResult evaluate(arith::ConstantOp op, Frame &frame) {
+  auto elements = dyn_cast<DenseElementsAttr>(op.getValue());
+  if (!elements || !isa<TensorType>(op.getType()))
+    return foldScalarOp(op, frame);
+  Tensor *result = frame.create(op, elements.getType().getShape());
+  if (!result)
+    return failure();
+  if (elements.isSplat())
+    fill(*result, elements.getSplatValue<Attribute>());
+  else
+    llvm::copy(elements.getRawData(), result->bytes.begin());
+  return success();
+}
+
+static LogicalResult evaluate(tensor::DimOp op, Frame &frame) {
+  RankedTensorType type = frame.getTensor(op.getSource()).type;
+  int64_t dim = frame.getSizes({op.getIndex()}).front();
+  if (dim < 0 || dim >= type.getRank())
+    return op.emitOpError() << "finds no dimension " << dim << " in " << type;
+  frame.bind(op, IntegerAttr::get(op.getType(), type.getDimSize(dim)));
+  return success();
+}
+
+static LogicalResult evaluate(tensor::EmptyOp op, Frame &frame) {
+  return success(frame.create(op, frame.getSizes(op.getMixedSizes())));
+}
+
+static LogicalResult evaluate(tensor::SplatOp op, Frame &frame) {
+  Tensor *result = frame.create(
+      op, frame.getSizes(getMixedValues(
+              op.getType().getShape(), op.getDynamicSizes(), op.getContext())));
+  if (result)
+    fill(*result, frame.getScalar(op.getInput()));
+  return success(result);
+}
+
+//===----------------------------------------------------------------------===//
+// Moving elements
+//===----------------------------------------------------------------------===//
+
+/// Gives `op` the elements of its first operand in another shape.
+static LogicalResult reshape(Operation *op, Frame &frame,
+                             ArrayRef<int64_t> shape) {
+  const Tensor &source = frame.getTensor(op->getOperand(0));
+  Tensor *result = frame.create(op->getResult(0), shape);
+  if (!result)
+    return failure();
+  if (result->bytes.size() != source.bytes.size())
+    return op->emitOpError()
+           << "cannot reshape " << source.type << " to " << result->type;
+  result->bytes = source.bytes;
+  return success();
+}
+
+static LogicalResult evaluate(tensor::CastOp op, Frame &frame) {
+  return reshape(op, frame, frame.getTensor(op.getSource()).type.getShape());
+}
+
+static LogicalResult evaluate(tensor::ExpandShapeOp op, Frame &frame) {
+  return reshape(op, frame, frame.getSizes(op.getMixedOutputShape()));
+}
+
+static LogicalResult evaluate(tensor::CollapseShapeOp op, Frame &frame) {
+  ArrayRef<int64_t> sourceShape = frame.getTensor(op.getSrc()).type.getShape();
+  Coordinates shape;
+  for (ArrayRef<int64_t> group : op.getReassociationIndices())
+    shape.push_back(ShapedType::getNumElements(pick(sourceShape, group)));
+  return reshape(op, frame, shape);
+}
+
+/// Gives each position of `result`, seen as having `shape`, the element of
+/// `source` at which `locate` points, unless that is outside it.
+static void
+gather(Tensor &result, ArrayRef<int64_t> shape, const Tensor &source,
+       function_ref<void(ArrayRef<int64_t>, Coordinates &)> locate) {
+  int64_t width = Format::of(source).getByteWidth();
+  ArrayRef<int64_t> sourceShape = source.type.getShape();
+  Coordinates from(sourceShape.size());
+  forEachPosition(shape, [&](ArrayRef<int64_t> position, int64_t offset) {
+    locate(position, from);
+    for (auto [coordinate, size] : llvm::zip_equal(from, sourceShape))
+      if (coordinate < 0 || coordinate >= size)
+        return;
+    std::copy_n(&source.bytes[getOffset(from, sourceShape) * width], width,
+                &result.bytes[offset * width]);
+  });
+}
+
+static LogicalResult evaluate(linalg::TransposeOp op, Frame &frame) {
+  const Tensor &source = frame.getTensor(op.getInput());
+  ArrayRef<int64_t> permutation = op.getPermutation();
+  Coordinates shape = pick(source.type.getShape(), permutation);
+  if (failed(checkShape(op, "init", frame.getTensor(op.getInit()), shape)))
+    return failure();
+  Tensor *result = frame.create(op->getResult(0), shape);
+  if (!result)
+    return failure();
+  gather(*result, shape, source, [&](ArrayRef<int64_t> to, Coordinates &from) {
+    for (auto [dim, coordinate] : llvm::zip_equal(permutation, to))
+      from[dim] = coordinate;
+  });
+  return success();
+}
+
+static LogicalResult evaluate(tensor::PadOp op, Frame &frame) {
+  Value padding = op.getConstantPaddingValue();
+  if (!padding)
+    return op.emitOpError("needs a constant padding value to be interpreted");
+  Attribute value;
+  if (!matchPattern(padding, m_Constant(&value)))
+    value = frame.getScalar(padding);
+  if (!isa<IntegerAttr, FloatAttr>(value))
+    return refuse(op);
+
+  const Tensor &source = frame.getTensor(op.getSource());
+  Coordinates low = frame.getSizes(op.getMixedLowPad());
+  Coordinates shape = frame.getSizes(op.getMixedHighPad());
+  for (auto [dim, size] : llvm::enumerate(source.type.getShape()))
+    shape[dim] += low[dim] + size;
+  Tensor *result = frame.create(op, shape);
+  if (!result)
+    return failure();
+  fill(*result, value);
+  gather(*result, shape, source, [&](ArrayRef<int64_t> to, Coordinates &from) {
+    for (size_t dim : llvm::seq(to.size()))
+      from[dim] = to[dim] - low[dim];
+  });
+  return success();
+}
+
+static LogicalResult evaluate(tensor::ExtractSliceOp op, Frame &frame) {
+  const Tensor &source = frame.getTensor(op.getSource());
+  Coordinates offsets = frame.getSizes(op.getMixedOffsets());
+  Coordinates sizes = frame.getSizes(op.getMixedSizes());
+  Coordinates strides = frame.getSizes(op.getMixedStrides());
+  llvm::SmallBitVector dropped = op.getDroppedDims();
+  Coordinates shape;
+  for (auto [dim, size] : llvm::enumerate(source.type.getShape())) {
+    int64_t last = offsets[dim] + (sizes[dim] - 1) * strides[dim];
+    if (sizes[dim] > 0 && (std::min(offsets[dim], last) < 0 ||
+                           std::max(offsets[dim], last) >= size))
+      return op.emitOpError()
+             << "reads positions " << offsets[dim] << " to " << last
+             << " along axis " << dim << " of " << source.type;
+    if (!dropped[dim])
+      shape.push_back(sizes[dim]);
+  }
+  Tensor *result = frame.create(op, shape);
+  if (!result)
+    return failure();
+  gather(*result, sizes, source, [&](ArrayRef<int64_t> to, Coordinates &from) {
+    for (size_t dim : llvm::seq(to.size()))
+      from[dim] = offsets[dim] + to[dim] * strides[dim];
+  });
+  return success();
+}
+
+static LogicalResult evaluate(tensor::ConcatOp op, Frame &frame) {
+  uint64_t axis = op.getDim();
+  Coordinates shape(frame.getTensor(op.getInputs().front()).type.getShape());
+  int64_t total = 0;
+  for (Value input : op.getInputs()) {
+    const Tensor &part = frame.getTensor(input);
+    shape[axis] = part.type.getDimSize(axis);
+    total += shape[axis];
+    if (failed(checkShape(op, "input", part, shape)))
+      return failure();
+  }
+  shape[axis] = total;
+  Tensor *result = frame.create(op, shape);
+  if (!result)
+    return failure();
+
+  int64_t start = 0;
+  for (Value input : op.getInputs()) {
+    const Tensor &part = frame.getTensor(input);
+    gather(*result, shape, part, [&](ArrayRef<int64_t> to, Coordinates &from) {
+      from.assign(to);
+      from[axis] -= start;
+    });
+    start += part.type.getDimSize(axis);
+  }
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Elementwise ops
+//===----------------------------------------------------------------------===//
+
+/// Evaluates a cast that changes only the signedness of integers.
+static LogicalResult evaluate(UnrealizedConversionCastOp op, Frame &frame) {
+  if (op->getNumOperands() != 1 || op->getNumResults() != 1)
+    return refuse(op);
+  Value source = op->getOperand(0), result = op->getResult(0);
+  auto from = dyn_cast<IntegerType>(getElementTypeOrSelf(source));
+  auto to = dyn_cast<IntegerType>(getElementTypeOrSelf(result));
+  if (!from || !to || from.getWidth() != to.getWidth())
+    return refuse(op);
+  if (isa<TensorType>(source.getType()) && isa<TensorType>(result.getType()))
+    return reshape(op, frame, frame.getTensor(source).type.getShape());
+  if (source.getType() != from || result.getType() != to)
+    return refuse(op);
+  APInt bits = cast<IntegerAttr>(frame.getScalar(source)).getValue();
+  frame.bind(result, IntegerAttr::get(to, bits));
+  return success();
+}
+
+static LogicalResult evaluate(arith::ExtFOp op, Frame &frame) {
+  if (!isa<TensorType>(op.getType()))
+    return foldScalarOp(op, frame);
+  const Tensor &source = frame.getTensor(op.getIn());
+  Tensor *result = frame.create(op, source.type.getShape());
+  if (!result)
+    return failure();
+  Format from = Format::of(source), to = Format::of(*result);
+  for (int64_t offset : llvm::seq(source.type.getNumElements()))
+    to.store(*result, offset, from.load(source, offset));
+  return success();
+}
+
+/// Whether the max or min `op` prefers the element of `rhs` at `offset`.
+static bool prefersRhs(Operation *op, Format format, const Tensor &lhs,
+                       const Tensor &rhs, int64_t offset) {
+  auto isBetter = [&](auto left, auto right) {
+    return isa<arith::MaximumFOp, arith::MaxNumFOp, arith::MaxSIOp,
+               arith::MaxUIOp>(op)
+               ? right > left
+               : right < left;
+  };
+  if (format.isFloat()) {
+    double left = format.load(lhs, offset), right = format.load(rhs, offset);
+    bool ignoresNan = isa<arith::MaxNumFOp, arith::MinNumFOp>(op);
+    return std::isnan(ignoresNan ? left : right) || isBetter(left, right) ||
+           (left == right &&
+            isBetter(!std::signbit(left), !std::signbit(right)));
+  }
+  int64_t left = format.loadInteger(lhs, offset);
+  int64_t right = format.loadInteger(rhs, offset);
+  // Sign extension keeps the order of unsigned numbers.
+  if (isa<arith::MaxUIOp, arith::MinUIOp>(op))
+    return isBetter(static_cast<uint64_t>(left), static_cast<uint64_t>(right));
+  return isBetter(left, right);
+}
+
+static LogicalResult evaluateExtremum(Operation *op, Frame &frame) {
+  if (!isa<TensorType>(op->getResult(0).getType()))
+    return foldScalarOp(op, frame);
+  const Tensor &lhs = frame.getTensor(op->getOperand(0));
+  const Tensor &rhs = frame.getTensor(op->getOperand(1));
+  if (failed(checkShape(op, "rhs", rhs, lhs.type.getShape())))
+    return failure();
+  Tensor *result = frame.create(op->getResult(0), lhs.type.getShape());
+  if (!result)
+    return failure();
+  Format format = Format::of(lhs);
+  for (int64_t offset : llvm::seq(lhs.type.getNumElements())) {
+    const Tensor &chosen = prefersRhs(op, format, lhs, rhs, offset) ? rhs : lhs;
+    format.storeInteger(*result, offset, format.loadInteger(chosen, offset));
+  }
+  return success();
+}
+
+LogicalResult reference::evaluateUpstreamOp(Operation *op, Frame &frame) {
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case<arith::ConstantOp, arith::ExtFOp, tensor::ConcatOp,
+            UnrealizedConversionCastOp, linalg::TransposeOp, tensor::CastOp,
+            tensor::CollapseShapeOp, tensor::DimOp, tensor::EmptyOp,
+            tensor::ExpandShapeOp, tensor::ExtractSliceOp, tensor::PadOp,
+            tensor::SplatOp>(
+          [&](auto known) { return ::evaluate(known, frame); })
+      .Case<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
+            arith::MinNumFOp, arith::MaxSIOp, arith::MinSIOp, arith::MaxUIOp,
+            arith::MinUIOp>(
+          [&](Operation *) { return evaluateExtremum(op, frame); })
+      .Default([&](Operation *) { return foldScalarOp(op, frame); });
+}
