@@ -1,0 +1,166 @@
+"""Loads an ONNX model and translates runs of its nodes to functions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.inliner
+from numpy.typing import NDArray
+
+from .._native import Error
+from . import onnx_nodes
+from .ir import Shape, Tensor, argument, print_function
+from .onnx_nodes import Operand, op_type
+from .tensor_ops import as_tensor
+
+
+def graphs_within(graph: onnx.GraphProto) -> Iterator[onnx.GraphProto]:
+    """Yields `graph` and the bodies of its control flow, to any depth."""
+    yield graph
+    for node in graph.node:
+        for attribute in node.attribute:
+            if attribute.HasField("g"):
+                yield from graphs_within(attribute.g)
+
+
+def node_name(node: onnx.NodeProto) -> str:
+    return str(node.name or next(iter(node.output), ""))
+
+
+@contextmanager
+def blaming(subject: onnx.NodeProto | str) -> Iterator[None]:
+    """Names `subject` in the refusals raised inside."""
+    try:
+        yield
+    except Error as error:
+        if isinstance(subject, onnx.NodeProto):
+            subject = f"{op_type(subject)} node '{node_name(subject)}'"
+        raise Error(f"{subject}: {error}") from None
+
+
+def shape_of(type_: onnx.TypeProto) -> Shape | None:
+    """A tensor type's sizes, or None if even its rank is unknown."""
+    if not type_.tensor_type.HasField("shape"):
+        return None
+    dims = type_.tensor_type.shape.dim
+    return tuple(
+        d.dim_value if d.HasField("dim_value") and d.dim_value >= 0 else None for d in dims
+    )
+
+
+class Model:
+    """A model whose constants are read, from external files too, only when needed."""
+
+    def __init__(self, proto: onnx.ModelProto, directory: str = "") -> None:
+        self.proto = onnx.inliner.inline_local_functions(proto) if proto.functions else proto
+        self.directory = directory
+        self._constants: dict[str, Any] = {}
+        for graph in graphs_within(self.proto.graph):
+            self._constants |= {tensor.name: tensor for tensor in graph.initializer}
+            for node in graph.node:
+                if op_type(node) == "Constant" and node.output and node.attribute:
+                    value = onnx.helper.get_attribute_value(node.attribute[0])
+                    self._constants[node.output[0]] = value
+
+    @classmethod
+    def load(cls, source: onnx.ModelProto | str | os.PathLike[str]) -> Model:
+        if isinstance(source, onnx.ModelProto):
+            return cls(source)
+        if not isinstance(source, str | os.PathLike):
+            raise Error(f"expected an ONNX model or a path, but got a {type(source).__name__}")
+        try:
+            return cls(onnx.load(source, load_external_data=False), str(Path(source).parent))
+        except Exception as error:  # Each of ONNX's file formats has errors of its own.
+            raise Error(f"cannot load the ONNX model '{source}': {error}") from error
+
+    @property
+    def inputs(self) -> list[onnx.ValueInfoProto]:
+        """The graph's inputs, less those that an initializer provides."""
+        return [value for value in self.proto.graph.input if not self.is_constant(value.name)]
+
+    def is_constant(self, name: str) -> bool:
+        return name in self._constants
+
+    def constant(self, name: str) -> NDArray[Any]:
+        if name not in self._constants:
+            raise Error(f"the value '{name}' is not defined before its use")
+        value = self._constants[name]
+        if not isinstance(value, onnx.TensorProto):
+            array = np.array(value)
+            return array.astype(np.float32) if array.dtype == np.float64 else array
+        # Reading external data would store it in the caller's model.
+        tensor = onnx.TensorProto()
+        tensor.CopyFrom(value)
+        try:
+            return onnx.numpy_helper.to_array(tensor, self.directory)
+        except (OSError, TypeError, ValueError, onnx.checker.ValidationError) as error:
+            raise Error(f"cannot read the constant '{name}': {error}") from error
+
+    def check_ops(self) -> None:
+        for node in self.proto.graph.node:
+            if op_type(node) not in ("Constant", *onnx_nodes.CONVERTERS):
+                with blaming(node):
+                    raise Error("this op is not supported; pools_only=True imports just the pools")
+
+    def import_graph(self, bound_inputs: Mapping[str, NDArray[Any]] | None = None) -> str:
+        """Translates the whole graph, with `bound_inputs` as further constants."""
+        self.check_ops()
+        graph = self.proto.graph
+        nodes = [node for node in graph.node if op_type(node) != "Constant"]
+        values: dict[str, Operand] = dict(bound_inputs or {})
+        for value in self.inputs:
+            if value.name not in values:
+                values[value.name] = argument_of(value.name, value.type, nodes)
+        # Declared output shapes are ignored: those of older exporters can be wrong.
+        return self.import_function("main", values, nodes, [v.name for v in graph.output])
+
+    def import_function(
+        self,
+        name: str,
+        inputs: Mapping[str, Operand],
+        nodes: Iterable[onnx.NodeProto],
+        outputs: Sequence[str],
+    ) -> str:
+        """Translates `nodes` to a function whose arguments are the tensors among `inputs`."""
+        values = dict(inputs)
+
+        def look_up(value_name: str) -> Operand:
+            return values[value_name] if value_name in values else self.constant(value_name)
+
+        for node in nodes:
+            with blaming(node):
+                operands = [look_up(used) if used else None for used in node.input]
+                values.update(zip(node.output, onnx_nodes.convert(node, operands), strict=False))
+
+        results = []
+        for output in outputs:
+            with blaming(f"output '{output}'"):
+                result = look_up(output)
+                if isinstance(result, tuple):
+                    raise Error("the result of Shape can serve only as MaxUnpool's output_shape")
+                results.append(as_tensor(result))
+                if results[-1].quantization:
+                    raise Error("data from DequantizeLinear must end in a QuantizeLinear")
+        arguments = [value for value in inputs.values() if isinstance(value, Tensor)]
+        return print_function(name, arguments, results)
+
+
+def argument_of(name: str, type_: onnx.TypeProto, nodes: Iterable[onnx.NodeProto]) -> Tensor:
+    """An argument for the value `name`. Failing a declared rank, a pool in `nodes` gives it."""
+    with blaming(f"input '{name}'"):
+        if not type_.tensor_type.elem_type:
+            raise Error("it is not known to be a tensor of some element type")
+        shape = shape_of(type_)
+        for node in nodes:
+            if shape is None and name in node.input[: onnx_nodes.data_input_count(node)]:
+                kernel = onnx_nodes.Node(node).integers("kernel_shape", [])
+                shape = (None,) * (len(kernel) + 2) if kernel else None
+        if shape is None:
+            raise Error("its rank is unknown")
+        return argument(shape, onnx_nodes.element_of(type_.tensor_type.elem_type))

@@ -1,0 +1,307 @@
+"""Builders of the pooling dialect's windows and ops."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .._native import Error
+from .ir import (
+    DTYPES,
+    FLOATS,
+    INTEGERS,
+    Index,
+    Op,
+    Quantization,
+    Shape,
+    Size,
+    Tensor,
+    TextOp,
+    comma_separated,
+    real_literal,
+    static_shape,
+    tensor_type,
+)
+from .tensor_ops import Rearrangement
+
+
+def _check_sizes(name: str, values: Sequence[int], rank: int, least: int) -> None:
+    if len(values) != rank:
+        raise Error(f"expected {rank} values for the {name}, but got {list(values)}")
+    if any(value < least for value in values):
+        raise Error(f"the {name} must be at least {least}, but got {list(values)}")
+
+
+@dataclass(frozen=True)
+class Sliding:
+    """A sliding window. Both ONNX and PyTorch mean `ceil_drop` by `ceil`."""
+
+    kernel: Sequence[int]
+    stride: Sequence[int]
+    dilation: Sequence[int]
+    low: Sequence[int]
+    high: Sequence[int]
+    ceil: bool = False
+    same: str = ""
+
+    def __post_init__(self) -> None:
+        for name in ("kernel", "stride", "dilation"):
+            _check_sizes(name, getattr(self, name), len(self.kernel), least=1)
+        for pads in (self.low, self.high):
+            _check_sizes("pads of one side", pads, len(self.kernel), least=0)
+
+    @classmethod
+    def identity(cls) -> Sliding:
+        return cls([1], [1], [1], [0], [0])
+
+    def extent(self, axis: int) -> int:
+        return (self.kernel[axis] - 1) * self.dilation[axis] + 1
+
+    def floor_high(self, axis: int) -> int:
+        """The end pad that gives as many outputs under floor rounding, at any input size."""
+        high = self.high[axis]
+        if not self.ceil:
+            return high
+        return min(high + self.stride[axis], max(high, self.extent(axis))) - 1
+
+    def output_size(self, axis: int, size: int | None) -> int | None:
+        if size is None:
+            return None
+        if self.same:
+            return -(-size // self.stride[axis])
+        slack = size + self.low[axis] + self.floor_high(axis) - self.extent(axis)
+        if slack < -self.stride[axis]:
+            raise Error(f"a window of extent {self.extent(axis)} does not fit a size of {size}")
+        return slack // self.stride[axis] + 1
+
+    def __str__(self) -> str:
+        fields = [f"kernel = {list(self.kernel)}"]
+        for name, default in (("stride", 1), ("dilation", 1), ("low", 0), ("high", 0)):
+            if any(value != default for value in getattr(self, name)):
+                fields.append(f"{name} = {list(getattr(self, name))}")
+        if self.same:
+            fields.append(f"padding = {self.same}")
+        if self.ceil:
+            fields.append("rounding = ceil_drop")
+        return f"sliding<{', '.join(fields)}>"
+
+
+class Global:
+    def output_size(self, axis: int, size: int | None) -> int:
+        return 1
+
+    def __str__(self) -> str:
+        return "global"
+
+
+@dataclass(frozen=True)
+class Adaptive:
+    size: Sequence[int]
+
+    def output_size(self, axis: int, size: int | None) -> int:
+        return self.size[axis]
+
+    def __str__(self) -> str:
+        return f"adaptive<size = {list(self.size)}>"
+
+
+@dataclass(frozen=True)
+class Fractional(Adaptive):
+    kernel: Sequence[int]
+
+    def __str__(self) -> str:
+        return f"fractional<size = {list(self.size)}, kernel = {list(self.kernel)}>"
+
+
+Window = Sliding | Global | Adaptive
+
+
+@dataclass(frozen=True, eq=False)
+class Pool(Op):
+    """`pooling.max`, `min`, `avg`, `sum` or `lp`. `options` is the text after the window."""
+
+    name: str
+    input: Tensor
+    axes: Sequence[int]
+    window: Window
+    options: str = ""
+    index_space: Sequence[int] = ()
+    samples: Tensor | None = None
+    rescale: str = ""
+    output_element: str = ""
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+
+    def __post_init__(self) -> None:
+        takes_integers = self.name in ("max", "min") or (
+            self.name == "avg" and self.input.quantization is not None
+        )
+        if self.input.element not in (FLOATS | INTEGERS if takes_integers else FLOATS):
+            raise Error(f"cannot take the {self.name} pool of {self.input.type}")
+
+    @property
+    def output(self) -> Tensor:
+        shape = list(self.input.shape)
+        for i, axis in enumerate(self.axes):
+            shape[axis] = self.window.output_size(i, shape[axis])
+        element = self.output_element or self.input.element
+        return replace(self.input, op=self, number=0, shape=tuple(shape), element=element)
+
+    @property
+    def results(self) -> list[Tensor]:
+        if not self.index_space:
+            return [self.output]
+        return [self.output, Tensor(self, 1, shape=self.output.shape, element="i64")]
+
+    @property
+    def operands(self) -> list[Tensor]:
+        return [self.input, self.samples] if self.samples else [self.input]
+
+    @property
+    def result_count(self) -> int:
+        return 2 if self.index_space else 1
+
+    def render(self, operand_names: Sequence[str]) -> str:
+        bounds = ", ".join(
+            f"{name} = {real_literal(bound)}"
+            for name, bound in zip(("min", "max"), self.bounds, strict=True)
+            if math.isfinite(bound)
+        )
+        parts = [
+            f"pooling.{self.name} {', '.join(operand_names)} axes {list(self.axes)} {self.window}",
+            self.options,
+            indices_option(self.index_space) if self.index_space else "",
+            self.rescale,
+            f"clamp<{bounds}>" if bounds else "",
+        ]
+        return (
+            f"{' '.join(filter(None, parts))} : {_types(self.operands)} -> {_types(self.results)}"
+        )
+
+
+def _types(values: Sequence[Tensor]) -> str:
+    return ", ".join(value.type for value in values)
+
+
+def indices_option(index_space: Sequence[int]) -> str:
+    return f"indices<{list(index_space)}>"
+
+
+def power_option(p: float) -> str:
+    return f"p {real_literal(p)}"
+
+
+def _producer(x: Tensor) -> Pool | None:
+    """The pool whose output, however rearranged, is `x`."""
+    while isinstance(x.op, Rearrangement):
+        x = x.op.source
+    return x.op if isinstance(x.op, Pool) and x.number == 0 else None
+
+
+def _with_producer(x: Tensor, pool: Pool) -> Tensor:
+    if isinstance(x.op, Rearrangement):
+        return x.op.reapply(_with_producer(x.op.source, pool))
+    return replace(pool, index_space=()).output
+
+
+def _nearest_value(x: Tensor, number: float) -> float:
+    """The element of `x`'s type, or the code, that stands for `number`."""
+    if math.isinf(number):
+        return number
+    if x.element in FLOATS:
+        with np.errstate(over="ignore"):
+            return float(np.array(number).astype(DTYPES[x.element]))
+    if x.quantization:
+        number = round(number / x.quantization.scale) + x.quantization.zero_point
+    elif not isinstance(number, int):
+        raise Error(f"cannot clamp {x.type} to the float {number}")
+    limits = np.iinfo(DTYPES[x.element])
+    return min(max(number, limits.min), limits.max)
+
+
+def clamp(x: Tensor, low: float, high: float) -> Tensor:
+    """Fuses `min(max(x, low), high)` into the pool that produced `x`."""
+    pool = _producer(x)
+    if not pool:
+        raise Error("a clamp is supported only on the result of a pool")
+    least, greatest = _nearest_value(x, low), _nearest_value(x, high)
+    if not (least < math.inf and greatest > -math.inf):
+        raise Error(f"cannot clamp {x.type} to [{low}, {high}]")
+    first, last = (min(max(bound, least), greatest) for bound in pool.bounds)
+    return _with_producer(x, replace(pool, bounds=(first, last)))
+
+
+def is_unrounded(x: Tensor) -> bool:
+    """Whether `x` is an average of codes that still needs `requantize`."""
+    pool = _producer(x)
+    return bool(x.quantization and pool and pool.name == "avg" and not pool.rescale)
+
+
+def requantize(x: Tensor, old: Quantization, new: Quantization, element: str) -> Tensor:
+    """Turns the `old` codes `x` into `new` ones, rounding once, with halves to even."""
+    if (old, x.element) == (new, element) and not is_unrounded(x):
+        return x
+    fields = [f"scale = {real_literal(old.scale / new.scale)}"] * (old.scale != new.scale)
+    fields += [f"input_zero_point = {old.zero_point}"] * (old.zero_point != 0)
+    fields += [f"output_zero_point = {new.zero_point}"] * (new.zero_point != 0)
+    rescale = f"rescale<{', '.join([*fields, 'rounding = half_even'])}>"
+    pool = _producer(x)
+    if pool and not pool.rescale:
+        result = _with_producer(x, replace(pool, rescale=rescale, output_element=element))
+    else:
+        identity = Pool("max", x, [x.normalize_axis(-1)], Sliding.identity())
+        result = replace(identity, rescale=rescale, output_element=element).output
+    return replace(result, quantization=new)
+
+
+def _check_indices(values: Tensor, indices: Tensor) -> None:
+    if indices.element != "i64":
+        raise Error(f"indices must be 64-bit integers, but got {indices.type}")
+    if indices.rank != values.rank or any(
+        None not in (a, b) and a != b for a, b in zip(values.shape, indices.shape, strict=True)
+    ):
+        raise Error(f"indices {indices.type} do not have the shape of the values {values.type}")
+
+
+def unpool(
+    x: Tensor,
+    indices: Tensor,
+    axes: Sequence[int],
+    sizes: Sequence[Size],
+    index_space: Sequence[int],
+) -> Tensor:
+    """Scatters `x` into zeros that have `sizes` along `axes`."""
+    _check_indices(x, indices)
+    if x.quantization:
+        raise Error("cannot unpool quantized data")
+    if any(isinstance(size, int) and size < 0 for size in sizes):
+        raise Error(f"cannot unpool to the sizes {list(static_shape(sizes))}")
+    new_sizes = dict(zip(axes, static_shape(sizes), strict=True))
+    shape: Shape = tuple(new_sizes.get(axis, size) for axis, size in enumerate(x.shape))
+    dynamic_sizes = comma_separated(size for size in sizes if isinstance(size, Index))
+    op = TextOp(
+        *("pooling.unpool ", x, ", ", indices),
+        *([" sizes [", *dynamic_sizes, "]"] if dynamic_sizes else []),
+        f" axes {list(axes)} {indices_option(index_space)}",
+        f" : {_types([x, indices])} -> {tensor_type(shape, x.element)}",
+    )
+    return Tensor(op, shape=shape, element=x.element)
+
+
+def gradient(pool: Pool, grad: Tensor, indices: Tensor | None = None) -> Tensor:
+    """The gradient of a max pool, which needs `indices`, or of an average."""
+    x = pool.input
+    if indices:
+        _check_indices(grad, indices)
+        name, operands = "select_grad", [grad, x, indices]
+        options = indices_option(pool.index_space)
+    else:
+        name, operands, options = "avg_grad", [grad, x], pool.options
+    op = TextOp(
+        *(f"pooling.{name} ", *comma_separated(operands)),
+        f" axes {list(pool.axes)} {pool.window} {options}".rstrip(),
+        f" : {_types(operands)} -> {x.type}",
+    )
+    return Tensor(op, shape=x.shape, element=x.element)

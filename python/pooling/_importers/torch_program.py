@@ -1,0 +1,208 @@
+"""Exports a PyTorch function and translates the graph."""
+
+import inspect
+import math
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch._subclasses import FakeTensor
+from torch.export import ExportedProgram
+from torch.export.graph_signature import InputKind, OutputKind
+from torch.fx import Node
+from torch.fx.node import map_arg
+from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
+
+from .._native import Error
+from . import pool_ops, torch_ops
+from .ir import DTYPES, FLOATS, Quantization, Tensor, argument, element_named, print_function
+from .tensor_ops import as_tensor
+from .torch_ops import Arguments
+from .torch_patterns import LpPool, aten_name, match_lp_pool, named_arguments, schema_of
+
+_SIZE_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.floordiv)
+_VIEW_AS_DTYPE = torch.ops.aten.view.dtype
+
+
+class _Function(torch.nn.Module):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__()
+        self.function = function
+
+    def forward(self, *inputs: Any) -> Any:
+        return self.function(*inputs)
+
+
+def _automatic_dimensions(value: object) -> dict[int, Any] | None:
+    if not isinstance(value, torch.Tensor):
+        return None
+    return dict.fromkeys(range(value.ndim), torch.export.Dim.AUTO)
+
+
+def _export(function: Callable[..., Any], inputs: Sequence[Any], dynamic: Any) -> ExportedProgram:
+    if not callable(function):
+        raise Error(f"expected a function or a module, but got a {type(function).__name__}")
+    # Export cannot trace quantized tensors, and only their shapes matter to it.
+    inputs = tree_map_only(torch.Tensor, lambda x: x.dequantize() if x.is_quantized else x, inputs)
+    try:
+        if dynamic is True:
+            dynamic = tree_map(_automatic_dimensions, inputs)
+        elif isinstance(dynamic, dict):
+            forward = function.forward if isinstance(function, torch.nn.Module) else function
+            dynamic = inspect.signature(forward).bind_partial(**dynamic).arguments
+            names = list(inspect.signature(forward).parameters)[: len(inputs)]
+            dynamic = [dynamic.get(name) for name in names]
+        shapes = (tuple(dynamic),) if dynamic else None
+        return torch.export.export(_Function(function), tuple(inputs), dynamic_shapes=shapes)
+    except Exception as error:  # Tracing runs the user's code, which may raise anything.
+        raise Error(f"PyTorch cannot export the function: {error}") from error
+
+
+def _element_of(dtype: torch.dtype) -> str:
+    return element_named(str(dtype).removeprefix("torch.").removeprefix("q"))
+
+
+def _argument(traced: torch.Tensor, example: torch.Tensor | None) -> Tensor:
+    shape = tuple(size if isinstance(size, int) else None for size in traced.shape)
+    if example is None or not example.is_quantized:
+        return argument(shape, _element_of(traced.dtype))
+    if example.qscheme() != torch.per_tensor_affine:
+        raise Error(f"quantization must be per tensor, but is {example.qscheme()}")
+    quantization = Quantization(example.q_scale(), example.q_zero_point())
+    return argument(shape, _element_of(example.dtype), quantization)
+
+
+def _captured(tensor: torch.Tensor) -> NDArray[Any]:
+    if isinstance(tensor, FakeTensor):
+        raise Error(
+            "torch.export lost track of a tensor that autograd saved;"
+            " trace the gradient with make_fx first, or call the backward op"
+        )
+    data = tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy()
+    return data.view(DTYPES[_element_of(tensor.dtype)]).reshape(tensor.shape)
+
+
+def _is_mutation(node: Node) -> bool:
+    return bool(aten_name(node)) and schema_of(node).is_mutable
+
+
+def _check_unaliased(mutation: Node) -> None:
+    """Makes sure that an in-place op changes nothing but its own result."""
+    node: Any = mutation
+    while aten_name(node) and (node is mutation or schema_of(node).returns[0].alias_info):
+        node = node.args[0]
+        if sum(aten_name(user) != "sym_size" for user in node.users) > 1:
+            raise Error("it changes a tensor that has other uses")
+
+
+def _live_nodes(graph: torch.fx.Graph, patterns: dict[Node, LpPool]) -> list[Node]:
+    """The nodes that the results depend on, leaving out the inside of patterns."""
+    live = {node for node in graph.nodes if node.op == "output" or _is_mutation(node)}
+    for node in reversed(graph.nodes):
+        if node in live:
+            map_arg(
+                patterns[node].arguments if node in patterns else node.all_input_nodes, live.add
+            )
+    return [node for node in graph.nodes if node in live and node.op != "output"]
+
+
+def _is_own_size(size: object, x: Node, axis: int) -> bool:
+    """Whether `size` is the dynamic size of `x` along `axis`."""
+    return isinstance(size, Node) and str(size.meta["val"]) == str(x.meta["val"].shape[axis])
+
+
+class _Importer:
+    def __init__(self, program: ExportedProgram, example_inputs: Sequence[Any]) -> None:
+        self._program = program
+        self._specs = {spec.arg.name: spec for spec in program.graph_signature.input_specs}
+        self._patterns = {node: lp for node in program.graph.nodes if (lp := match_lp_pool(node))}
+        self._values: dict[Node, Any] = {}
+        examples = (x for x in tree_leaves(example_inputs) if isinstance(x, torch.Tensor))
+        for node in program.graph.find_nodes(op="placeholder"):
+            spec, traced = self._specs.get(node.name), node.meta.get("val")
+            if spec and spec.kind == InputKind.USER_INPUT and isinstance(traced, torch.Tensor):
+                self._values[node] = _argument(traced, next(examples, None))
+
+    def run(self) -> str:
+        arguments = list(self._values.values())
+        for node in _live_nodes(self._program.graph, self._patterns):
+            if node not in self._values:
+                try:
+                    self._values[node] = self._convert(node)
+                except Error as error:
+                    target = getattr(node.target, "__name__", node.target)
+                    name = node.target if aten_name(node) else target
+                    raise Error(f"{name} (node '{node.name}'): {error}") from None
+
+        results = []
+        outputs = self._resolve(self._program.graph.output_node().args[0])
+        for spec, result in zip(self._program.graph_signature.output_specs, outputs, strict=True):
+            if spec.kind != OutputKind.USER_OUTPUT:
+                raise Error(f"the function changes '{spec.target}' in place")
+            if not isinstance(result, Tensor | np.ndarray):
+                raise Error(f"result {len(results)} is not a tensor")
+            results.append(as_tensor(result))
+        return print_function("main", arguments, results)
+
+    def _resolve(self, argument: Any) -> Any:
+        return map_arg(argument, self._values.__getitem__)
+
+    def _convert(self, node: Node) -> Any:
+        if node.op == "placeholder":
+            tensors = self._program.state_dict | self._program.constants
+            tensor = tensors.get(self._specs[node.name].target or "")
+            if not isinstance(tensor, torch.Tensor):
+                raise Error("only tensors can be arguments")
+            return _captured(tensor)
+        if node in self._patterns:
+            return self._convert_lp_pool(self._patterns[node])
+        if node.target is operator.getitem:
+            pool, position = self._resolve(node.args)
+            needs_indices = any(user.args[1] == 1 and user.users for user in _siblings(node))
+            return (pool if needs_indices else replace(pool, index_space=())).results[position]
+        if callable(node.target) and node.target in _SIZE_ARITHMETIC:
+            return node.target(*self._resolve(node.args))
+
+        name = aten_name(node)
+        if name not in torch_ops.CONVERTERS:
+            raise Error("this op is not supported")
+        if _is_mutation(node):
+            _check_unaliased(node)
+        arguments = named_arguments(node)
+        if any(p.is_out for p in schema_of(node).arguments) or node.target is _VIEW_AS_DTYPE:
+            raise Error("this overload is not supported")
+        if "adaptive" in name and "output_size" in arguments:
+            sizes = arguments["output_size"]
+            arguments["output_size"] = [
+                None if _is_own_size(size, arguments["self"], axis) else size
+                for axis, size in enumerate(sizes, -len(sizes))
+            ]
+        return torch_ops.CONVERTERS[name](Arguments(self._resolve(arguments)))
+
+    def _convert_lp_pool(self, lp: LpPool) -> Tensor:
+        arguments = Arguments(self._resolve(lp.arguments))
+        if math.isinf(lp.p):
+            pool = torch_ops.sliding_pool("max" if lp.p > 0 else "min", lp.rank, arguments)
+            if pool.input.element not in FLOATS:
+                raise Error(f"cannot take the magnitudes of {pool.input.type}")
+            return replace(pool, options="abs").output
+        pool = torch_ops.sliding_pool("lp", lp.rank, arguments)
+        options = f"{pool_ops.power_option(lp.p)} {pool.options or 'divisor<valid>'} scaled"
+        return replace(pool, options=options).output
+
+
+def _siblings(item: Node) -> list[Node]:
+    """All picks from the tuple that `item` picks from."""
+    return list(item.all_input_nodes[0].users)
+
+
+def import_torch(
+    source: Callable[..., Any] | ExportedProgram, example_inputs: Sequence[Any], dynamic: Any
+) -> str:
+    if not isinstance(source, ExportedProgram):
+        source = _export(source, example_inputs, dynamic)
+    return _Importer(source, example_inputs).run()
