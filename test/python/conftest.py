@@ -1,0 +1,38 @@
+"""Options and fixtures shared by the Python tests."""
+
+import os
+
+import pytest
+
+# Test processes share the cores, so idle OpenMP threads must not spin.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+pytest.register_assert_rewrite("harness")
+
+TARGETS = "reference,cpu"
+QUICK_CASES = 96
+
+
+def pytest_addoption(parser):
+    group = parser.getgroup("pooling")
+    group.addoption("--targets", default=TARGETS, help=f"targets to run on (default: {TARGETS})")
+    group.addoption("--cases", type=int, default=QUICK_CASES, help="number of property cases")
+    group.addoption("--first-seed", type=int, default=0, help="seed of the first property case")
+
+
+def pytest_generate_tests(metafunc):
+    """Runs a test that takes `target` on each target, and one that takes `seed` with each seed."""
+    option = metafunc.config.option
+    if "target" in metafunc.fixturenames and not _sets_own(metafunc, "target"):
+        metafunc.parametrize("target", option.targets.split(","))
+    if "seed" in metafunc.fixturenames and not _sets_own(metafunc, "seed"):
+        metafunc.parametrize("seed", range(option.first_seed, option.first_seed + option.cases))
+
+
+def _sets_own(metafunc, name):
+    return any(name in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
+
+
+@pytest.fixture
+def targets(pytestconfig):
+    """All targets at once, for a test whose set-up is too slow to repeat."""
+    return pytestconfig.option.targets.split(",")

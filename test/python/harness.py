@@ -1,0 +1,133 @@
+"""Runs compiled code between guard pages and compares it with an oracle."""
+
+import ctypes
+import math
+import mmap
+from dataclasses import dataclass
+
+import ml_dtypes
+import numpy as np
+
+import pooling
+
+FLOATS = [np.float32, np.float64, np.float16, ml_dtypes.bfloat16]
+
+_mprotect = ctypes.CDLL(None, use_errno=True).mprotect
+_mprotect.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int]
+_PROT_NONE = 0
+
+
+def guarded(array, *, at_end, writable=True):
+    """A copy of `array` that ends, or starts, where any access faults."""
+    page = mmap.PAGESIZE
+    size = -(-array.nbytes // page) * page
+    memory = np.frombuffer(mmap.mmap(-1, size + 2 * page), np.uint8)
+    start = page + (size - array.nbytes if at_end else 0)
+    copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
+    copy[...] = array
+    protections = [(0, page, _PROT_NONE), (page + size, page, _PROT_NONE)]
+    if not writable:
+        protections.append((page, size, mmap.PROT_READ))
+    for offset, length, protection in protections:
+        if _mprotect(memory.ctypes.data + offset, length, protection) != 0:
+            raise OSError(ctypes.get_errno(), "mprotect failed")
+    return copy
+
+
+def as_tuple(results):
+    return tuple(results) if isinstance(results, tuple | list) else (results,)
+
+
+def run_guarded(function, inputs):
+    """Calls `function` with its buffers against guard pages, at one end and then the other.
+
+    The outputs start out with different bytes each time, so that equal results also show
+    that every element is written, and that alignment changes no bit.
+    """
+    results = as_tuple(function(*inputs))
+    for at_end, fill in ((True, 0xA5), (False, 0x3C)):
+        stale = [np.full(r.nbytes, fill, np.uint8).view(r.dtype).reshape(r.shape) for r in results]
+        outputs = tuple(guarded(array, at_end=at_end) for array in stale)
+        function(*(guarded(x, at_end=at_end, writable=False) for x in inputs), out=outputs)
+        for output, result in zip(outputs, results, strict=True):
+            assert output.tobytes() == result.tobytes(), "a second call gave other bits"
+    return results
+
+
+def run(source, inputs, target, threads=None):
+    """Compiles and runs `source`. The targets other than `cpu` check bounds themselves."""
+    executable = pooling.compile(source, target=target, threads=threads)
+    return run_guarded(executable, inputs) if target == "cpu" else as_tuple(executable(*inputs))
+
+
+def make_data(rng, fill, shape, dtype):
+    """Test data. `fill` is random, positive, negative, ties, nan or infinite."""
+    if np.issubdtype(dtype, np.integer):
+        limits = np.iinfo(dtype)
+        ranges = {"ties": (0, 1), "negative": (limits.min, limits.min + 3)}
+        low, high = ranges.get(fill, (limits.min, limits.max))
+        return rng.integers(low, high, shape, dtype, endpoint=True)
+    if fill in ("positive", "negative"):
+        data = rng.uniform(0.5, 1.5, shape) * (1 if fill == "positive" else -1)
+    elif fill == "ties":
+        data = rng.integers(0, 2, shape)
+    else:
+        data = rng.standard_normal(shape)
+    if fill == "nan":
+        data[rng.random(shape) < rng.choice([0.01, 0.25])] = np.nan
+    if fill == "infinite":
+        data[rng.random(shape) < rng.choice([0.01, 0.9])] = -np.inf
+    return data.astype(dtype)
+
+
+def sum_tolerance(expected, magnitude, terms, dtype, accumulator=None):
+    """How far a reordered sum of `terms` values may be from `expected`.
+
+    `magnitude` is the result for the absolute values. Rounding errors in the accumulator
+    grow as the root of their number, and one rounding to `dtype` follows.
+    """
+    accumulator = accumulator or (np.float64 if dtype == np.float64 else np.float32)
+    result = ml_dtypes.finfo(dtype)
+    drift = (4 + 2 * math.sqrt(terms)) * float(np.finfo(accumulator).eps)
+    bound = drift * np.abs(magnitude) + float(result.eps) * np.abs(expected)
+    return np.where(np.isfinite(bound), bound, 0) + float(result.smallest_subnormal)
+
+
+@dataclass
+class Case:
+    """A function, its inputs and the right results.
+
+    Results match exactly, unless `tolerance` bounds the error of each element of the first.
+    That one may be expected in a wider type than its own, which is that of the first input.
+    """
+
+    source: str
+    inputs: list
+    expected: list
+    tolerance: np.ndarray | None = None
+
+    def check(self, targets, threads=None):
+        for target in targets:
+            try:
+                self.compare(run(self.source, self.inputs, target, threads))
+            except (AssertionError, pooling.Error) as error:
+                shapes = [x.shape for x in self.inputs]
+                error.add_note(f"on target {target}, with inputs {shapes}, of:\n{self.source}")
+                raise
+
+    def compare(self, results):
+        assert [r.shape for r in results] == [e.shape for e in self.expected]
+        for i, (result, expected) in enumerate(zip(results, self.expected, strict=True)):
+            is_exact = i > 0 or self.tolerance is None
+            assert result.dtype == (expected if is_exact else self.inputs[0]).dtype
+            with np.errstate(invalid="ignore"):
+                got, want = result.astype(np.float64), expected.astype(np.float64)
+                is_right = (got == want) | (np.isnan(got) & np.isnan(want))
+                if not is_exact:
+                    is_right |= np.abs(got - want) <= self.tolerance
+            if not is_right.all():
+                first = tuple(map(int, np.argwhere(~is_right)[0]))
+                raise AssertionError(
+                    f"result {i} has {(~is_right).sum()} of {is_right.size} wrong;"
+                    f" at {first} it is {got[first]}, not {want[first]}"
+                )

@@ -1,0 +1,35 @@
+"""Builds small ONNX models and runs them on ONNX Runtime."""
+
+import numpy as np
+import onnxruntime
+from onnx import helper, numpy_helper
+
+
+def value_info(name, dtype, shape):
+    return helper.make_tensor_value_info(
+        name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape
+    )
+
+
+def make_model(nodes, inputs, outputs, constants=None, *, opset=22, dynamic=False):
+    """`inputs` and `constants` map names to arrays; `dynamic` makes every size symbolic."""
+    graph = helper.make_graph(
+        nodes,
+        "test",
+        [
+            value_info(name, x.dtype, [f"{name}{i}" for i in range(x.ndim)] if dynamic else x.shape)
+            for name, x in inputs.items()
+        ],
+        [helper.make_empty_tensor_value_info(name) for name in outputs],
+        [numpy_helper.from_array(np.asarray(x), name) for name, x in (constants or {}).items()],
+    )
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10)
+
+
+def run_onnxruntime(model, inputs):
+    options = onnxruntime.SessionOptions()
+    # Its fusions change results: a zero pad folds into a max pool, for one.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, inputs)

@@ -1,0 +1,222 @@
+"""What `pooling.from_torch` takes beyond the functions of the property tests, and refuses."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from torch import nn
+from torch.fx.experimental.proxy_tensor import make_fx
+from torch.nn import functional
+
+import pooling
+from harness import as_tuple, run
+
+GENERATOR = torch.Generator().manual_seed(0)
+X1, X2, X3 = (
+    torch.randn(2, 3, *spatial, generator=GENERATOR, dtype=torch.float64)
+    for spatial in ([12], [8, 10], [6, 8, 10])
+)
+SAMPLES = torch.rand(5, 3, 3, generator=GENERATOR, dtype=torch.float64)
+
+
+def check(function, *inputs, source=None, targets=("reference",), **options):
+    source = source or pooling.from_torch(function, *inputs, **options)
+    for target in targets:
+        results = run(source, [x.numpy() for x in inputs], target)
+        expected = as_tuple(function(*inputs))
+        torch.testing.assert_close(tuple(map(torch.from_numpy, results)), expected)
+
+
+def modules_of_rank(rank):
+    def module(name, *arguments, **options):
+        return getattr(nn, f"{name}{rank}d")(*arguments, **options)
+
+    yield module("MaxPool", 3, 2, 1, ceil_mode=True)
+    yield module("MaxPool", 2, return_indices=True)
+    yield module("AvgPool", 3, padding=1)
+    yield module("LPPool", 2, 2)
+    yield module("AdaptiveMaxPool", 5, return_indices=True)
+    yield module("AdaptiveAvgPool", 13)
+    if rank > 1:
+        samples = SAMPLES[..., :rank].contiguous()
+        yield module("AdaptiveAvgPool", (None, *[3] * (rank - 1)))
+        yield module("FractionalMaxPool", 2, output_ratio=0.6, _random_samples=samples[:2])
+
+
+@pytest.mark.parametrize("batched", [True, False], ids=["batched", "unbatched"])
+@pytest.mark.parametrize(
+    ("module", "x"),
+    [(module, x) for x in (X1, X2, X3) for module in modules_of_rank(x.ndim - 2)],
+    ids=lambda value: type(value).__name__,
+)
+def test_module(module, x, batched):
+    check(module, x if batched else x[0])
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+@pytest.mark.parametrize("x", [X1, X2, X3], ids=["1d", "2d", "3d"])
+def test_unpool_module(x, dynamic, targets):
+    pool = getattr(nn, f"MaxPool{x.ndim - 2}d")(2, return_indices=True)
+    unpool = getattr(nn, f"MaxUnpool{x.ndim - 2}d")(2)
+    check(lambda x: unpool(*pool(x)), x, dynamic_shapes=dynamic, targets=targets)
+
+
+def pool(x):
+    return functional.max_pool2d(x, 2)
+
+
+def several_results(x):
+    values, indices = functional.max_pool2d(x, 3, return_indices=True)
+    return indices, values.relu(), functional.avg_pool2d(values, 2), values
+
+
+AROUND_A_POOL = {
+    "several results": several_results,
+    "in-place activation": nn.Sequential(nn.AvgPool2d(2), nn.ReLU6(inplace=True)),
+    "clamps compose": lambda x: pool(x).clamp(max=0.9).clamp(min=0.1).hardtanh_(0.3, 2),
+    "crossed bounds": lambda x: pool(x).clamp(1, 0),
+    "clamp after a permute": lambda x: pool(x.permute(0, 3, 1, 2)).transpose(1, -1).clamp_min(1),
+    "flatten": lambda x: functional.adaptive_avg_pool2d(x, 1).flatten(1).relu(),
+    "view": lambda x: functional.adaptive_max_pool2d(x, 2).view(x.size(0), -1),
+    "squeeze": lambda x: functional.adaptive_avg_pool3d(x.unsqueeze(1), 1).squeeze((2, 3)),
+    "reductions": lambda x: (x.mean((2, 3)), x.amax(-1, keepdim=True), x.amin((1, 2))),
+    "unpooled axis": lambda x: functional.adaptive_max_pool2d(x, (None, 3), return_indices=True),
+    "contiguous": lambda x: pool(x.transpose(2, 3).contiguous()).clone(),
+}
+
+
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+@pytest.mark.parametrize("name", AROUND_A_POOL)
+def test_ops_around_a_pool(name, dynamic, targets):
+    check(AROUND_A_POOL[name], X2, dynamic_shapes=dynamic, targets=targets)
+
+
+@pytest.mark.parametrize(
+    ("function", "x"),
+    [
+        (lambda x: functional.max_pool1d(x, 3, 2), X1),
+        (lambda x: functional.avg_pool1d(x, 3, 2), X1),
+        (lambda x: functional.adaptive_max_pool1d(x, 3), X1),
+        (lambda x: functional.lp_pool2d(x, 2, 3, ceil_mode=True), X2),
+        (
+            lambda x: functional.max_unpool2d(*functional.max_pool2d(x, 2, return_indices=True), 2),
+            X2,
+        ),
+    ],
+)
+def test_dynamic_function_takes_other_sizes(function, x):
+    source = pooling.from_torch(function, x, dynamic_shapes=True)
+    check(function, x.repeat([2] * x.ndim)[1:], source=source)
+
+
+@pytest.mark.parametrize("form", ["by position", "by name", "exported"])
+def test_chosen_dimensions_are_dynamic(form):
+    batch = {0: torch.export.Dim("batch")}
+    module = nn.AvgPool2d(2)
+    if form == "exported":
+        source = pooling.from_torch(torch.export.export(module, (X2,), dynamic_shapes=[batch]))
+    else:
+        shapes = {"input": batch} if form == "by name" else (batch,)
+        source = pooling.from_torch(module, X2, dynamic_shapes=shapes)
+    assert "(%arg0: tensor<?x3x8x10xf64>) -> tensor<?x3x4x5xf64>" in source
+
+
+def test_arguments_that_are_not_tensors_are_constants():
+    assert pooling.from_torch(functional.max_pool2d, X2, 2) == pooling.from_torch(pool, X2)
+
+
+def test_spare_samples_are_dropped(targets):
+    def fractional(x, samples):
+        return functional.fractional_max_pool2d(x, 2, (3, 4), _random_samples=samples)
+
+    samples = SAMPLES[..., :2].contiguous()
+    check(fractional, X2, samples, targets=targets)
+    check(lambda x: fractional(x, samples), X2)
+
+
+def test_random_samples_are_drawn_at_import():
+    module = nn.FractionalMaxPool2d(2, (3, 4))
+    torch.manual_seed(1)
+    expected = module(X2)
+    torch.manual_seed(1)
+    with pytest.warns(UserWarning, match="drawn once"):
+        check(lambda x: expected, X2, source=pooling.from_torch(module, X2))
+
+
+@pytest.mark.parametrize(
+    ("module", "x"),
+    [(nn.MaxPool1d(3, 2), X1), (nn.AvgPool3d(3, 2, 1), X3), (nn.AdaptiveMaxPool2d(3), X2)],
+)
+def test_gradient_traced_by_make_fx(module, x):
+    def gradient(x, grad):
+        return torch.func.vjp(module, x)[1](grad)
+
+    grad = module(x) + 1
+    check(gradient, x, grad, source=pooling.from_torch(make_fx(gradient)(x, grad), x, grad))
+
+
+def test_quantized_relu_clamps_at_the_zero_point():
+    def function(x):
+        return functional.relu(functional.avg_pool2d(x, 2))
+
+    x = torch.quantize_per_tensor(X2.float(), 0.05, 100, torch.quint8)
+    (result,) = run(pooling.from_torch(function, x), [x.int_repr().numpy()], "reference")
+    np.testing.assert_array_equal(result, function(x).int_repr().numpy(), strict=True)
+
+
+def changes_a_view(x):
+    y = pool(x)
+    y.transpose(2, 3).relu_()
+    return y
+
+
+def changes_its_input(x):
+    x.zero_()
+    return pool(x)
+
+
+REFUSALS = {
+    "aten.sin.default (node 'sin'): this op is not supported": (lambda x: pool(x.sin()), X2),
+    "aten.pow.Tensor_Scalar": (lambda x: functional.avg_pool2d(x**2, 2) ** 0.5, X2),
+    "a clamp is supported only on the result of a pool": (lambda x: pool(x.relu()), X2),
+    "cannot clamp tensor<2x3x4x5xf64> to [nan": (lambda x: pool(x).clamp(min=torch.nan), X2),
+    "the bounds must be Python numbers": (lambda x: pool(x).clamp(min=pool(x)), X2),
+    "it changes a tensor that has other uses": (changes_a_view, X2),
+    "aten.zero_.default": (changes_its_input, X2),
+    "result 1 is not a tensor": (lambda x: (pool(x), 3), X2),
+    "cannot take the max pool of tensor<2x3x8x10xi64>": (pool, X2.long()),
+    "element type complex128 is not supported": (torch.clone, X2.cdouble()),
+    "PyTorch cannot export the function": (nn.MaxPool2d(20), X2),
+    "lost track of a tensor": (lambda x, g: torch.func.vjp(pool, x)[1](g), X2, pool(X2)),
+    "expected a function or a module, but got a str": ("pool", X2),
+}
+
+
+@pytest.mark.parametrize("message", REFUSALS)
+def test_refusal(message):
+    with pytest.raises(pooling.Error, match=re.escape(message)):
+        pooling.from_torch(*REFUSALS[message])
+
+
+def test_output_size_must_be_static():
+    with pytest.raises(pooling.Error, match="output_size must not depend on a dynamic size"):
+        pooling.from_torch(
+            lambda x: functional.adaptive_avg_pool2d(x, (x.size(2) // 2, 2)),
+            X2,
+            dynamic_shapes=True,
+        )
+
+
+def test_frameworks_are_optional():
+    script = f"""
+import sys
+sys.path[:] = {sys.path!r}
+sys.modules.update(torch=None, onnx=None)
+import pooling
+pooling.from_torch(abs)
+"""
+    process = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert b"Error: importing a model needs the package 'torch'" in process.stderr
