@@ -1,3 +1,4 @@
+add_subdirectory(Codegen)
 add_subdirectory(Dialect/IR)
 add_subdirectory(Pipelines)
 add_subdirectory(Reference)

@@ -2,5 +2,6 @@ add_pooling_library(PoolingPipelines
   Registration.cpp
 
   LINK_LIBS
+  PoolingCodegen
   PoolingDialect
 )

@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/Registration.h"
 
+#include "pooling/Codegen/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -13,7 +14,7 @@
 using namespace mlir;
 
 void pooling::registerDialects(DialectRegistry &registry) {
-  registry.insert<PoolingDialect>();
+  registry.insert<PoolingCodegenDialect, PoolingDialect>();
 }
 
-void pooling::registerPasses() {}
+void pooling::registerPasses() { registerPoolingCodegenPasses(); }

@@ -6,6 +6,8 @@
 
 #include "pooling/Dialect/IR/Pooling.h"
 
+#include "pooling/Window/SizeList.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -17,19 +19,6 @@ using namespace mlir;
 using namespace mlir::pooling;
 
 namespace mlir::pooling {
-static FailureOr<SmallVector<int64_t>> parseSizes(AsmParser &parser) {
-  SmallVector<int64_t> sizes;
-  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Square, [&] {
-        return parser.parseInteger(sizes.emplace_back());
-      }))
-    return failure();
-  return sizes;
-}
-
-static void printSizes(AsmPrinter &printer, ArrayRef<int64_t> sizes) {
-  printer << '[' << sizes << ']';
-}
-
 static FailureOr<FloatAttr> parseReal(AsmParser &parser) {
   double value;
   if (parser.parseFloat(value))

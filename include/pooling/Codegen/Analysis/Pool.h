@@ -1,0 +1,99 @@
+//===- Pool.h - Recover a pool from linalg ----------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+//
+// Reads windows, combiner and epilogue from the structure of the forms in
+// docs/linalg-forms.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_CODEGEN_ANALYSIS_POOL_H
+#define POOLING_CODEGEN_ANALYSIS_POOL_H
+
+#include "pooling/Window/WindowAxis.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "llvm/ADT/SmallBitVector.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::pooling {
+
+/// One dimension of the tensor that the windows lie over.
+struct PoolDim {
+  /// What is known statically. An unpooled dimension has windows of one tap.
+  /// For a table, only the sizes and the bound `kernel` mean anything.
+  WindowAxis window;
+  /// The reduction's loops over outputs and over taps, if it has them.
+  std::optional<unsigned> outputLoop, tapLoop;
+  /// The low pad, which may be dynamic.
+  OpFoldResult low;
+  /// For a table, the values in the body that delimit a window.
+  Value start, length;
+  /// Whether one window covers exactly this dimension.
+  bool isWhole = false;
+  /// Whether this whole dimension is counted as a part of the next one.
+  bool isMergedIntoNext = false;
+
+  bool isPooled() const { return tapLoop.has_value(); }
+};
+
+/// A body of the form `op(accumulator, term)` whose terms may be reordered.
+struct Combiner {
+  Operation *op;
+  Value term;
+  TypedAttr identity;
+  /// Whether folding a term twice does no harm, as with max and min.
+  bool isIdempotent;
+};
+
+/// A reduction over windows, with all that fuses into it.
+struct Pool {
+  linalg::GenericOp reduction;
+  SmallVector<linalg::GenericOp> epilogue;
+
+  /// The unpadded tensor that the windows lie over, and its value in the body.
+  Value source, tap;
+  /// What a tap outside the source reads; null without a pad.
+  Value padValue;
+  SmallVector<PoolDim, 0> dims;
+  bool hasTables = false;
+
+  /// The accumulators after one more tap.
+  SmallVector<Value> nextAccumulators;
+  std::optional<Combiner> combiner;
+  /// Whether leaving out the padding changes no result.
+  bool canSkipPadding = true;
+
+  /// Recognises the pool whose reduction is `op`, or says why there is none.
+  static llvm::Expected<Pool> match(linalg::GenericOp op);
+
+  /// The op that gives the pool's results.
+  linalg::GenericOp getLastOp() const {
+    return epilogue.empty() ? reduction : epilogue.back();
+  }
+  /// The dimension along which source and results are contiguous.
+  unsigned getInnermostDim() const;
+  unsigned getLastPooledDim() const;
+  /// The scalar that accumulator `index` starts from, if it is filled.
+  Value getFillValue(unsigned index) const;
+  /// Whether the start or length of the windows along `tableDim` changes from
+  /// one output to the next along `dim`.
+  bool tableVariesAlong(unsigned tableDim, unsigned dim) const;
+  /// Whether a tap outside the source along `dim` may read the nearest edge
+  /// instead, which needs no mask.
+  bool canRepeatEdge(unsigned dim) const;
+};
+
+/// Looks through `tensor.cast`.
+Value skipCasts(Value tensor);
+
+/// Takes the sizes of results from operands and removes what is then dead, so
+/// that no `tensor.dim` keeps a part of a pool alive.
+LogicalResult resolveResultSizes(func::FuncOp function);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_CODEGEN_ANALYSIS_POOL_H

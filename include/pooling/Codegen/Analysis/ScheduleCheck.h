@@ -1,0 +1,23 @@
+//===- ScheduleCheck.h - Whether a schedule fits a pool ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_CODEGEN_ANALYSIS_SCHEDULECHECK_H
+#define POOLING_CODEGEN_ANALYSIS_SCHEDULECHECK_H
+
+#include "pooling/Codegen/Analysis/Pool.h"
+#include "pooling/Codegen/Dialect/Codegen.h"
+
+namespace mlir::pooling {
+
+/// Whether the taps along `dim` are unrolled when `unroll` dimensions are.
+bool isUnrolled(const Pool &pool, int64_t unroll, unsigned dim);
+
+/// Returns the schedule of `pool`, or reports why it cannot be carried out.
+FailureOr<ScheduleAttr> getCheckedSchedule(const Pool &pool);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_CODEGEN_ANALYSIS_SCHEDULECHECK_H

@@ -1,0 +1,7 @@
+pooling_tablegen(Codegen.td CodegenDialect.h.inc -gen-dialect-decls)
+pooling_tablegen(Codegen.td CodegenDialect.cpp.inc -gen-dialect-defs)
+pooling_tablegen(Codegen.td CodegenEnums.h.inc -gen-enum-decls)
+pooling_tablegen(Codegen.td CodegenEnums.cpp.inc -gen-enum-defs)
+pooling_tablegen(Codegen.td CodegenAttrs.h.inc -gen-attrdef-decls)
+pooling_tablegen(Codegen.td CodegenAttrs.cpp.inc -gen-attrdef-defs)
+pooling_doc(Codegen.td schedule.md -gen-attrdef-doc)

@@ -1,0 +1,105 @@
+//===- Codegen.td - The schedule attribute -----------------*- tablegen -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_CODEGEN_DIALECT_CODEGEN_TD
+#define POOLING_CODEGEN_DIALECT_CODEGEN_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/DialectBase.td"
+include "mlir/IR/EnumAttr.td"
+
+def PoolingCodegen_Dialect : Dialect {
+  let name = "pooling_codegen";
+  let cppNamespace = "::mlir::pooling";
+  let summary = "How a pool in linalg form is to be computed";
+  let discardableAttrs = (ins "::mlir::Attribute":$schedule);
+  let useDefaultAttributePrinterParser = 1;
+}
+
+def PoolingCodegen_Processor : I32Enum<"Processor", "what runs a kernel", [
+    I32EnumCase<"Cpu", 0, "cpu">, I32EnumCase<"Cuda", 1, "cuda">]> {
+  let cppNamespace = "::mlir::pooling";
+}
+
+def PoolingCodegen_LaneUse : I32Enum<"LaneUse", "what a vector's lanes hold", [
+    I32EnumCase<"Outputs", 0, "outputs">, I32EnumCase<"Taps", 1, "taps">]> {
+  let cppNamespace = "::mlir::pooling";
+}
+
+class PoolingCodegen_Sizes<string summary>
+    : ArrayRefParameter<"int64_t", summary> {
+  let parser = "::mlir::pooling::parseSizes($_parser)";
+  let printer = "::mlir::pooling::printSizes($_printer, $_self)";
+}
+
+def PoolingCodegen_Task : PoolingCodegen_Sizes<"tiles per CPU task"> {
+  let defaultValue = cppStorageType # "()";
+  let comparator = cppType # "($_lhs) == " # cppType # "($_rhs)";
+}
+
+def PoolingCodegen_LanesOver : EnumParameter<PoolingCodegen_LaneUse> {
+  let defaultValue = "::mlir::pooling::LaneUse::Outputs";
+}
+
+def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
+  let mnemonic = "schedule";
+  let summary = "Tiles, vectors and threads of one pool";
+  let description = [{
+    Goes on a pool's reduction as `pooling_codegen.schedule`. Lists have one
+    entry for each dimension of the tensor that the windows lie over.
+
+    - `tile` is the block of outputs computed together in registers, sharing
+      loads and partial folds. A CUDA thread computes one tile.
+    - `lanes` is the vector width along the innermost dimension. The lanes hold
+      neighbouring outputs, or with `lanes_over = taps` neighbouring taps of one
+      output.
+    - `unroll` counts the innermost pooled dimensions whose taps are unrolled.
+      The others get loops.
+    - `task` (CPU) is the number of tiles that one task covers, or 0 for all of
+      them. Without it the kernel is serial.
+    - `block` (CUDA) is the number of threads in a block.
+    - `split` (CUDA) threads share the taps of one tile along the last pooled
+      dimension. They are `split_stride` threads apart, and the threads in
+      between take neighbouring tiles.
+
+    ```mlir
+    #pooling_codegen.schedule<cpu, tile = [1, 1, 1, 32], lanes = 8, unroll = 2,
+                              task = [1, 1, 0, 0]>
+    #pooling_codegen.schedule<cuda, tile = [1, 1, 1, 1], lanes = 4,
+                              lanes_over = taps, block = 256, split = 32>
+    ```
+  }];
+  let parameters = (ins
+    EnumParameter<PoolingCodegen_Processor>:$processor,
+    PoolingCodegen_Sizes<"outputs per register tile">:$tile,
+    DefaultValuedParameter<"int64_t", "1", "vector width">:$lanes,
+    PoolingCodegen_LanesOver:$lanes_over,
+    DefaultValuedParameter<"int64_t", "0", "unrolled dimensions">:$unroll,
+    PoolingCodegen_Task:$task,
+    DefaultValuedParameter<"int64_t", "0", "threads per block">:$block,
+    DefaultValuedParameter<"int64_t", "1", "threads per tile">:$split,
+    DefaultValuedParameter<"int64_t", "1", "their distance">:$split_stride
+  );
+  let assemblyFormat = [{
+    `<` $processor `,` struct($tile, $lanes, $lanes_over, $unroll, $task, $block,
+                              $split, $split_stride) `>`
+  }];
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    bool isCuda() const { return getProcessor() == Processor::Cuda; }
+    /// The number of neighbouring outputs, or taps, in a vector.
+    int64_t getOutputLanes() const {
+      return getLanesOver() == LaneUse::Outputs ? getLanes() : 1;
+    }
+    int64_t getTapLanes() const {
+      return getLanesOver() == LaneUse::Taps ? getLanes() : 1;
+    }
+    /// Whether lanes or threads each fold a part of a window.
+    bool dividesWindows() const { return getTapLanes() > 1 || getSplit() > 1; }
+  }];
+}
+
+#endif // POOLING_CODEGEN_DIALECT_CODEGEN_TD

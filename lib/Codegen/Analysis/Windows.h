@@ -1,0 +1,21 @@
+//===- Windows.h - Recover the windows of a reduction -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_ANALYSIS_WINDOWS_H
+#define POOLING_LIB_CODEGEN_ANALYSIS_WINDOWS_H
+
+#include "pooling/Codegen/Analysis/Pool.h"
+
+namespace mlir::pooling {
+
+/// These fill in source, dimensions and next accumulators of a pool whose
+/// reduction is set.
+llvm::Error matchSlidingWindows(Pool &pool);
+llvm::Error matchTableWindows(Pool &pool);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_ANALYSIS_WINDOWS_H

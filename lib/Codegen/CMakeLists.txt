@@ -1,0 +1,28 @@
+add_pooling_library(PoolingCodegen
+  Analysis/Body.cpp
+  Analysis/Pool.cpp
+  Analysis/ScheduleCheck.cpp
+  Analysis/SlidingWindows.cpp
+  Analysis/TableWindows.cpp
+  Dialect/Codegen.cpp
+  Schedule/ChooseSchedule.cpp
+  Schedule/CpuSchedule.cpp
+  Schedule/CudaSchedule.cpp
+  Schedule/Draft.cpp
+  Tiling/BodyVectorizer.cpp
+  Tiling/Buffer.cpp
+  Tiling/CpuNest.cpp
+  Tiling/CudaNest.cpp
+  Tiling/Epilogue.cpp
+  Tiling/Folder.cpp
+  Tiling/Kernel.cpp
+  Tiling/Loops.cpp
+  Tiling/Row.cpp
+  Tiling/SlidingTaps.cpp
+  Tiling/TapLoader.cpp
+  Tiling/TileBuilder.cpp
+  Tiling/TileToAffine.cpp
+
+  LINK_LIBS
+  PoolingWindow
+)

@@ -1,0 +1,69 @@
+//===- Codegen.cpp - The schedule attribute -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/Dialect/Codegen.h"
+
+#include "pooling/Window/SizeList.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+#include "pooling/Codegen/Dialect/CodegenDialect.cpp.inc"
+#include "pooling/Codegen/Dialect/CodegenEnums.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "pooling/Codegen/Dialect/CodegenAttrs.cpp.inc"
+
+void PoolingCodegenDialect::initialize() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "pooling/Codegen/Dialect/CodegenAttrs.cpp.inc"
+      >();
+}
+
+LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                   Processor processor, ArrayRef<int64_t> tile,
+                                   int64_t lanes, LaneUse, int64_t unroll,
+                                   ArrayRef<int64_t> task, int64_t block,
+                                   int64_t split, int64_t splitStride) {
+  constexpr int64_t kMaxFactor = 1024;
+  for (auto [name, value] : {std::pair{"lanes", lanes},
+                             {"split", split},
+                             {"split_stride", splitStride}})
+    if (value < 1 || value > kMaxFactor || !llvm::isPowerOf2_64(value))
+      return emitError() << "'" << name << "' must be a power of two up to "
+                         << kMaxFactor << ", but is " << value;
+  for (int64_t size : tile)
+    if (size < 1 || size > kMaxFactor)
+      return emitError() << "'tile' sizes must lie in [1, " << kMaxFactor
+                         << "], but one is " << size;
+  for (int64_t size : task)
+    if (size < 0 || size > INT32_MAX)
+      return emitError() << "'task' sizes must lie in [0, 2^31), but one is "
+                         << size;
+  if (unroll < 0)
+    return emitError() << "'unroll' must not be negative, but is " << unroll;
+
+  if (processor == Processor::Cpu) {
+    if (block != 0 || split != 1 || splitStride != 1)
+      return emitError() << "'block', 'split' and 'split_stride' are for cuda";
+    if (!task.empty() && task.size() != tile.size())
+      return emitError() << "'task' has " << task.size()
+                         << " sizes, but 'tile' has " << tile.size();
+    return success();
+  }
+  if (!task.empty())
+    return emitError() << "'task' is for cpu";
+  int64_t granule = std::max(kWarpSize, split * splitStride);
+  if (block < 1 || block > kMaxFactor || block % granule != 0)
+    return emitError() << "'block' must be a multiple of " << granule
+                       << " up to " << kMaxFactor << ", but is " << block;
+  return success();
+}

@@ -1,0 +1,145 @@
+//===- CpuSchedule.cpp - Choose a schedule for a CPU ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Draft.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Windows that are folded tap by tap are unrolled up to this size.
+constexpr int64_t kMaxSequentialTaps = 32;
+/// Separable ones share work only where they are unrolled, so they go further.
+constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 64;
+/// The operations in a tile at which its size, by spilling registers and
+/// missing the decoded-instruction cache, doubles its cost.
+constexpr double kLargeTile = 1500;
+/// The cost of going from one tile to the next, in vector operations.
+constexpr double kTileOverhead = 4;
+/// Waking a thread takes about as long as this many vector operations.
+constexpr double kMinParallelWork = 1 << 14;
+constexpr double kTaskWork = 1 << 11;
+
+/// Returns how many of the widest values in the loop over taps fill a register.
+static int64_t getNativeLanes(const Pool &pool, VectorUnit unit) {
+  int64_t bits = 8;
+  for (Value value :
+       llvm::concat<const Value>(pool.nextAccumulators, ArrayRef(pool.tap))) {
+    Type type = value.getType();
+    int64_t own = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+    // Narrow floats are computed in f32.
+    bits = std::max({bits, own, isa<FloatType>(type) ? int64_t{32} : 0});
+  }
+  return std::max<int64_t>(unit.bits / bits, 1);
+}
+
+static int64_t fitLanes(int64_t lanes, const Index &size) {
+  int64_t limit = std::max<int64_t>(size.getConstant().value_or(lanes), 1);
+  return llvm::bit_floor<uint64_t>(std::min(lanes, limit));
+}
+
+/// Whether a row's windows are so far apart, or so few, that shuffling their
+/// taps into place would cost more than reducing each across the lanes.
+static bool prefersLanesOverTaps(const Draft &draft, int64_t lanes) {
+  const PoolDim &dim = draft.pool.dims[draft.innermost];
+  if (!draft.canDivideWindows() || lanes == 1 ||
+      draft.innermost != draft.pool.getLastPooledDim() ||
+      dim.window.dilation != 1 || dim.window.kernel.is(1))
+    return false;
+  int64_t taps = estimate(dim.window.kernel);
+  if (dim.isWhole)
+    return true;
+  if (dim.start)
+    return taps > lanes / 2;
+  return taps >= lanes && (dim.window.stride >= lanes ||
+                           estimate(dim.window.outputSize) <= lanes / 2);
+}
+
+/// A loop over taps is bound by latency unless it has several accumulators.
+/// Gives it up to `count`, from unpooled dimensions, in tiles of even size.
+static void addAccumulators(Draft &draft, int64_t count) {
+  for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(draft.tile.size()))) {
+    int64_t step = draft.tile[dim];
+    int64_t steps = draft.getNumTiles(dim);
+    if (draft.pool.dims[dim].isPooled() || steps == 1 ||
+        draft.tablesVaryAlong(dim))
+      continue;
+    int64_t numTiles =
+        llvm::divideCeilSigned(steps, std::max<int64_t>(count, 1));
+    draft.tile[dim] = step * llvm::divideCeilSigned(steps, numTiles);
+    return;
+  }
+}
+
+static void vectorizeOutputs(Draft &draft, int64_t lanes, VectorUnit unit) {
+  const Pool &pool = draft.pool;
+  const PoolDim &inner = pool.dims[draft.innermost];
+  draft.lanes = fitLanes(lanes, inner.window.outputSize);
+  if (!pool.hasTables)
+    draft.lanes = fitLanes(draft.lanes, inner.window.inputSize);
+  draft.tile[draft.innermost] = draft.lanes;
+
+  bool isGlobal = llvm::all_of(pool.dims, [](const PoolDim &dim) {
+    return !dim.isPooled() || dim.isWhole;
+  });
+  if (pool.hasTables) {
+    // A loop ends at the length of its window, but lanes must agree on that.
+    if (draft.tablesVaryAlong(draft.innermost))
+      draft.unrollUpTo(kMaxSequentialTaps, 4);
+  } else if (!pool.combiner) {
+    draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
+  } else if (!isGlobal) {
+    draft.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
+  }
+
+  if (pool.combiner && !pool.hasTables)
+    draft.searchTile([](const TileWork &work) {
+      double size = work.unrolledLoads * (1 + work.folds / work.loads);
+      return (work.loads / 2 + work.folds + work.outputs + kTileOverhead) /
+             work.outputs * work.overrun * (1 + size / kLargeTile);
+    });
+  if (draft.hasTapLoops() && draft.estimateWork().unrolledLoads < 4 &&
+      !draft.tablesVaryAlong(draft.innermost))
+    addAccumulators(draft, std::min<int64_t>(unit.numRegisters * 3 / 4, 16) /
+                               (pool.combiner ? 1 : 4));
+}
+
+/// Makes each task a run of memory with enough work to hide its own cost.
+static void chooseTasks(Draft &draft) {
+  TileWork tileWork = draft.estimateWork();
+  double work = tileWork.loads + tileWork.folds + tileWork.outputs;
+  if (draft.laneUse == LaneUse::Taps)
+    work /= draft.lanes;
+  bool isStatic = llvm::all_of(draft.pool.dims, [](const PoolDim &dim) {
+    return dim.window.outputSize.getConstant() &&
+           dim.window.kernel.getConstant();
+  });
+  if (isStatic && work * draft.countTiles() < kMinParallelWork)
+    return;
+
+  draft.task.resize(draft.tile.size());
+  for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(draft.tile.size()))) {
+    int64_t numTiles = draft.getNumTiles(dim);
+    auto wanted = static_cast<int64_t>(std::ceil(kTaskWork / work));
+    bool isKnown = draft.getWindow(dim).outputSize.getConstant().has_value();
+    if (wanted < numTiles || !isKnown)
+      draft.task[dim] = wanted;
+    work *= std::min(wanted, numTiles);
+  }
+}
+
+ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, VectorUnit unit) {
+  Draft draft(pool);
+  int64_t lanes = getNativeLanes(pool, unit);
+  if (prefersLanesOverTaps(draft, lanes)) {
+    draft.laneUse = LaneUse::Taps;
+    draft.lanes = lanes;
+    addAccumulators(draft, 4);
+  } else {
+    vectorizeOutputs(draft, lanes, unit);
+  }
+  chooseTasks(draft);
+  return draft.getAttr(Processor::Cpu);
+}

@@ -1,0 +1,71 @@
+//===- Draft.h - A schedule while it is being chosen ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_SCHEDULE_DRAFT_H
+#define POOLING_LIB_CODEGEN_SCHEDULE_DRAFT_H
+
+#include "pooling/Codegen/Analysis/Pool.h"
+#include "pooling/Codegen/Dialect/Codegen.h"
+
+namespace mlir::pooling {
+
+/// Returns a size, or a typical one if it is dynamic.
+int64_t estimate(const Index &size);
+
+/// What one tile takes, counted in vectors.
+struct TileWork {
+  double loads = 1, folds = 0, outputs = 1;
+  /// The loads that the code spells out, leaving aside loops over taps.
+  double unrolledLoads = 1;
+  /// The computed outputs for each one that is stored, given partial tiles.
+  double overrun = 1;
+};
+
+/// The fields of a `ScheduleAttr`, and what all targets ask in choosing them.
+struct Draft {
+  explicit Draft(const Pool &pool)
+      : pool(pool), innermost(pool.getInnermostDim()),
+        tile(pool.dims.size(), 1) {}
+
+  ScheduleAttr getAttr(Processor processor) const;
+
+  const WindowAxis &getWindow(unsigned dim) const {
+    return pool.dims[dim].window;
+  }
+  int64_t getNumTiles(unsigned dim) const;
+  /// Estimates of the number of tiles, and of the taps in one window.
+  double countTiles() const;
+  double countTaps() const;
+  /// Whether lanes or threads may each fold a part of a window.
+  bool canDivideWindows() const { return pool.combiner && pool.canSkipPadding; }
+  bool hasTapLoops() const;
+  /// Whether the windows change from one output to the next along `dim`.
+  bool tablesVaryAlong(unsigned dim) const;
+
+  /// Unrolls dimensions from the inside out, up to `maxTaps` in all and
+  /// `maxTapsPerDim` along each.
+  void unrollUpTo(int64_t maxTaps, int64_t maxTapsPerDim);
+  TileWork estimateWork() const;
+  /// Sets the tile along the unrolled sliding dimensions to minimise `getCost`.
+  void searchTile(function_ref<double(const TileWork &)> getCost);
+
+  const Pool &pool;
+  unsigned innermost;
+  SmallVector<int64_t> tile, task;
+  int64_t lanes = 1, unroll = 0, block = 0, split = 1, splitStride = 1;
+  LaneUse laneUse = LaneUse::Outputs;
+};
+
+struct VectorUnit {
+  int64_t bits, numRegisters;
+};
+
+ScheduleAttr chooseCpuSchedule(const Pool &pool, VectorUnit unit);
+ScheduleAttr chooseCudaSchedule(const Pool &pool);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_SCHEDULE_DRAFT_H

@@ -1,0 +1,53 @@
+//===- Buffer.h - Scalar and vector accesses to a tensor --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_TILING_BUFFER_H
+#define POOLING_LIB_CODEGEN_TILING_BUFFER_H
+
+#include "pooling/Window/Index.h"
+
+namespace mlir::pooling {
+
+/// Returns a vector of `lanes` elements, or for one lane the element itself.
+Type getLanesType(Type element, int64_t lanes);
+/// Repeats a scalar in each of `lanes`; a vector stays as it is.
+Value broadcastToLanes(ImplicitLocOpBuilder &b, Value value, int64_t lanes);
+
+/// Where a computation counts. Elsewhere its positions may be out of bounds.
+struct Mask {
+  /// Conditions on all lanes together and on each lane; null stands for true.
+  Value uniform, perLane;
+
+  Mask narrow(ImplicitLocOpBuilder &b, Value condition) const;
+  Value select(ImplicitLocOpBuilder &b, Value inside, Value outside) const;
+};
+
+/// A tensor in memory. It is viewed flat, so that the taps of a tile are one
+/// base plus constants, and neighbouring dimensions can act as one.
+class Buffer {
+public:
+  Buffer(ImplicitLocOpBuilder &b, Value memref, ArrayRef<Index> sizes);
+
+  const Index &getSize(unsigned dim) const { return sizes[dim]; }
+  const Index &getStride(unsigned dim) const { return strides[dim]; }
+  Index getOffset(ArrayRef<Index> position) const;
+
+  /// Loads `lanes` neighbouring elements. Any value comes back where `mask` is
+  /// off, but no access leaves the buffer.
+  Value load(const Index &offset, int64_t lanes, Mask mask = {}) const;
+  Value gather(Value offsets, Mask mask) const;
+  void store(Value value, const Index &offset) const;
+
+private:
+  ImplicitLocOpBuilder &b;
+  Value flat;
+  SmallVector<Index> sizes, strides;
+  Index numElements = 1;
+};
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_TILING_BUFFER_H

@@ -1,0 +1,146 @@
+//===- CudaNest.cpp - Tiles over CUDA blocks and threads ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+//
+// Tiles are numbered in row-major order over a one-dimensional grid, so that
+// neighbouring threads touch neighbouring memory whatever the shape.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Folder.h"
+#include "Kernel.h"
+#include "Loops.h"
+#include "TileBuilder.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Divides the non-negative `index` by `divisor`, and returns the remainder.
+/// Unsigned ops spare the sign tests that an affine `mod` would need.
+static Index divide(ImplicitLocOpBuilder &b, Index &index,
+                    const Index &divisor) {
+  if (divisor.is(1))
+    return 0;
+  Value lhs = index.getValue(b), rhs = divisor.getValue(b);
+  index = Index(b, b.createOrFold<arith::DivUIOp>(lhs, rhs));
+  return {b, b.createOrFold<arith::RemUIOp>(lhs, rhs)};
+}
+
+/// Returns the `value` of the thread whose number differs in the bit
+/// `distance`.
+static Value shuffleXor(ImplicitLocOpBuilder &b, Value value,
+                        int64_t distance) {
+  if (isa<VectorType>(value.getType())) {
+    SmallVector<Value> elements;
+    for (Value element : vector::ToElementsOp::create(b, value).getResults())
+      elements.push_back(shuffleXor(b, element, distance));
+    return vector::FromElementsOp::create(b, value.getType(), elements);
+  }
+  return gpu::ShuffleOp::create(b, value, distance, kWarpSize,
+                                gpu::ShuffleMode::XOR)
+      .getShuffleResult();
+}
+
+/// Combines the partial folds of each team in a fixed order: by shuffles within
+/// a warp, then through shared memory.
+static void mergeTeam(const Kernel &kernel, gpu::LaunchOp launch,
+                      MutableArrayRef<Value> partials, const Folder &folder) {
+  ImplicitLocOpBuilder &b = kernel.b;
+  ScheduleAttr schedule = kernel.schedule;
+  int64_t distance = schedule.getSplitStride();
+  int64_t teamSpan = distance * schedule.getSplit();
+  for (; distance < std::min(teamSpan, kWarpSize); distance *= 2)
+    for (Value &partial : partials)
+      partial = folder.combine(partial, shuffleXor(b, partial, distance));
+  if (distance == teamSpan)
+    return;
+
+  int64_t lanes = schedule.getOutputLanes();
+  SmallVector<Index> sizes{static_cast<int64_t>(partials.size()),
+                           schedule.getBlock(), lanes};
+  auto type = MemRefType::get(
+      llvm::map_to_vector(sizes, std::mem_fn(&Index::getStatic)),
+      getElementTypeOrSelf(partials.front()), AffineMap(),
+      b.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup));
+  Buffer shared(b, launch.addWorkgroupAttribution(type, b.getLoc()), sizes);
+  Index thread(b, launch.getThreadIds().x);
+  for (auto [index, partial] : llvm::enumerate(partials))
+    shared.store(partial,
+                 shared.getOffset({static_cast<int64_t>(index), thread, 0}));
+  gpu::BarrierOp::create(b);
+
+  // Only the first member stores; the others read along to stay in bounds.
+  Index team = thread, ignored = thread;
+  divide(b, team, teamSpan);
+  Index first = team * teamSpan + divide(b, ignored, distance);
+  for (auto [index, partial] : llvm::enumerate(partials))
+    for (int64_t other = distance; other < teamSpan; other += distance)
+      partial = folder.combine(
+          partial, shared.load(shared.getOffset({static_cast<int64_t>(index),
+                                                 first + other, 0}),
+                               lanes));
+}
+
+void pooling::buildCudaNest(const Kernel &kernel) {
+  ImplicitLocOpBuilder &b = kernel.b;
+  ScheduleAttr schedule = kernel.schedule;
+  SmallVector<Index> counts;
+  Index numTiles = 1;
+  for (auto [window, size] :
+       llvm::zip_equal(kernel.windows, schedule.getTile())) {
+    counts.emplace_back(b, ceilDiv(window.outputSize, size).getFoldResult(b));
+    numTiles = numTiles * counts.back();
+  }
+
+  int64_t tilesPerBlock = schedule.getBlock() / schedule.getSplit();
+  Value one = Index(1).getValue(b);
+  Value blocks = ceilDiv(numTiles, tilesPerBlock).getValue(b);
+  auto launch = gpu::LaunchOp::create(
+      b, blocks, one, one, Index(schedule.getBlock()).getValue(b), one, one);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(&launch.getBody().front());
+  b.setInsertionPoint(gpu::TerminatorOp::create(b));
+
+  Team team;
+  Index number(b, launch.getThreadIds().x);
+  if (schedule.getSplit() > 1) {
+    Index neighbour = divide(b, number, schedule.getSplitStride());
+    team.member = divide(b, number, schedule.getSplit());
+    number = number * schedule.getSplitStride() + neighbour;
+  }
+  number = Index(b, launch.getBlockIds().x) * tilesPerBlock + number;
+  bool fillsLastBlock =
+      numTiles.getConstant() && numTiles.getStatic() % tilesPerBlock == 0;
+  Value hasTile = fillsLastBlock ? Value() : buildIsLess(b, number, numTiles);
+
+  auto merge = [&](MutableArrayRef<Value> partials, const Folder &folder) {
+    mergeTeam(kernel, launch, partials, folder);
+  };
+  if (schedule.getSplit() > 1) {
+    // Every thread must reach the shuffles, so spare ones redo the last tile.
+    team.merge = merge;
+    team.stores = buildAnd(b, hasTile, buildIsLess(b, team.member, 1));
+    if (hasTile)
+      number = min(number, numTiles - 1);
+  }
+
+  Tile tile;
+  tile.lanes = schedule.getOutputLanes();
+  tile.ranges.resize(counts.size());
+  for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(counts.size()))) {
+    Index own = dim == 0 ? number : divide(b, number, counts[dim]);
+    tile.ranges[dim] =
+        TileRange::numbered(own, schedule.getTile()[dim], kernel.windows[dim]);
+  }
+  if (hasTile && !team.merge)
+    b.setInsertionPointToStart(
+        scf::IfOp::create(b, hasTile, /*withElseRegion=*/false).thenBlock());
+  buildTile(kernel, tile, team);
+}

@@ -1,0 +1,46 @@
+//===- Epilogue.cpp - Finish and store outputs ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Epilogue.h"
+
+#include "BodyVectorizer.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+void pooling::buildEpilogue(const Kernel &kernel, ArrayRef<Index> output,
+                            int64_t lanes, ValueRange reduced) {
+  const Pool &pool = kernel.pool;
+  linalg::GenericOp producer = pool.reduction;
+
+  // The epilogue's loops are the dimensions of the reduction's results.
+  SmallVector<Index> loopIndices = kernel.getLoopIndices(output), position;
+  std::optional<unsigned> laneLoop;
+  for (AffineExpr expr : producer.getIndexingMapsArray().back().getResults()) {
+    auto loop = dyn_cast<AffineDimExpr>(expr);
+    if (loop &&
+        loop.getPosition() == pool.dims[pool.getInnermostDim()].outputLoop)
+      laneLoop = position.size();
+    position.push_back(loop ? loopIndices[loop.getPosition()] : 0);
+  }
+
+  SmallVector<Value> values(reduced);
+  for (linalg::GenericOp op : pool.epilogue) {
+    BodyVectorizer body(kernel, op, position, lanes, laneLoop);
+    for (OpOperand &operand : op->getOpOperands()) {
+      auto result = dyn_cast<OpResult>(skipCasts(operand.get()));
+      if (result && result.getOwner() == producer)
+        body.bind(op.getMatchingBlockArgument(&operand),
+                  values[result.getResultNumber()]);
+    }
+    values.clear();
+    for (Value yielded : op.getBody()->getTerminator()->getOperands())
+      values.push_back(body.computeLanes(yielded));
+    producer = op;
+  }
+  for (auto [result, value] : llvm::zip_equal(kernel.results, values))
+    result.store(value, result.getOffset(position));
+}

@@ -1,0 +1,81 @@
+//===- Kernel.h - A scheduled pool and its buffers --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_TILING_KERNEL_H
+#define POOLING_LIB_CODEGEN_TILING_KERNEL_H
+
+#include "Buffer.h"
+
+#include "pooling/Codegen/Analysis/Pool.h"
+#include "pooling/Codegen/Dialect/Codegen.h"
+
+namespace mlir::pooling {
+
+/// What every tile of one loop nest shares.
+class Kernel {
+public:
+  /// Computes the dynamic sizes and allocates the results, at the insertion
+  /// point of `b`.
+  Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule);
+
+  /// Returns the results as tensors, once the nest has been built.
+  SmallVector<Value> buildResults() const;
+
+  const Buffer &getInput(Value tensor) const;
+  const Buffer &getSource() const { return getInput(pool.source); }
+  bool isUnrolled(unsigned dim) const;
+
+  /// Returns the reduction's loop indices at an output, with all taps at 0.
+  SmallVector<Index> getLoopIndices(ArrayRef<Index> output) const;
+
+  ImplicitLocOpBuilder &b;
+  const Pool &pool;
+  ScheduleAttr schedule;
+  /// The pool's windows, with values for their dynamic sizes.
+  SmallVector<WindowAxis, 0> windows;
+  SmallVector<Buffer, 2> results;
+
+private:
+  void addInput(Value tensor, ArrayRef<Index> sizes = {});
+
+  DenseMap<Value, Buffer> inputs;
+  SmallVector<Value> allocations;
+};
+
+/// The outputs of a tile along one dimension.
+struct TileRange {
+  Index origin;
+  int64_t size = 1;
+  /// The least and greatest origin that the code runs for, where known.
+  int64_t firstOrigin = 0;
+  std::optional<int64_t> lastOrigin = std::nullopt;
+  /// Whether all taps of all outputs are known to be valid.
+  bool isInterior = false;
+  /// Whether some outputs may lie past the end.
+  bool mayOverrun = false;
+
+  static TileRange fixed(int64_t origin, int64_t size) {
+    return {origin, size, origin, origin};
+  }
+  /// Tile `number` of those of `size` that cover all outputs of `window`.
+  static TileRange numbered(const Index &number, int64_t size,
+                            const WindowAxis &window);
+};
+
+/// A block of outputs computed together in registers.
+struct Tile {
+  SmallVector<TileRange> ranges;
+  /// Outputs in a vector, along the innermost dimension.
+  int64_t lanes = 1;
+};
+
+/// Builds the nest of `kernel` for its schedule's processor.
+void buildCpuNest(const Kernel &kernel);
+void buildCudaNest(const Kernel &kernel);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_TILING_KERNEL_H

@@ -1,0 +1,47 @@
+//===- Loops.h - Build loops and branches from indices ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_TILING_LOOPS_H
+#define POOLING_LIB_CODEGEN_TILING_LOOPS_H
+
+#include "pooling/Window/Index.h"
+
+namespace mlir::pooling {
+
+/// Whether affine loops, branches and accesses accept these map operands.
+bool areAffineOperands(ValueRange operands);
+
+using LoopBody = function_ref<SmallVector<Value>(const Index &, ValueRange)>;
+
+/// Loops from the greatest of `begins` to the least of `ends`, carrying
+/// `inits`. The loop is an `affine.for` unless a bound was loaded or clamped,
+/// and vanishes if it is known to run at most once.
+SmallVector<Value> buildLoop(ImplicitLocOpBuilder &b, ArrayRef<Index> begins,
+                             ArrayRef<Index> ends, int64_t step,
+                             ValueRange inits, LoopBody body);
+void buildLoop(ImplicitLocOpBuilder &b, ArrayRef<Index> begins,
+               ArrayRef<Index> ends, function_ref<void(const Index &)> body);
+
+/// Builds an `affine.parallel` over [0, count) for each of `counts`.
+void buildParallel(ImplicitLocOpBuilder &b, ArrayRef<Index> counts,
+                   function_ref<void(ArrayRef<Index>)> body);
+
+/// Branches on whether all of `nonNegative` are so.
+void buildIf(ImplicitLocOpBuilder &b, ArrayRef<Index> nonNegative,
+             function_ref<void()> thenBody, function_ref<void()> elseBody = {});
+
+/// Conditions, where null stands for true.
+Value buildAnd(ImplicitLocOpBuilder &b, Value lhs, Value rhs);
+Value buildIsLess(ImplicitLocOpBuilder &b, const Index &lhs, const Index &rhs);
+
+/// Calls `body` with each combination of one of `choices[i]` for each i, in
+/// row-major order.
+void forEachCombination(ArrayRef<SmallVector<int64_t>> choices,
+                        function_ref<void(ArrayRef<int64_t>)> body);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_TILING_LOOPS_H

@@ -1,0 +1,91 @@
+//===- TileToAffine.cpp - Carry out schedules -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/Passes.h"
+
+#include "Kernel.h"
+#include "Loops.h"
+
+#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_TILETOAFFINEPASS
+#include "pooling/Codegen/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Guards move a tap onto the edge of the data, so there has to be one.
+static void assertGuardsHaveData(const Kernel &kernel) {
+  for (auto [dim, window] : llvm::enumerate(kernel.windows)) {
+    if (!kernel.pool.padValue || !kernel.pool.dims[dim].isPooled())
+      continue;
+    if (Value hasData = buildIsLess(kernel.b, 0, window.inputSize))
+      cf::AssertOp::create(
+          kernel.b, hasData,
+          ("pooled dimension " + Twine(dim) + " is empty").str());
+  }
+}
+
+static LogicalResult tile(linalg::GenericOp reduction) {
+  llvm::Expected<Pool> pool = Pool::match(reduction);
+  if (!pool)
+    return reduction.emitError("has a schedule, but is no pool: ")
+           << toString(pool.takeError());
+  FailureOr<ScheduleAttr> schedule = getCheckedSchedule(*pool);
+  if (failed(schedule))
+    return failure();
+
+  linalg::GenericOp last = pool->getLastOp();
+  ImplicitLocOpBuilder b(reduction.getLoc(), last);
+  Kernel kernel(b, *pool, *schedule);
+  assertGuardsHaveData(kernel);
+  bool hasOutputs = llvm::none_of(kernel.windows, [](const WindowAxis &window) {
+    return window.outputSize.is(0);
+  });
+  if (hasOutputs)
+    schedule->isCuda() ? buildCudaNest(kernel) : buildCpuNest(kernel);
+  last->replaceAllUsesWith(kernel.buildResults());
+  return success();
+}
+
+namespace {
+struct TileToAffinePass
+    : pooling::impl::TileToAffinePassBase<TileToAffinePass> {
+  void runOnOperation() override {
+    SmallVector<linalg::GenericOp> scheduled;
+    auto collect = [&] {
+      scheduled = llvm::filter_to_vector(
+          getOperation().getOps<linalg::GenericOp>(),
+          [](Operation *op) { return op->hasAttr(getScheduleAttrName()); });
+      return !scheduled.empty();
+    };
+    if (!collect())
+      return markAllAnalysesPreserved();
+    if (failed(resolveResultSizes(getOperation())))
+      return signalPassFailure();
+    collect();
+    for (linalg::GenericOp reduction : scheduled)
+      if (failed(tile(reduction)))
+        return signalPassFailure();
+    // Pads, fills, reductions and epilogues now give only sizes, if anything.
+    if (failed(resolveResultSizes(getOperation())))
+      signalPassFailure();
+  }
+};
+} // namespace
