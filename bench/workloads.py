@@ -176,10 +176,12 @@ class Workload:
 
     def check(self, inputs: Tensors, outputs: Tensors) -> None:
         """Raises AssertionError unless `outputs` are PyTorch's results for `inputs`."""
+        self.compare(outputs, self.expected_outputs(inputs))
+
+    def compare(self, outputs: Tensors, expected: Tensors) -> None:
+        """Raises AssertionError unless maxima are equal, and sums equal but for rounding."""
         tolerance = 0 if "max" in self.op else None
-        torch.testing.assert_close(
-            outputs, self.expected_outputs(inputs), rtol=tolerance, atol=tolerance
-        )
+        torch.testing.assert_close(outputs, expected, rtol=tolerance, atol=tolerance)
 
     @property
     def _samples_shape(self) -> tuple[int, ...]:
