@@ -1,0 +1,29 @@
+//===- Passes.h - Passes of the CUDA back end -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_CODEGEN_GPU_PASSES_H
+#define POOLING_CODEGEN_GPU_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+#include "llvm/Support/CommandLine.h"
+
+#include <cstdint>
+
+namespace mlir::pooling {
+
+/// The form of the device code that the launch hook receives.
+enum class ImageFormat : uint8_t { Fatbin, PTX, Bitcode };
+
+/// The names of the formats on a command line.
+llvm::cl::ValuesClass getImageFormatValues();
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "pooling/Codegen/GPU/Passes.h.inc"
+
+} // namespace mlir::pooling
+
+#endif // POOLING_CODEGEN_GPU_PASSES_H

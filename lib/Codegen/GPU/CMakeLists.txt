@@ -1,0 +1,11 @@
+add_pooling_library(PoolingGPU
+  Addressing.cpp
+  AlignKernels.cpp
+  ConvertKernelsToNVVM.cpp
+  ConvertLaunchesToCalls.cpp
+  MapLoopsToLaunches.cpp
+  OutlineKernels.cpp
+  PackByteExtrema.cpp
+  SerializeKernels.cpp
+  Toolkit.cpp
+)

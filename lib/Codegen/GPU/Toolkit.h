@@ -1,0 +1,47 @@
+//===- Toolkit.h - The CUDA toolkit's tools and libdevice -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_GPU_TOOLKIT_H
+#define POOLING_LIB_CODEGEN_GPU_TOOLKIT_H
+
+#include "mlir/IR/Location.h"
+#include "mlir/Support/LLVM.h"
+
+#include <optional>
+#include <string>
+
+namespace mlir::pooling {
+
+/// PTX that is to run on the chip `sm_<chip>`.
+struct ChipCode {
+  unsigned chip;
+  std::string ptx;
+};
+
+class Toolkit {
+public:
+  /// Returns the toolkit that the environment names, or else the one on the
+  /// `PATH`, if it is complete.
+  static std::optional<Toolkit> find();
+
+  std::string getLibdevicePath() const;
+
+  /// Assembles each of `codes` into a fatbin, which also holds the PTX of the
+  /// last one. Reports the tools' errors at `loc`.
+  FailureOr<std::string> createFatbin(Location loc,
+                                      ArrayRef<ChipCode> codes) const;
+
+private:
+  explicit Toolkit(StringRef root) : root(root) {}
+
+  std::string getToolPath(StringRef name) const;
+
+  std::string root;
+};
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_GPU_TOOLKIT_H
