@@ -1,3 +1,5 @@
 add_subdirectory(Codegen)
-add_subdirectory(Dialect/IR)
+add_subdirectory(Codegen/CPU)
 add_subdirectory(Codegen/GPU)
+add_subdirectory(Codegen/Host)
+add_subdirectory(Dialect/IR)

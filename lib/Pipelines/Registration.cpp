@@ -6,8 +6,11 @@
 
 #include "pooling/Pipelines/Registration.h"
 
+#include "pooling/Codegen/CPU/Passes.h"
+#include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
+#include "pooling/Pipelines/Pipelines.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -17,4 +20,9 @@ void pooling::registerDialects(DialectRegistry &registry) {
   registry.insert<PoolingCodegenDialect, PoolingDialect>();
 }
 
-void pooling::registerPasses() { registerPoolingCodegenPasses(); }
+void pooling::registerPasses() {
+  registerCPUPasses();
+  registerCPUPipeline();
+  registerHostPasses();
+  registerPoolingCodegenPasses();
+}

@@ -6,13 +6,66 @@
 
 #include "pooling/Codegen/Host/CallingConvention.h"
 
-#include "pooling-c/Runtime.h"
-
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 using namespace mlir;
+
+std::optional<PoolingElementType> pooling::getABIElementType(Type type) {
+  if (type.isF64())
+    return POOLING_F64;
+  if (type.isF32())
+    return POOLING_F32;
+  if (type.isF16())
+    return POOLING_F16;
+  if (type.isBF16())
+    return POOLING_BF16;
+  if (!type.isInteger())
+    return std::nullopt;
+  bool isUnsigned = type.isUnsignedInteger();
+  switch (type.getIntOrFloatBitWidth()) {
+  case 8:
+    return isUnsigned ? POOLING_U8 : POOLING_I8;
+  case 16:
+    return isUnsigned ? POOLING_U16 : POOLING_I16;
+  case 32:
+    return isUnsigned ? POOLING_U32 : POOLING_I32;
+  case 64:
+    return isUnsigned ? POOLING_U64 : POOLING_I64;
+  default:
+    return std::nullopt;
+  }
+}
+
+FunctionType pooling::getSignature(func::FuncOp function) {
+  if (auto attr = function->getAttrOfType<TypeAttr>(kSignatureAttrName))
+    if (auto signature = dyn_cast<FunctionType>(attr.getValue()))
+      return signature;
+  return function.getFunctionType();
+}
+
+LogicalResult pooling::verifySignature(func::FuncOp function) {
+  auto verify = [&](StringRef role, TypeRange types) -> LogicalResult {
+    for (auto [number, type] : llvm::enumerate(types)) {
+      auto tensorType = dyn_cast<RankedTensorType>(type);
+      if (!tensorType || tensorType.getEncoding() ||
+          !getABIElementType(tensorType.getElementType()))
+        return function.emitError()
+               << role << " " << number << " of @" << function.getName()
+               << " must be a dense ranked tensor of f64, f32, f16, bf16 or "
+                  "8- to 64-bit integers, but is "
+               << type;
+    }
+    return success();
+  };
+  FunctionType signature = getSignature(function);
+  return success(succeeded(verify("argument", signature.getInputs())) &&
+                 succeeded(verify("result", signature.getResults())));
+}
 
 bool pooling::isKernel(func::FuncOp function) {
   return function->hasAttr(kShapesAttrName);
@@ -24,6 +77,32 @@ Value pooling::getWorkspace(func::FuncOp kernel) {
 
 Value pooling::getRuntimeContext(func::FuncOp kernel) {
   return kernel.getArguments().back();
+}
+
+Value pooling::createBufferAt(OpBuilder &builder, Location loc, MemRefType type,
+                              Value pointer, ValueRange dynamicSizes) {
+  LLVMTypeConverter converter(builder.getContext());
+  auto descriptor =
+      MemRefDescriptor::poison(builder, loc, converter.convertType(type));
+  descriptor.setAllocatedPtr(builder, loc, pointer);
+  descriptor.setAlignedPtr(builder, loc, pointer);
+  descriptor.setConstantOffset(builder, loc, 0);
+
+  SmallVector<OpFoldResult> sizes =
+      getMixedValues(type.getShape(), dynamicSizes, builder);
+  Value stride = arith::ConstantIntOp::create(builder, loc, 1, 64);
+  for (int64_t dim : llvm::reverse(llvm::seq(type.getRank()))) {
+    Value size = builder.createOrFold<arith::IndexCastOp>(
+        loc, builder.getI64Type(),
+        getValueOrCreateConstantIndexOp(builder, loc, sizes[dim]));
+    descriptor.setSize(builder, loc, dim, size);
+    descriptor.setStride(builder, loc, dim, stride);
+    if (dim > 0)
+      stride = builder.createOrFold<arith::MulIOp>(loc, stride, size);
+  }
+  return UnrealizedConversionCastOp::create(builder, loc, type,
+                                            Value(descriptor))
+      .getResult(0);
 }
 
 Value pooling::createHookCall(OpBuilder &builder, Location loc,

@@ -11,10 +11,13 @@
 #ifndef POOLING_CODEGEN_HOST_CALLINGCONVENTION_H
 #define POOLING_CODEGEN_HOST_CALLINGCONVENTION_H
 
+#include "pooling-c/Runtime.h"
+
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Builders.h"
 
 #include <cstddef>
+#include <optional>
 
 namespace mlir::pooling {
 
@@ -27,6 +30,15 @@ constexpr StringLiteral kChecksAttrName = "pooling.checks";
 /// Marks a kernel that keeps a flag at the start of its workspace.
 constexpr StringLiteral kReportsBadIndexAttrName = "pooling.reports_bad_index";
 
+/// Returns the ABI's name for the element type `type`, if it has one.
+std::optional<PoolingElementType> getABIElementType(Type type);
+
+/// Returns the type that `function` had in the source.
+FunctionType getSignature(func::FuncOp function);
+
+/// Checks that the ABI can describe the signature of `function`.
+LogicalResult verifySignature(func::FuncOp function);
+
 /// Returns whether `function` follows the calling convention.
 bool isKernel(func::FuncOp function);
 
@@ -35,6 +47,11 @@ Value getWorkspace(func::FuncOp kernel);
 
 /// Returns the `!llvm.ptr` to the `PoolingContext` of `kernel`.
 Value getRuntimeContext(func::FuncOp kernel);
+
+/// Views the memory at the `!llvm.ptr` `pointer` as a buffer of `type`, which
+/// has the identity layout.
+Value createBufferAt(OpBuilder &builder, Location loc, MemRefType type,
+                     Value pointer, ValueRange dynamicSizes);
 
 /// Calls the hook at `offsetof(PoolingContext, hook)` with the context of the
 /// kernel that `builder` is in, followed by `arguments`, which have LLVM types.

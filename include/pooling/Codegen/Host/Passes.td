@@ -33,7 +33,114 @@
 // would inline such loops, so a device target maps them before it runs.
 //
 // A target then replaces the nests by calls of the context's hooks, using
-// CallingConvention.h, and finishes with `pooling-emit-module-table` and
-// `pooling-convert-to-llvm`.
+// CallingConvention.h, and finishes with `buildHostToLLVMPipeline`.
 //
 //===----------------------------------------------------------------------===//
+
+#ifndef POOLING_CODEGEN_HOST_PASSES_TD
+#define POOLING_CODEGEN_HOST_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def EraseSignednessPass : Pass<"pooling-erase-signedness", "::mlir::ModuleOp"> {
+  let summary = "Records signatures, then makes all integer types signless";
+  let description = [{
+    Arithmetic takes only signless integers, so unsigned tensors reach it through
+    casts, which would stop vectorisation. This pass keeps the type of each
+    public function in `pooling.signature`, for its callers, and then removes
+    the signedness and the casts.
+
+    It refuses a public function whose type the C ABI cannot describe.
+  }];
+}
+
+def BufferizePass : Pass<"pooling-bufferize", "::mlir::ModuleOp"> {
+  let summary = "Bufferises what tiling has left on tensors";
+  let description = [{
+    Runs One-Shot Bufferize with the terms of the calling convention: arguments
+    and results are dense, and arguments are never written.
+  }];
+  let dependentDialects = [
+    "::mlir::bufferization::BufferizationDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect"
+  ];
+}
+
+def AssertSizesPass : Pass<"pooling-assert-sizes", "::mlir::func::FuncOp"> {
+  let summary = "Asserts what top-level ops assume about dynamic sizes";
+  let description = [{
+    Upstream leaves it undefined what an allocation, cast, reshape, slice, copy
+    or linalg op does when its dynamic sizes do not fit. Here the sizes come
+    from the caller, who is owed an error, so each assumption becomes a
+    `cf.assert` and later a check of the shape function.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::cf::ControlFlowDialect", "::mlir::memref::MemRefDialect"
+  ];
+}
+
+def LowerToParallelLoopsPass
+    : Pass<"pooling-lower-to-parallel-loops", "::mlir::func::FuncOp"> {
+  let summary = "Turns each linalg op and copy into one scf.parallel";
+  let description = [{
+    All parallel loops of an op go into the `scf.parallel`, and its reduction
+    loops, in their order, inside it. An op without parallel loops gets an
+    `scf.parallel` of one iteration, so that a target has one form to map.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+}
+
+def ApplyCallingConventionPass
+    : Pass<"pooling-apply-calling-convention", "::mlir::ModuleOp"> {
+  let summary = "Splits each public function into a shape function and a kernel";
+  let description = [{
+    Results become outputs that the caller owns. One that is an allocation, or
+    a cast or reshape of one, is computed in place; any other is copied. The
+    remaining allocations become views of a workspace.
+
+    The shape function takes the sizes of all inputs. It returns 0, the sizes of
+    all outputs and the bytes of the workspace; or else `n` if the `n`-th of its
+    `pooling.checks` fails. The checks are the top-level `cf.assert` ops, and
+    those of the inputs' types. An assertion inside a loop instead sets a flag
+    in the workspace.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::cf::ControlFlowDialect", "::mlir::linalg::LinalgDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+}
+
+def EmitModuleTablePass
+    : Pass<"pooling-emit-module-table", "::mlir::ModuleOp"> {
+  let summary = "Emits the C entry points and the table that lists them";
+  let description = [{
+    Wraps each kernel and shape function in the signature that
+    `pooling-c/Runtime.h` gives it, and defines the `PoolingModule` through
+    which callers find them.
+  }];
+  let options = [
+    Option<"symbol", "symbol", "std::string", "kDefaultModuleSymbol.str()",
+           "The name of the PoolingModule">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect"
+  ];
+}
+
+def FinalizeLLVMPass : Pass<"pooling-finalize-llvm", "::mlir::ModuleOp"> {
+  let summary = "Checks and annotates the outcome of the conversion to LLVM";
+  let description = [{
+    Reports any op that no conversion took. Gives all functions internal
+    linkage, since callers come through the module table, and marks the address
+    of every load and store `inbounds`, as upstream does only for scalar ones.
+  }];
+}
+
+#endif // POOLING_CODEGEN_HOST_PASSES_TD

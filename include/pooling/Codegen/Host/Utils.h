@@ -1,0 +1,29 @@
+//===- Utils.h - Rewrites that several passes use ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_CODEGEN_HOST_UTILS_H
+#define POOLING_CODEGEN_HOST_UTILS_H
+
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
+#include "mlir/IR/PatternMatch.h"
+
+namespace mlir::pooling {
+
+/// Replaces every integer or float type under `root`, in types and in
+/// constants, by what `convert` returns: the type itself, or an integer type of
+/// its width. All bits are kept, as are the recorded signatures.
+void reinterpretScalarTypes(Operation *root, function_ref<Type(Type)> convert);
+
+/// Replaces `op`, which is on buffers, by a single `scf.parallel`.
+LogicalResult lowerToParallelLoop(RewriterBase &rewriter, linalg::LinalgOp op);
+
+/// Erases the ops under `root` that have no effect and no live user. Unlike the
+/// canonicaliser, this leaves all other ops as they are.
+void eraseDeadOps(Operation *root);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_CODEGEN_HOST_UTILS_H

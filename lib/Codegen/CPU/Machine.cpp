@@ -1,0 +1,207 @@
+//===- Machine.cpp - LLVM's back end for one CPU --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/CPU/Machine.h"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
+
+#include <mutex>
+
+using namespace llvm;
+using namespace mlir::pooling;
+
+/// Has no unrolling and no SLP vectoriser, which cost most of -O2's time. The
+/// loop vectoriser is there for plain loops.
+constexpr StringLiteral kPipeline =
+    "function(sroa,early-cse,instsimplify,simplifycfg),"
+    "ipsccp,deadargelim,globaldce,"
+    "function(instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm,"
+    "simple-loop-unswitch),"
+    "loop(indvars,loop-idiom,loop-deletion),"
+    "early-cse<memssa>,correlated-propagation,"
+    "loop-vectorize<interleave-forced-only>,vector-combine,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,simplifycfg)";
+
+static void initializeTargets() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    InitializeAllTargetInfos();
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+  });
+}
+
+/// LLVM only warns of names it does not know, and aborts on a 32-bit CPU.
+static Error verifyNames(const Target &target, const Triple &triple,
+                         StringRef cpu, const SubtargetFeatures &features) {
+  std::unique_ptr<MCSubtargetInfo> info(
+      target.createMCSubtargetInfo(triple, "", ""));
+  if (!cpu.empty() && !info->isCPUStringValid(cpu))
+    return createStringError("unknown CPU '" + cpu + "' for " + triple.str());
+  for (const std::string &feature : features.getFeatures())
+    if (none_of(info->getAllProcessorFeatures(),
+                [&](const SubtargetFeatureKV &known) {
+                  return known.Key == SubtargetFeatures::StripFlag(feature);
+                }))
+      return createStringError("unknown feature '" + feature + "' for " +
+                               triple.str());
+  info.reset(target.createMCSubtargetInfo(triple, cpu, features.getString()));
+  if (triple.isX86() && !info->checkFeatures("+64bit,+sse2"))
+    return createStringError("CPU '" + cpu + "' lacks 64-bit mode or SSE2");
+  return Error::success();
+}
+
+Machine::Machine(std::unique_ptr<TargetMachine> machine)
+    : machine(std::move(machine)) {}
+Machine::Machine(Machine &&) noexcept = default;
+Machine::~Machine() = default;
+
+Expected<Machine> Machine::create(const MachineOptions &options) {
+  initializeTargets();
+  Triple triple(options.triple.empty() ? sys::getProcessTriple()
+                                       : Triple::normalize(options.triple));
+  std::string message;
+  const Target *target = TargetRegistry::lookupTarget(triple, message);
+  if (!target || !triple.isArch64Bit() || triple.isGPU())
+    return createStringError("'" + options.triple +
+                             "' is not the triple of a 64-bit CPU");
+
+  std::string cpu = options.cpu;
+  SubtargetFeatures features;
+  if (cpu.empty() && options.triple.empty()) {
+    cpu = sys::getHostCPUName();
+    // Disabling a feature disables those that imply it, so that comes last.
+    StringMap<bool> host = sys::getHostCPUFeatures();
+    for (bool enable : {true, false})
+      for (const auto &[feature, isPresent] : host)
+        if (isPresent == enable)
+          features.AddFeature(feature, enable);
+  } else if (cpu.empty() && triple.isX86()) {
+    cpu = "x86-64";
+  }
+  for (StringRef feature : split(options.features, ','))
+    features.AddFeature(feature);
+  if (Error error = verifyNames(*target, triple, cpu, features))
+    return error;
+
+  return Machine(std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      triple, cpu, features.getString(), TargetOptions(), Reloc::PIC_)));
+}
+
+std::string Machine::getTriple() const {
+  return machine->getTargetTriple().str();
+}
+
+/// Some CPUs with AVX-512 are tuned to split its vectors in two.
+static void useWidestVectors(Function &function) {
+  function.addFnAttr("prefer-vector-width", "512");
+}
+
+VectorUnit Machine::getVectorUnit() const {
+  LLVMContext context;
+  Module module("", context);
+  Function *function =
+      Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context),
+                                               /*isVarArg=*/false),
+                       Function::ExternalLinkage, "", module);
+  useWidestVectors(*function);
+  TargetTransformInfo info = machine->getTargetTransformInfo(*function);
+  auto bits = static_cast<unsigned>(
+      info.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)
+          .getFixedValue());
+  unsigned registers =
+      info.getNumberOfRegisters(info.getRegisterClassForType(/*Vector=*/true));
+  // Without a vector unit, LLVM splits vectors over scalar registers.
+  return bits && registers ? VectorUnit{bits, registers} : VectorUnit{128, 8};
+}
+
+Error Machine::checkRunsOnHost() const {
+  Triple host(sys::getProcessTriple());
+  if (machine->getTargetTriple().getArch() != host.getArch() ||
+      machine->getTargetTriple().getOS() != host.getOS())
+    return createStringError("code for " + getTriple() + " cannot run on " +
+                             host.str());
+  StringMap<bool> hostFeatures = sys::getHostCPUFeatures();
+  for (const SubtargetFeatureKV &feature :
+       machine->getMCSubtargetInfo()->getEnabledProcessorFeatures()) {
+    auto found = hostFeatures.find(feature.Key);
+    if (found != hostFeatures.end() && !found->second)
+      return createStringError(Twine("this CPU lacks the feature '") +
+                               feature.Key + "'");
+  }
+  return Error::success();
+}
+
+/// InstCombine would turn a maximum of extended halves back into one of halves,
+/// for which the back end calls libm on each lane. A fence emits no code.
+static void keepExtremaWide(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || !is_contained({Intrinsic::maxnum, Intrinsic::minnum,
+                                Intrinsic::maximum, Intrinsic::minimum},
+                               call->getIntrinsicID()))
+      continue;
+    for (Use &operand : call->args()) {
+      auto *extension = dyn_cast<FPExtInst>(operand);
+      if (extension && extension->getSrcTy()->getScalarType()->isHalfTy())
+        operand =
+            IRBuilder<>(call).CreateArithmeticFence(extension, call->getType());
+    }
+  }
+}
+
+void Machine::optimize(Module &module) const {
+  module.setTargetTriple(machine->getTargetTriple());
+  module.setDataLayout(machine->createDataLayout());
+  module.setPICLevel(PICLevel::BigPIC);
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.setDoesNotThrow();
+    useWidestVectors(function);
+    keepExtremaWide(function);
+  }
+
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  PassBuilder builder(machine.get());
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, kPipeline));
+  passes.run(module, modules);
+}
+
+Expected<std::string> Machine::emit(Module &module,
+                                    CodeGenFileType type) const {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  if (machine->addPassesToEmitFile(passes, stream, nullptr, type))
+    return createStringError("LLVM cannot write such a file for " +
+                             getTriple());
+  passes.run(module);
+  return std::string(bytes);
+}

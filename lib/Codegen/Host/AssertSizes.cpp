@@ -1,0 +1,173 @@
+//===- AssertSizes.cpp - Assert what ops assume about sizes ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/Host/Passes.h"
+#include "pooling/Codegen/Host/Utils.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_ASSERTSIZESPASS
+#include "pooling/Codegen/Host/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+using namespace mlir::pooling;
+using arith::CmpIPredicate;
+
+namespace {
+
+/// Inserts the assertions for one op before it.
+class Asserter {
+public:
+  explicit Asserter(Operation *op) : builder(op->getLoc(), op) {}
+
+  void visit(memref::AllocOp op) {
+    for (Value size : op.getDynamicSizes())
+      require(compare(CmpIPredicate::sge, size, builder.getIndexAttr(0)),
+              "the size of a tensor is negative");
+  }
+
+  void visit(memref::CastOp op) {
+    auto type = dyn_cast<MemRefType>(op.getType());
+    if (!type || !isa<MemRefType>(op.getSource().getType()))
+      return;
+    for (auto [dim, size] : llvm::enumerate(type.getShape()))
+      if (ShapedType::isStatic(size))
+        require(compare(CmpIPredicate::eq, getSize(op.getSource(), dim),
+                        builder.getIndexAttr(size)),
+                "a cast needs size " + Twine(size) + " in dimension " +
+                    Twine(dim));
+  }
+
+  void visit(memref::CopyOp op) {
+    auto type = dyn_cast<MemRefType>(op.getSource().getType());
+    if (!type || !isa<MemRefType>(op.getTarget().getType()))
+      return;
+    for (int64_t dim : llvm::seq(type.getRank()))
+      require(compare(CmpIPredicate::eq, getSize(op.getSource(), dim),
+                      getSize(op.getTarget(), dim)),
+              "the two sides of a copy differ in dimension " + Twine(dim));
+  }
+
+  void visit(memref::ExpandShapeOp op) {
+    SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
+    for (auto [dim, group] : llvm::enumerate(op.getReassociationIndices())) {
+      OpFoldResult product = builder.getIndexAttr(1);
+      for (int64_t part : group)
+        product = apply(symbol(0) * symbol(1), {product, sizes[part]});
+      require(compare(CmpIPredicate::eq, product, getSize(op.getSrc(), dim)),
+              "a reshape cannot split dimension " + Twine(dim) + " evenly");
+    }
+  }
+
+  void visit(memref::SubViewOp op) {
+    for (auto [dim, offset, size, stride] : llvm::enumerate(
+             op.getMixedOffsets(), op.getMixedSizes(), op.getMixedStrides())) {
+      OpFoldResult last = apply(symbol(0) + (symbol(1) - 1) * symbol(2),
+                                {offset, size, stride});
+      OpFoldResult bound = getSize(op.getSource(), dim);
+      Value fits = builder.createOrFold<arith::AndIOp>(
+          compare(CmpIPredicate::sgt, size, builder.getIndexAttr(0)),
+          builder.createOrFold<arith::AndIOp>(
+              compare(CmpIPredicate::ult, offset, bound),
+              compare(CmpIPredicate::ult, last, bound)));
+      require(builder.createOrFold<arith::OrIOp>(isZero(size), fits),
+              "a slice leaves its tensor in dimension " + Twine(dim));
+    }
+  }
+
+  void visit(linalg::LinalgOp op) {
+    if (!op.hasDynamicShape())
+      return;
+    SmallVector<OpFoldResult> loopSizes;
+    SmallVector<OpFoldResult> lastIteration;
+    Value isEmpty = arith::ConstantIntOp::create(builder, 0, 1);
+    for (const Range &loop : op.createLoopRanges(builder, op.getLoc())) {
+      loopSizes.push_back(loop.size);
+      lastIteration.push_back(apply(symbol(0) - 1, loop.size));
+      isEmpty = builder.createOrFold<arith::OrIOp>(isEmpty, isZero(loop.size));
+    }
+
+    for (OpOperand &operand : op->getOpOperands()) {
+      AffineMap map = op.getMatchingIndexingMap(&operand);
+      for (auto [dim, index] : llvm::enumerate(map.getResults())) {
+        OpFoldResult size = getSize(operand.get(), dim);
+        Value fits;
+        if (auto loop = dyn_cast<AffineDimExpr>(index)) {
+          fits =
+              compare(CmpIPredicate::eq, size, loopSizes[loop.getPosition()]);
+        } else {
+          OpFoldResult last = affine::makeComposedFoldedAffineApply(
+              builder, op.getLoc(), map.getSubMap(dim), lastIteration);
+          fits = builder.createOrFold<arith::OrIOp>(
+              isEmpty, compare(CmpIPredicate::ult, last, size));
+        }
+        require(fits, "operand " + Twine(operand.getOperandNumber()) + " of " +
+                          op->getName().getStringRef() +
+                          " has the wrong size in dimension " + Twine(dim));
+      }
+    }
+  }
+
+private:
+  AffineExpr symbol(unsigned position) {
+    return builder.getAffineSymbolExpr(position);
+  }
+
+  OpFoldResult apply(AffineExpr expr, ArrayRef<OpFoldResult> operands) {
+    return affine::makeComposedFoldedAffineApply(builder, builder.getLoc(),
+                                                 expr, operands);
+  }
+
+  OpFoldResult getSize(Value buffer, size_t dim) {
+    return memref::getMixedSize(builder, builder.getLoc(), buffer,
+                                static_cast<int64_t>(dim));
+  }
+
+  Value compare(CmpIPredicate predicate, OpFoldResult lhs, OpFoldResult rhs) {
+    return builder.createOrFold<arith::CmpIOp>(
+        predicate,
+        getValueOrCreateConstantIndexOp(builder, builder.getLoc(), lhs),
+        getValueOrCreateConstantIndexOp(builder, builder.getLoc(), rhs));
+  }
+
+  Value isZero(OpFoldResult size) {
+    return compare(CmpIPredicate::eq, size, builder.getIndexAttr(0));
+  }
+
+  void require(Value condition, const Twine &message) {
+    if (!matchPattern(condition, m_One()))
+      cf::AssertOp::create(builder, condition, builder.getStringAttr(message));
+  }
+
+  ImplicitLocOpBuilder builder;
+};
+
+struct AssertSizesPass : pooling::impl::AssertSizesPassBase<AssertSizesPass> {
+  void runOnOperation() override {
+    func::FuncOp function = getOperation();
+    if (isKernel(function))
+      return;
+    // An op that nothing uses must not cause a refusal.
+    eraseDeadOps(function);
+    for (Operation &op : function.getOps())
+      TypeSwitch<Operation *>(&op)
+          .Case<memref::AllocOp, memref::CastOp, memref::CopyOp,
+                memref::ExpandShapeOp, memref::SubViewOp, linalg::LinalgOp>(
+              [](auto op) { Asserter(op).visit(op); });
+    eraseDeadOps(function);
+  }
+};
+
+} // namespace

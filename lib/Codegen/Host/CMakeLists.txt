@@ -1,0 +1,12 @@
+add_pooling_library(PoolingHost
+  ApplyCallingConvention.cpp
+  AssertSizes.cpp
+  Bufferize.cpp
+  CallingConvention.cpp
+  EmitModuleTable.cpp
+  EraseSignedness.cpp
+  FinalizeLLVM.cpp
+  LowerToParallelLoops.cpp
+  ShapeFunction.cpp
+  Utils.cpp
+)

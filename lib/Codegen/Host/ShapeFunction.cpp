@@ -1,0 +1,222 @@
+//===- ShapeFunction.cpp - Slice a shape function out of a kernel ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "ShapeFunction.h"
+
+#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/Host/Utils.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+namespace {
+
+/// Fills the body of a shape function. A value is cloned when it is first
+/// needed, so a division comes after the check that guards it.
+class ShapeFunctionBuilder {
+public:
+  ShapeFunctionBuilder(func::FuncOp source, func::FuncOp shapes)
+      : source(source), shapes(shapes),
+        builder(source.getLoc(), source.getContext()) {
+    builder.setInsertionPointToStart(shapes.addEntryBlock());
+    ValueRange sizes = shapes.getArguments();
+    for (Type type : getSignature(source).getInputs()) {
+      int64_t rank = cast<ShapedType>(type).getRank();
+      inputSizes.push_back(sizes.take_front(rank));
+      sizes = sizes.drop_front(rank);
+    }
+  }
+
+  LogicalResult build(Value workspaceBytes);
+
+private:
+  Value getIndex(int64_t value) {
+    return arith::ConstantIndexOp::create(builder, value);
+  }
+
+  void checkInputTypes();
+  /// Returns from the shape function unless `condition` holds.
+  void check(Value condition, StringAttr message);
+
+  // These return the shape function's copy of a value of the source, or report
+  // an error and return null.
+  Value clone(Value value);
+  Value clone(OpFoldResult value);
+  Value getSize(Value buffer, int64_t dim);
+
+  func::FuncOp source;
+  func::FuncOp shapes;
+  ImplicitLocOpBuilder builder;
+  SmallVector<ValueRange> inputSizes;
+  SmallVector<Attribute> messages;
+  IRMapping clones;
+};
+
+} // namespace
+
+static Value reportNotFromSizes(Value value) {
+  emitError(value.getLoc())
+      << "a size or a check depends on this value, which does not follow from "
+         "the sizes of the inputs";
+  return {};
+}
+
+Value ShapeFunctionBuilder::clone(OpFoldResult value) {
+  if (std::optional<int64_t> constant = getConstantIntValue(value))
+    return getIndex(*constant);
+  return clone(cast<Value>(value));
+}
+
+Value ShapeFunctionBuilder::clone(Value value) {
+  if (Value known = clones.lookupOrNull(value))
+    return known;
+  auto dimOp = value.getDefiningOp<memref::DimOp>();
+  if (dimOp && dimOp.getConstantIndex()) {
+    Value size = getSize(dimOp.getSource(), *dimOp.getConstantIndex());
+    clones.map(value, size);
+    return size;
+  }
+
+  Operation *op = value.getDefiningOp();
+  if (!op || !isMemoryEffectFree(op))
+    return reportNotFromSizes(value);
+  SetVector<Value> operands(llvm::from_range, op->getOperands());
+  getUsedValuesDefinedAbove(op->getRegions(), operands);
+  if (!llvm::all_of(operands, [&](Value operand) { return clone(operand); }))
+    return {};
+  builder.clone(*op, clones);
+  return clones.lookup(value);
+}
+
+Value ShapeFunctionBuilder::getSize(Value buffer, int64_t dim) {
+  auto type = dyn_cast<MemRefType>(buffer.getType());
+  if (!type || dim < 0 || dim >= type.getRank())
+    return reportNotFromSizes(buffer);
+  if (!type.isDynamicDim(dim))
+    return getIndex(type.getDimSize(dim));
+  if (auto argument = dyn_cast<BlockArgument>(buffer))
+    return inputSizes[argument.getArgNumber()][dim];
+
+  return TypeSwitch<Operation *, Value>(buffer.getDefiningOp())
+      .Case([&](memref::CastOp op) { return getSize(op.getSource(), dim); })
+      .Case<memref::AllocOp, memref::ReinterpretCastOp>(
+          [&](auto op) { return clone(op.getMixedSizes()[dim]); })
+      .Case([&](memref::ViewOp op) {
+        return clone(op.getSizes()[type.getDynamicDimIndex(dim)]);
+      })
+      .Case([&](memref::SubViewOp op) {
+        // Dropped dimensions are static, so the dynamic ones line up.
+        return clone(op.getSizes()[type.getDynamicDimIndex(dim)]);
+      })
+      .Case([&](memref::ExpandShapeOp op) {
+        return clone(op.getMixedOutputShape()[dim]);
+      })
+      .Case([&](memref::CollapseShapeOp op) {
+        SmallVector<ReassociationIndices> groups = op.getReassociationIndices();
+        Value product = getIndex(1);
+        for (int64_t part : groups[dim]) {
+          Value size = getSize(op.getSrc(), part);
+          if (!size)
+            return size;
+          product = builder.createOrFold<arith::MulIOp>(product, size);
+        }
+        return product;
+      })
+      .Default([&](Operation *) { return reportNotFromSizes(buffer); });
+}
+
+void ShapeFunctionBuilder::check(Value condition, StringAttr message) {
+  messages.push_back(message);
+  Block *current = builder.getBlock();
+  Block *refuse = builder.createBlock(&shapes.getBody(), shapes.end());
+  SmallVector<Value> results(shapes.getNumResults(), getIndex(0));
+  results.front() = arith::ConstantIntOp::create(
+      builder, static_cast<int64_t>(messages.size()), 32);
+  func::ReturnOp::create(builder, results);
+
+  Block *next = builder.createBlock(&shapes.getBody(), shapes.end());
+  builder.setInsertionPointToEnd(current);
+  cf::CondBranchOp::create(builder, condition, next, refuse);
+  builder.setInsertionPointToStart(next);
+}
+
+void ShapeFunctionBuilder::checkInputTypes() {
+  for (auto [number, type, sizes] :
+       llvm::enumerate(getSignature(source).getInputs(), inputSizes)) {
+    if (sizes.empty())
+      continue;
+    Value matches = arith::ConstantIntOp::create(builder, 1, 1);
+    for (auto [expected, size] :
+         llvm::zip_equal(cast<ShapedType>(type).getShape(), sizes)) {
+      bool isDynamic = ShapedType::isDynamic(expected);
+      Value fits = arith::CmpIOp::create(
+          builder,
+          isDynamic ? arith::CmpIPredicate::sge : arith::CmpIPredicate::eq,
+          size, getIndex(isDynamic ? 0 : expected));
+      matches = builder.createOrFold<arith::AndIOp>(fits, matches);
+    }
+    check(matches, builder.getStringAttr(
+                       llvm::formatv("input {0} must be a {1}", number, type)));
+  }
+}
+
+LogicalResult ShapeFunctionBuilder::build(Value workspaceBytes) {
+  checkInputTypes();
+  for (auto assertion : source.getOps<cf::AssertOp>()) {
+    Value condition = clone(assertion.getArg());
+    if (!condition)
+      return failure();
+    check(condition, assertion.getMsgAttr());
+  }
+
+  SmallVector<Value> results = {arith::ConstantIntOp::create(builder, 0, 32)};
+  for (Value output : source.front().getTerminator()->getOperands()) {
+    for (int64_t dim : llvm::seq(cast<ShapedType>(output.getType()).getRank()))
+      if (!results.emplace_back(getSize(output, dim)))
+        return failure();
+  }
+  if (!results.emplace_back(clone(workspaceBytes)))
+    return failure();
+  func::ReturnOp::create(builder, results);
+  shapes->setAttr(kChecksAttrName, builder.getArrayAttr(messages));
+  eraseDeadOps(shapes);
+  return success();
+}
+
+/// Appends an index for each dimension of the shaped `types`.
+static void appendSizeTypes(TypeRange types, SmallVectorImpl<Type> &sizes) {
+  for (Type type : types)
+    sizes.append(cast<ShapedType>(type).getRank(),
+                 IndexType::get(type.getContext()));
+}
+
+FailureOr<func::FuncOp> pooling::createShapeFunction(SymbolTable &symbols,
+                                                     func::FuncOp function,
+                                                     Value workspaceBytes) {
+  Builder builder(function);
+  SmallVector<Type> inputs;
+  SmallVector<Type> results = {builder.getI32Type()};
+  appendSizeTypes(getSignature(function).getInputs(), inputs);
+  appendSizeTypes(getSignature(function).getResults(), results);
+  results.push_back(builder.getIndexType());
+
+  auto shapes = func::FuncOp::create(function.getLoc(),
+                                     (function.getName() + ".shapes").str(),
+                                     builder.getFunctionType(inputs, results));
+  shapes.setPrivate();
+  symbols.insert(shapes, std::next(function->getIterator()));
+  if (failed(ShapeFunctionBuilder(function, shapes).build(workspaceBytes)))
+    return failure();
+  return shapes;
+}

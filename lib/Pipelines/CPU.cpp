@@ -1,0 +1,65 @@
+//===- CPU.cpp - The pipeline of the CPU target ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Pipelines/Pipelines.h"
+
+#include "pooling/Codegen/CPU/Machine.h"
+#include "pooling/Codegen/CPU/Passes.h"
+#include "pooling/Codegen/Host/Passes.h"
+
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+void pooling::buildCPUPipeline(OpPassManager &pm,
+                               const ScheduleOptions &options, StringRef symbol,
+                               StageRange stages) {
+  buildKernelPipeline(pm, options, stages);
+  if (stages.produces(Stage::Outlined))
+    pm.addPass(createOutlineTasksPass());
+  if (stages.produces(Stage::LLVM)) {
+    pm.addPass(createEmulateNarrowFloatsPass());
+    buildHostToLLVMPipeline(pm, symbol);
+  }
+}
+
+namespace {
+struct CPUPipelineOptions : PassPipelineOptions<CPUPipelineOptions> {
+  Option<unsigned> vectorBits{
+      *this, "vector-bits",
+      llvm::cl::desc("Width of the vector registers (default: the host's)")};
+  Option<unsigned> vectorRegisters{
+      *this, "vector-registers",
+      llvm::cl::desc("Number of vector registers (default: the host's)")};
+  Option<std::string> symbol{*this, "symbol",
+                             llvm::cl::desc("The name of the PoolingModule"),
+                             llvm::cl::init(kDefaultModuleSymbol.str())};
+};
+} // namespace
+
+static ScheduleOptions getScheduleOptions(const CPUPipelineOptions &options) {
+  ScheduleOptions schedule;
+  if (std::optional<Machine> host =
+          llvm::expectedToOptional(Machine::create({}))) {
+    VectorUnit unit = host->getVectorUnit();
+    schedule.vectorBits = unit.bits;
+    schedule.vectorRegisters = unit.registers;
+  }
+  if (options.vectorBits.hasValue())
+    schedule.vectorBits = options.vectorBits;
+  if (options.vectorRegisters.hasValue())
+    schedule.vectorRegisters = options.vectorRegisters;
+  return schedule;
+}
+
+void pooling::registerCPUPipeline() {
+  PassPipelineRegistration<CPUPipelineOptions>(
+      "pooling-to-cpu", "Compile to the LLVM dialect for a CPU",
+      [](OpPassManager &pm, const CPUPipelineOptions &options) {
+        buildCPUPipeline(pm, getScheduleOptions(options), options.symbol);
+      });
+}

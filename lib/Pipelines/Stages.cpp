@@ -1,0 +1,106 @@
+//===- Stages.cpp - The stages that all targets share ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Pipelines/Pipelines.h"
+
+#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/Host/Passes.h"
+#include "pooling/Codegen/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+StringRef pooling::getStageName(Stage stage) {
+  switch (stage) {
+  case Stage::Source:
+    return "source";
+  case Stage::Canonical:
+    return "canonical";
+  case Stage::Linalg:
+    return "linalg";
+  case Stage::Scheduled:
+    return "scheduled";
+  case Stage::Affine:
+    return "affine";
+  case Stage::Kernel:
+    return "kernel";
+  case Stage::Outlined:
+    return "outlined";
+  case Stage::LLVM:
+    return "llvm";
+  }
+  llvm_unreachable("unknown stage");
+}
+
+Stage pooling::getStage(ModuleOp module) {
+  auto functions = module.getOps<func::FuncOp>();
+  if (functions.empty() && !module.getOps<LLVM::GlobalOp>().empty())
+    return Stage::LLVM;
+  if (llvm::none_of(functions, isKernel))
+    return Stage::Source;
+  // Outlining is what adds functions besides kernels and shape functions.
+  bool isOutlined = llvm::any_of(module.getOps(), [](Operation &op) {
+    auto function = dyn_cast<func::FuncOp>(op);
+    return function ? !isKernel(function) && !op.hasAttr(kChecksAttrName)
+                    : op.hasTrait<OpTrait::SymbolTable>();
+  });
+  return isOutlined ? Stage::Outlined : Stage::Kernel;
+}
+
+static void addCleanUp(OpPassManager &pm) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+}
+
+void pooling::buildKernelPipeline(OpPassManager &pm,
+                                  const ScheduleOptions &options,
+                                  StageRange stages) {
+  if (stages.produces(Stage::Canonical)) {
+    pm.addPass(createCanonicalizerPass());
+  }
+  if (stages.produces(Stage::Scheduled)) {
+    pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+    pm.addPass(createSymbolDCEPass());
+    pm.addPass(createConvertElementwiseToLinalgPass());
+    pm.addPass(createEraseSignednessPass());
+    addCleanUp(pm);
+    pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(
+        {options.forCuda ? Processor::Cuda : Processor::Cpu, options.vectorBits,
+         options.vectorRegisters}));
+  }
+  if (stages.produces(Stage::Affine))
+    pm.addNestedPass<func::FuncOp>(createTileToAffinePass());
+  if (stages.produces(Stage::Kernel)) {
+    pm.addPass(createBufferizePass());
+    // This removes copies of a buffer to itself, and casts that would be
+    // asserted.
+    addCleanUp(pm);
+    pm.addNestedPass<func::FuncOp>(createAssertSizesPass());
+    pm.addNestedPass<func::FuncOp>(createLowerToParallelLoopsPass());
+    pm.addPass(createApplyCallingConventionPass());
+  }
+}
+
+void pooling::buildHostToLLVMPipeline(OpPassManager &pm, StringRef symbol) {
+  pm.addPass(createEmitModuleTablePass({symbol.str()}));
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createConvertToLLVMPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(createFinalizeLLVMPass());
+}
