@@ -26,6 +26,8 @@ def ChooseSchedulePass : Pass<"pooling-choose-schedule", "func::FuncOp"> {
            "Width of the CPU's vector registers">,
     Option<"vectorRegisters", "vector-registers", "unsigned", "16",
            "Number of the CPU's vector registers">,
+    Option<"nativeMaximum", "native-maximum", "bool", "false",
+           "Whether the CPU has a vector maximum that propagates NaN">,
   ];
   let dependentDialects = [
     "affine::AffineDialect", "linalg::LinalgDialect", "tensor::TensorDialect",

@@ -6,6 +6,8 @@
 
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -16,6 +18,19 @@ bool pooling::isUnrolled(const Pool &pool, int64_t unroll, unsigned dim) {
   ArrayRef<PoolDim> inner = ArrayRef(pool.dims).drop_front(dim + 1);
   return pool.dims[dim].window.kernel.is(1) ||
          llvm::count_if(inner, std::mem_fn(&PoolDim::isPooled)) < unroll;
+}
+
+bool pooling::canDeferNaN(const Pool &pool, int64_t unroll) {
+  if (!pool.combiner || !pool.combiner->propagatesNaN() ||
+      pool.combiner->hasIntegerKeys() || pool.hasTables)
+    return false;
+  FloatAttr start;
+  Value fill = pool.getFillValue(0);
+  return fill && matchPattern(fill, m_Constant(&start)) &&
+         !start.getValue().isNaN() &&
+         llvm::all_of(llvm::seq<unsigned>(pool.dims.size()), [&](unsigned dim) {
+           return isUnrolled(pool, unroll, dim);
+         });
 }
 
 static bool isMultiple(const Index &size, int64_t factor) {
@@ -112,6 +127,9 @@ FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
     return emitError() << "has " << schedule.getTile().size()
                        << " tile sizes for " << pool.dims.size()
                        << " dimensions";
+  if (schedule.getDeferNan() && !canDeferNaN(pool, schedule.getUnroll()))
+    return emitError() << "defers NaNs, which needs an unrolled sliding "
+                          "maximumf or minimumf of 32 bits or more";
   if (failed(checkUnrolling(pool, schedule, emitError)) ||
       (schedule.getOutputLanes() > 1 &&
        failed(checkOutputLanes(pool, schedule, emitError))) ||

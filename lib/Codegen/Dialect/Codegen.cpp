@@ -28,11 +28,19 @@ void PoolingCodegenDialect::initialize() {
       >();
 }
 
+ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank) {
+  return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1),
+             /*lanes=*/1, LaneUse::Outputs, /*unroll=*/0, /*task=*/{},
+             /*defer_nan=*/false,
+             /*block=*/0, /*split=*/1, /*split_stride=*/1);
+}
+
 LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    Processor processor, ArrayRef<int64_t> tile,
                                    int64_t lanes, LaneUse, int64_t unroll,
-                                   ArrayRef<int64_t> task, int64_t block,
-                                   int64_t split, int64_t splitStride) {
+                                   ArrayRef<int64_t> task, bool deferNaN,
+                                   int64_t block, int64_t split,
+                                   int64_t splitStride) {
   constexpr int64_t kMaxFactor = 1024;
   for (auto [name, value] : {std::pair{"lanes", lanes},
                              {"split", split},
@@ -59,8 +67,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                          << " sizes, but 'tile' has " << tile.size();
     return success();
   }
-  if (!task.empty())
-    return emitError() << "'task' is for cpu";
+  if (!task.empty() || deferNaN)
+    return emitError() << "'task' and 'defer_nan' are for cpu";
   int64_t granule = std::max(kWarpSize, split * splitStride);
   if (block < 1 || block > kMaxFactor || block % granule != 0)
     return emitError() << "'block' must be a multiple of " << granule

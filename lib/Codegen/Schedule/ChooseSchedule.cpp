@@ -71,7 +71,8 @@ LogicalResult ChooseSchedulePass::schedule(linalg::GenericOp op) {
         getScheduleAttrName(),
         target == Processor::Cuda
             ? chooseCudaSchedule(*pool)
-            : chooseCpuSchedule(*pool, {vectorBits, vectorRegisters}));
+            : chooseCpuSchedule(*pool,
+                                {vectorBits, vectorRegisters, nativeMaximum}));
   FailureOr<ScheduleAttr> checked = getCheckedSchedule(*pool);
   if (succeeded(checked) && checked->getProcessor() != target)
     return op.emitError("the schedule is for ")

@@ -6,6 +6,8 @@
 
 #include "Draft.h"
 
+#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -24,6 +26,8 @@ constexpr double kTaskWork = 1 << 11;
 
 /// Returns how many of the widest values in the loop over taps fill a register.
 static int64_t getNativeLanes(const Pool &pool, VectorUnit unit) {
+  if (pool.combiner && pool.combiner->hasIntegerKeys())
+    return std::max<int64_t>(unit.bits / 16, 1);
   int64_t bits = 8;
   for (Value value :
        llvm::concat<const Value>(pool.nextAccumulators, ArrayRef(pool.tap))) {
@@ -140,6 +144,7 @@ ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, VectorUnit unit) {
   } else {
     vectorizeOutputs(draft, lanes, unit);
   }
+  draft.defersNaN = !unit.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
   chooseTasks(draft);
   return draft.getAttr(Processor::Cpu);
 }

@@ -24,7 +24,8 @@ int64_t pooling::estimate(const Index &size) {
 
 ScheduleAttr Draft::getAttr(Processor processor) const {
   return ScheduleAttr::get(pool.reduction->getContext(), processor, tile, lanes,
-                           laneUse, unroll, task, block, split, splitStride);
+                           laneUse, unroll, task, defersNaN, block, split,
+                           splitStride);
 }
 
 int64_t Draft::getNumTiles(unsigned dim) const {

@@ -57,10 +57,12 @@ struct Draft {
   SmallVector<int64_t> tile, task;
   int64_t lanes = 1, unroll = 0, block = 0, split = 1, splitStride = 1;
   LaneUse laneUse = LaneUse::Outputs;
+  bool defersNaN = false;
 };
 
 struct VectorUnit {
   int64_t bits, numRegisters;
+  bool hasNativeMaximum;
 };
 
 ScheduleAttr chooseCpuSchedule(const Pool &pool, VectorUnit unit);

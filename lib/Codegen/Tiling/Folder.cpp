@@ -7,6 +7,7 @@
 #include "Folder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -14,16 +15,28 @@ using namespace mlir::pooling;
 
 Folder::Folder(const Kernel &kernel)
     : b(kernel.b), combiner(*kernel.pool.combiner),
-      accumulatorType(combiner.term.getType()), partialType(accumulatorType) {
-  // CPUs cannot compare 16-bit floats. Widening once is exact for max and min.
+      accumulatorType(combiner.term.getType()), partialType(accumulatorType),
+      defersNaN(kernel.schedule.getDeferNan()) {
+  // CPUs cannot compare 16-bit floats. Converting once is exact for max and
+  // min.
   if (!kernel.schedule.isCuda() && isIdempotent() &&
       isa<Float16Type, BFloat16Type>(accumulatorType))
-    partialType = b.getF32Type();
+    partialType =
+        combiner.hasIntegerKeys() ? Type(b.getI16Type()) : b.getF32Type();
 }
 
 Value Folder::combine(Value lhs, Value rhs) const {
   if (!lhs || !rhs)
     return lhs ? lhs : rhs;
+  if (defersNaN) {
+    auto predicate =
+        isMaximum() ? arith::CmpFPredicate::OGT : arith::CmpFPredicate::OLT;
+    return arith::SelectOp::create(
+        b, arith::CmpFOp::create(b, predicate, lhs, rhs), lhs, rhs);
+  }
+  if (combiner.propagatesNaN() && partialType.isInteger())
+    return isMaximum() ? b.createOrFold<arith::MaxSIOp>(lhs, rhs)
+                       : b.createOrFold<arith::MinSIOp>(lhs, rhs);
   // A fresh op, since reordering voids promises such as `nsw`.
   OperationState state(b.getLoc(), combiner.op->getName(), {lhs, rhs},
                        lhs.getType());
@@ -60,16 +73,44 @@ static Type withElementType(Value value, Type element) {
   return type ? type.clone(element) : element;
 }
 
+static Value getSplat(ImplicitLocOpBuilder &b, Type type, int64_t value) {
+  return createScalarOrSplatConstant(b, b.getLoc(), type, value);
+}
+
+/// Converts between sign and magnitude and two's complement, either way.
+static Value flipNegative(ImplicitLocOpBuilder &b, Value bits) {
+  Type type = bits.getType();
+  Value sign = b.createOrFold<arith::ShRSIOp>(bits, getSplat(b, type, 15));
+  return b.createOrFold<arith::XOrIOp>(
+      bits, b.createOrFold<arith::AndIOp>(sign, getSplat(b, type, INT16_MAX)));
+}
+
+/// NaNs lie at both ends of the integers. Adding this wraps those at the losing
+/// end round to the winning one.
+Value Folder::getKeyRotation(Type type) const {
+  unsigned fractionBits =
+      cast<FloatType>(accumulatorType).getFPMantissaWidth() - 1;
+  int64_t numNaNs = (int64_t{1} << fractionBits) - 1;
+  return getSplat(b, type, isMaximum() ? -numNaNs : numNaNs);
+}
+
 Value Folder::toPartial(Value term) const {
   if (partialType == accumulatorType)
     return term;
-  return b.createOrFold<arith::ExtFOp>(withElementType(term, partialType),
-                                       term);
+  Type type = withElementType(term, partialType);
+  if (!partialType.isInteger())
+    return b.createOrFold<arith::ExtFOp>(type, term);
+  Value ordered = flipNegative(b, b.createOrFold<arith::BitcastOp>(type, term));
+  return b.createOrFold<arith::AddIOp>(ordered, getKeyRotation(type));
 }
 
 Value Folder::fromPartial(Value partial) const {
   if (partialType == accumulatorType)
     return partial;
-  return b.createOrFold<arith::TruncFOp>(
-      withElementType(partial, accumulatorType), partial);
+  Type type = withElementType(partial, accumulatorType);
+  if (!partialType.isInteger())
+    return b.createOrFold<arith::TruncFOp>(type, partial);
+  Value ordered =
+      b.createOrFold<arith::SubIOp>(partial, getKeyRotation(partial.getType()));
+  return b.createOrFold<arith::BitcastOp>(type, flipNegative(b, ordered));
 }

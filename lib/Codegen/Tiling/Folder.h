@@ -30,9 +30,13 @@ public:
   Value fromPartial(Value partial) const;
 
 private:
+  bool isMaximum() const { return isa<arith::MaximumFOp>(combiner.op); }
+  Value getKeyRotation(Type type) const;
+
   ImplicitLocOpBuilder &b;
   const Combiner &combiner;
   Type accumulatorType, partialType;
+  bool defersNaN;
 };
 
 } // namespace mlir::pooling

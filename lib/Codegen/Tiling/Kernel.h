@@ -36,7 +36,7 @@ public:
   ScheduleAttr schedule;
   /// The pool's windows, with values for their dynamic sizes.
   SmallVector<WindowAxis, 0> windows;
-  SmallVector<Buffer, 2> results;
+  std::vector<Buffer> results;
 
 private:
   void addInput(Value tensor, ArrayRef<Index> sizes = {});

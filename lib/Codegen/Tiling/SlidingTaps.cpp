@@ -15,7 +15,7 @@ SlidingTaps::SlidingTaps(const Kernel &kernel, const Tile &tile,
                          ArrayRef<TapCursor> cursors, Mask mask,
                          const Folder *folder)
     : kernel(kernel), tile(tile), folder(folder),
-      loader(kernel, tile, cursors, mask),
+      loader(kernel, tile, cursors, mask), probe(kernel.b),
       innermost(kernel.pool.getInnermostDim()) {
   for (unsigned dim = 0; dim < tile.ranges.size(); ++dim)
     if (dim != innermost || tile.lanes == 1)
@@ -49,7 +49,10 @@ Value SlidingTaps::load(const Point &offsets, int64_t width) {
   BodyVectorizer body(kernel, pool.reduction, /*loopIndices=*/{}, width,
                       /*laneLoop=*/std::nullopt);
   body.bind(pool.tap, tap);
-  return folder->toPartial(body.computeLanes(pool.combiner->term));
+  Value term = body.computeLanes(pool.combiner->term);
+  if (kernel.schedule.getDeferNan())
+    probe.watch(term);
+  return folder->toPartial(term);
 }
 
 Value SlidingTaps::fold(const Point &point, int64_t width, unsigned depth) {

@@ -7,6 +7,7 @@
 #ifndef POOLING_LIB_CODEGEN_TILING_SLIDINGTAPS_H
 #define POOLING_LIB_CODEGEN_TILING_SLIDINGTAPS_H
 
+#include "NaNProbe.h"
 #include "Row.h"
 
 namespace mlir::pooling {
@@ -28,6 +29,8 @@ public:
   Value getTap(ArrayRef<int64_t> output, ArrayRef<int64_t> tap);
   /// Returns the fold of all of them, or null for the identity.
   Value foldWindow(ArrayRef<int64_t> output);
+  /// Has watched every term so far if the schedule defers NaNs.
+  const NaNProbe &getProbe() const { return probe; }
 
 private:
   /// Outputs along the dimensions that are folded, offsets along the others.
@@ -46,6 +49,7 @@ private:
   const Tile &tile;
   const Folder *folder;
   TapLoader loader;
+  NaNProbe probe;
   unsigned innermost;
   SmallVector<unsigned> order;
   std::map<Point, Value> values;

@@ -51,6 +51,7 @@ private:
   void foldTapByTap(const Output &output, MutableArrayRef<Value> accumulators,
                     Mask mask, SlidingTaps *sliding);
   void finish(Output &output, ArrayRef<Value> accumulators);
+  void recomputeIf(Value condition);
 
   MutableArrayRef<Value> getSlice(Accumulators &all, size_t output) const {
     size_t count = pool.nextAccumulators.size();
@@ -255,7 +256,32 @@ Accumulators TileBuilder::foldUnrolled(Accumulators accumulators, Mask mask,
     if (finishEach)
       finish(output, own);
   }
+  if (Value doubt = sliding ? sliding->getProbe().mayHaveSeenNaN() : Value())
+    recomputeIf(doubt);
   return accumulators;
+}
+
+/// NaNs are rare, so the exact code is small and slow: one output at a time.
+void TileBuilder::recomputeIf(Value condition) {
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(
+      scf::IfOp::create(b, condition, /*withElseRegion=*/false).thenBlock());
+  Kernel exact = kernel;
+  exact.schedule = ScheduleAttr::getScalar(b.getContext(), pool.dims.size());
+  Tile single = {tile.ranges, /*lanes=*/1};
+  auto loopFrom = [&](auto &self, unsigned dim) -> void {
+    if (dim == pool.dims.size())
+      return buildTile(exact, single);
+    const TileRange &range = tile.ranges[dim];
+    SmallVector<Index, 2> ends{range.origin + range.size};
+    if (range.mayOverrun)
+      ends.push_back(kernel.windows[dim].outputSize);
+    buildLoop(b, range.origin, ends, [&](const Index &output) {
+      single.ranges[dim] = TileRange::numbered(output, 1, kernel.windows[dim]);
+      self(self, dim + 1);
+    });
+  };
+  loopFrom(loopFrom, 0);
 }
 
 void TileBuilder::foldTapByTap(const Output &output,

@@ -14,6 +14,7 @@
 
 #include "pooling/Window/WindowAxis.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/SmallBitVector.h"
@@ -47,6 +48,16 @@ struct Combiner {
   TypedAttr identity;
   /// Whether folding a term twice does no harm, as with max and min.
   bool isIdempotent;
+
+  /// Whether it is a max or min of floats that gives NaN if either one is.
+  bool propagatesNaN() const {
+    return isa<arith::MaximumFOp, arith::MinimumFOp>(op);
+  }
+  /// Whether a CPU, which cannot compare 16-bit floats, folds integers that
+  /// are ordered as they are.
+  bool hasIntegerKeys() const {
+    return propagatesNaN() && term.getType().getIntOrFloatBitWidth() == 16;
+  }
 };
 
 /// A reduction over windows, with all that fuses into it.

@@ -15,6 +15,9 @@ namespace mlir::pooling {
 /// Whether the taps along `dim` are unrolled when `unroll` dimensions are.
 bool isUnrolled(const Pool &pool, int64_t unroll, unsigned dim);
 
+/// Whether a schedule that unrolls `unroll` dimensions may set `defer_nan`.
+bool canDeferNaN(const Pool &pool, int64_t unroll);
+
 /// Returns the schedule of `pool`, or reports why it cannot be carried out.
 FailureOr<ScheduleAttr> getCheckedSchedule(const Pool &pool);
 

@@ -60,6 +60,9 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
       The others get loops.
     - `task` (CPU) is the number of tiles that one task covers, or 0 for all of
       them. Without it the kernel is serial.
+    - `defer_nan` (CPU) computes a tile's maxima or minima as if there were no
+      NaN, which on x86 takes a third of the instructions, and computes the tile
+      again exactly if it may have read one.
     - `block` (CUDA) is the number of threads in a block.
     - `split` (CUDA) threads share the taps of one tile along the last pooled
       dimension. They are `split_stride` threads apart, and the threads in
@@ -79,16 +82,20 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     PoolingCodegen_LanesOver:$lanes_over,
     DefaultValuedParameter<"int64_t", "0", "unrolled dimensions">:$unroll,
     PoolingCodegen_Task:$task,
+    DefaultValuedParameter<"bool", "false", "check NaNs by tile">:$defer_nan,
     DefaultValuedParameter<"int64_t", "0", "threads per block">:$block,
     DefaultValuedParameter<"int64_t", "1", "threads per tile">:$split,
     DefaultValuedParameter<"int64_t", "1", "their distance">:$split_stride
   );
   let assemblyFormat = [{
-    `<` $processor `,` struct($tile, $lanes, $lanes_over, $unroll, $task, $block,
-                              $split, $split_stride) `>`
+    `<` $processor `,` struct($tile, $lanes, $lanes_over, $unroll, $task,
+                              $defer_nan, $block, $split, $split_stride) `>`
   }];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
+    /// One output at a time on one CPU thread, with loops over all taps.
+    static ScheduleAttr getScalar(MLIRContext *context, unsigned rank);
+
     bool isCuda() const { return getProcessor() == Processor::Cuda; }
     /// The number of neighbouring outputs, or taps, in a vector.
     int64_t getOutputLanes() const {
