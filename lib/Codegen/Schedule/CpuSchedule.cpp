@@ -25,9 +25,9 @@ constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
 
 /// Returns how many of the widest values in the loop over taps fill a register.
-static int64_t getNativeLanes(const Pool &pool, VectorUnit unit) {
+static int64_t getNativeLanes(const Pool &pool, CpuTraits cpu) {
   if (pool.combiner && pool.combiner->hasIntegerKeys())
-    return std::max<int64_t>(unit.bits / 16, 1);
+    return std::max<int64_t>(cpu.vectorBits / 16, 1);
   int64_t bits = 8;
   for (Value value :
        llvm::concat<const Value>(pool.nextAccumulators, ArrayRef(pool.tap))) {
@@ -36,7 +36,7 @@ static int64_t getNativeLanes(const Pool &pool, VectorUnit unit) {
     // Narrow floats are computed in f32.
     bits = std::max({bits, own, isa<FloatType>(type) ? int64_t{32} : 0});
   }
-  return std::max<int64_t>(unit.bits / bits, 1);
+  return std::max<int64_t>(cpu.vectorBits / bits, 1);
 }
 
 static int64_t fitLanes(int64_t lanes, const Index &size) {
@@ -77,7 +77,7 @@ static void addAccumulators(Draft &draft, int64_t count) {
   }
 }
 
-static void vectorizeOutputs(Draft &draft, int64_t lanes, VectorUnit unit) {
+static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   const Pool &pool = draft.pool;
   const PoolDim &inner = pool.dims[draft.innermost];
   draft.lanes = fitLanes(lanes, inner.window.outputSize);
@@ -106,7 +106,7 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, VectorUnit unit) {
     });
   if (draft.hasTapLoops() && draft.estimateWork().unrolledLoads < 4 &&
       !draft.tablesVaryAlong(draft.innermost))
-    addAccumulators(draft, std::min<int64_t>(unit.numRegisters * 3 / 4, 16) /
+    addAccumulators(draft, std::min<int64_t>(cpu.numRegisters * 3 / 4, 16) /
                                (pool.combiner ? 1 : 4));
 }
 
@@ -134,17 +134,17 @@ static void chooseTasks(Draft &draft) {
   }
 }
 
-ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, VectorUnit unit) {
+ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, CpuTraits cpu) {
   Draft draft(pool);
-  int64_t lanes = getNativeLanes(pool, unit);
+  int64_t lanes = getNativeLanes(pool, cpu);
   if (prefersLanesOverTaps(draft, lanes)) {
     draft.laneUse = LaneUse::Taps;
     draft.lanes = lanes;
     addAccumulators(draft, 4);
   } else {
-    vectorizeOutputs(draft, lanes, unit);
+    vectorizeOutputs(draft, lanes, cpu);
   }
-  draft.defersNaN = !unit.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
+  draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
   chooseTasks(draft);
   return draft.getAttr(Processor::Cpu);
 }

@@ -60,12 +60,12 @@ struct Draft {
   bool defersNaN = false;
 };
 
-struct VectorUnit {
-  int64_t bits, numRegisters;
+struct CpuTraits {
+  int64_t vectorBits, numRegisters;
   bool hasNativeMaximum;
 };
 
-ScheduleAttr chooseCpuSchedule(const Pool &pool, VectorUnit unit);
+ScheduleAttr chooseCpuSchedule(const Pool &pool, CpuTraits cpu);
 ScheduleAttr chooseCudaSchedule(const Pool &pool);
 
 } // namespace mlir::pooling

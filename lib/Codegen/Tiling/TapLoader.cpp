@@ -42,6 +42,8 @@ TapLoader::Axis TapLoader::buildAxis(unsigned dim, const TileRange &range,
   axis.numTaps = isUnrolled ? window.kernel.getStatic() : 1;
   axis.used = {-staticLow, -staticLow + (range.size - 1) * window.stride +
                                (axis.numTaps - 1) * window.dilation + 1};
+  if (dim == innermost)
+    axis.used.end += kernel.schedule.getTapLanes() - 1;
   axis.alwaysValid = {kFar, -kFar};
   axis.sometimesValid = {-kFar, kFar};
 

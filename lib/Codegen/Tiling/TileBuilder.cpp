@@ -228,6 +228,23 @@ Accumulators TileBuilder::loopOverShare(const IndexRange &taps,
   if ((taps.end - rest).is(0))
     return accumulators;
 
+  // A last vector moves back into a window that is known to hold it, since few
+  // CPUs have masked loads of every type.
+  if (std::optional<int64_t> size = taps.size().getConstant();
+      size >= round && !kernel.schedule.isCuda()) {
+    cursors[dim].tap = taps.end - round;
+    Accumulators last = foldUnrolled(accumulators, mask);
+    if (folder->isIdempotent())
+      return last;
+    SmallVector<bool> isNew(round - *size % round, false);
+    isNew.resize(round, true);
+    Value lanesToKeep =
+        arith::ConstantOp::create(b, b.getBoolVectorAttr(isNew));
+    for (auto [next, old] : llvm::zip_equal(last, accumulators))
+      next = arith::SelectOp::create(b, lanesToKeep, next, old);
+    return last;
+  }
+
   cursors[dim].tap = rest + own;
   Value counts;
   // On a GPU, a vector lies wholly inside or outside the window.
