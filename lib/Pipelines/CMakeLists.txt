@@ -8,4 +8,5 @@ add_pooling_library(PoolingPipelines
   PoolingCPU
   PoolingDialect
   PoolingHost
+  PoolingToLinalg
 )

@@ -9,6 +9,7 @@
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Pipelines/Pipelines.h"
 
@@ -25,4 +26,5 @@ void pooling::registerPasses() {
   registerCPUPipeline();
   registerHostPasses();
   registerPoolingCodegenPasses();
+  registerPoolingConversionPasses();
 }

@@ -9,6 +9,7 @@
 #include "pooling/Codegen/Host/CallingConvention.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Conversion/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
@@ -71,6 +72,8 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
   if (stages.produces(Stage::Canonical)) {
     pm.addPass(createCanonicalizerPass());
   }
+  if (stages.produces(Stage::Linalg))
+    pm.addPass(createConvertPoolingToLinalgPass());
   if (stages.produces(Stage::Scheduled)) {
     pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
     pm.addPass(createSymbolDCEPass());

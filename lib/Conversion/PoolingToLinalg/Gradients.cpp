@@ -1,0 +1,177 @@
+//===- Gradients.cpp - Lower the gradients of pools -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+//
+// Each input position gathers from the outputs whose windows span it, so no two
+// threads add to one element and the order of the sum is fixed.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowerings.h"
+#include "Reductions.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using arith::CmpFPredicate;
+using arith::CmpIPredicate;
+
+namespace {
+/// The part of the lowering that all gradients share.
+class Gather {
+public:
+  Gather(ImplicitLocOpBuilder &builder, WindowedOpInterface op, Value grad)
+      : windows(builder, op), type(getAtLeastF32(windows.getElementType())),
+        epilogue(builder, windows.inputShape), op(op), grad(grad) {
+    windows.checks.requireShape(grad, "grad", windows.outputShape);
+  }
+
+  /// Returns what the current position receives from the window at `output`,
+  /// whose gradient is `dy`.
+  using Share =
+      function_ref<Value(GenericBuilder &, Value dy, ValueRange output)>;
+
+  /// Sums the shares of each position, as the epilogue then reads them.
+  Value sum(Share getShare);
+  /// Finishes the epilogue, which gives `total`.
+  SmallVector<Value> finish(Value total);
+
+  /// Returns the distance along `axis` from the start of the sliding window at
+  /// `output` to the current position.
+  Value getDistance(GenericBuilder &b, const PooledAxis &axis,
+                    ValueRange output, Type integerType) const;
+  /// Returns a type that holds those distances.
+  Type getDistanceType(const PooledAxis &axis) const {
+    return getIntegerUpTo(type.getContext(), axis.extent());
+  }
+
+  WindowLayout windows;
+  /// The type that the gradient is computed in.
+  Type type;
+  GenericBuilder epilogue;
+
+private:
+  /// Returns whether the current position is a tap of the window at `output`,
+  /// which spans it, or null if it must be.
+  Value isTap(GenericBuilder &b, ValueRange output) const;
+
+  WindowedOpInterface op;
+  Value grad;
+};
+} // namespace
+
+Value Gather::getDistance(GenericBuilder &b, const PooledAxis &axis,
+                          ValueRange output, Type integerType) const {
+  // The terms may wrap around, since their difference fits.
+  Value start = b.convert(output[axis.dim], integerType);
+  start = b.mul(start, b.constant(integerType, axis.stride));
+  start = b.sub(start, b.capture(axis.low, integerType));
+  return b.sub(b.loop(axis.dim, integerType), start);
+}
+
+Value Gather::isTap(GenericBuilder &b, ValueRange output) const {
+  Value result;
+  for (const PooledAxis &axis : windows.axes) {
+    if (axis.dilation == 1 || axis.kernel.is(1))
+      continue;
+    Type integerType = getDistanceType(axis);
+    Value distance = getDistance(b, axis, output, integerType);
+    Value rest = arith::RemUIOp::create(b, distance,
+                                        b.constant(integerType, axis.dilation));
+    result = b.both(
+        result, b.compare(CmpIPredicate::eq, rest, b.constant(integerType, 0)));
+  }
+  return result;
+}
+
+Value Gather::sum(Share getShare) {
+  SmallVector<Value> sums = reduceOverTables(
+      windows.builder, windows.inputShape, windows.getInverseTables(),
+      epilogue.getZeroAttr(type),
+      [&](GenericBuilder &b, ValueRange output, ValueRange total) {
+        Value dy = b.convert(b.extract(grad, output), type);
+        Value share = getShare(b, dy, output);
+        if (Value condition = isTap(b, output))
+          share = b.select(condition, share, b.constant(type, 0));
+        return SmallVector<Value>{arith::AddFOp::create(b, total[0], share)};
+      });
+  return epilogue.read(sums.front());
+}
+
+SmallVector<Value> Gather::finish(Value total) {
+  GenericBuilder &b = epilogue;
+  if (op.getAbs()) {
+    Value x = b.convert(b.read(windows.input), type);
+    Value zero = b.constant(type, 0);
+    Value negated = arith::NegFOp::create(b, total);
+    total = b.select(b.compare(CmpFPredicate::OLT, x, zero), negated, total);
+    total = b.select(b.compare(CmpFPredicate::OEQ, x, zero), zero, total);
+  }
+  return b.yield(b.convert(total, windows.getElementType()));
+}
+
+SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
+                                  SelectGradOp op) {
+  Gather gather(builder, op, op.getGrad());
+  const WindowLayout &windows = gather.windows;
+  windows.checks.requireShape(op.getIndices(), "indices", windows.outputShape);
+  Type indexType = getElementTypeOrSelf(op.getIndices());
+  IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
+  indexType = getSignless(indexType);
+
+  auto getOwnIndex = [&](GenericBuilder &b, ValueRange output) {
+    return space.linearize(b, indexType, [&](int64_t dim) {
+      if (!op.getIndexSpace().isWithinWindow())
+        return b.loop(dim, indexType);
+      const PooledAxis &axis = *windows.findAxis(dim);
+      Type type = gather.getDistanceType(axis);
+      Value tap = gather.getDistance(b, axis, output, type);
+      if (!axis.kernel.is(1))
+        tap = b.createOrFold<arith::DivUIOp>(tap,
+                                             b.constant(type, axis.dilation));
+      return b.convert(tap, indexType);
+    });
+  };
+  return gather.finish(gather.sum([&](GenericBuilder &b, Value dy,
+                                      ValueRange output) {
+    Value index = b.extract(op.getIndices(), output);
+    Value isOwn = b.compare(CmpIPredicate::eq, index, getOwnIndex(b, output));
+    return b.select(isOwn, dy, b.constant(gather.type, 0));
+  }));
+}
+
+SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {
+  Gather gather(builder, op, op.getGrad());
+  DivisorAttr divisor = op.getDivisorAttr();
+  auto divide = [&](GenericBuilder &b, Value dy, ValueRange output) {
+    return b.div(dy,
+                 gather.windows.getDivisor(b, divisor, gather.type, output));
+  };
+  if (!gather.windows.getUniformDivisor(divisor))
+    return gather.finish(gather.sum(divide));
+  Value total =
+      gather.sum([](GenericBuilder &, Value dy, ValueRange) { return dy; });
+  return gather.finish(divide(gather.epilogue, total, /*output=*/{}));
+}
+
+SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, LpGradOp op) {
+  Gather gather(builder, op, op.getGrad());
+  const WindowLayout &windows = gather.windows;
+  windows.checks.requireShape(op.getOutput(), "output", windows.outputShape);
+  Type type = gather.type;
+  double p = op.getPAttr().getValueAsDouble();
+  return gather.finish(
+      gather.sum([&](GenericBuilder &b, Value dy, ValueRange output) {
+        if (op.getScaled())
+          dy = b.mul(dy, b.capture(getProduct(windows.getKernel()), type));
+        if (DivisorAttr divisor = op.getDivisorAttr())
+          dy = b.div(dy, windows.getDivisor(b, divisor, type, output));
+        Value x = b.convert(b.read(windows.input), type);
+        Value y = b.convert(b.extract(op.getOutput(), output), type);
+        Value ratio = b.div(op.getAbs() ? b.abs(x) : x, y);
+        Value share = b.mul(dy, b.power(ratio, p - 1));
+        Value zero = b.constant(type, 0);
+        return b.select(b.compare(CmpFPredicate::OEQ, y, zero), zero, share);
+      }));
+}

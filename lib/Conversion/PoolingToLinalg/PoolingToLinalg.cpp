@@ -1,0 +1,98 @@
+//===- PoolingToLinalg.cpp - Lower pooling ops to linalg ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Conversion/Passes.h"
+
+#include "Checks.h"
+#include "GenericBuilder.h"
+#include "Lowerings.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_CONVERTPOOLINGTOLINALGPASS
+#include "pooling/Conversion/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Returns `value` with the type of the `result` that it replaces.
+static Value castLike(ImplicitLocOpBuilder &builder, Value value,
+                      OpResult result) {
+  auto type = cast<RankedTensorType>(result.getType());
+  if (value.getType() == type)
+    return value;
+  Checks checks(builder, result.getOwner());
+  for (auto [dim, size] : llvm::enumerate(getShape(builder, value)))
+    if (!type.isDynamicDim(dim))
+      checks.requireEqual(size, type.getDimSize(dim),
+                          "the result's size along axis " + Twine(dim) +
+                              " is not " + Twine(type.getDimSize(dim)));
+  return tensor::CastOp::create(builder, type, value);
+}
+
+/// Erases what folding has left unused between `before`, which may be null, and
+/// `op`, short of the values in `results`.
+static void eraseUnused(RewriterBase &rewriter, Operation *before,
+                        Operation *op, ArrayRef<Value> results) {
+  auto eraseIfUnused = [&](Operation *created) {
+    if (isOpTriviallyDead(created) && llvm::none_of(results, [&](Value result) {
+          return result.getDefiningOp() == created;
+        }))
+      rewriter.eraseOp(created);
+  };
+  for (Operation *next = op->getPrevNode(); next != before;)
+    std::exchange(next, next->getPrevNode())
+        ->walk<WalkOrder::PostOrder, ReverseIterator>(eraseIfUnused);
+}
+
+namespace {
+template <typename OpTy>
+struct Lowering : OpRewritePattern<OpTy> {
+  using OpRewritePattern<OpTy>::OpRewritePattern;
+
+  LogicalResult matchAndRewrite(OpTy op,
+                                PatternRewriter &rewriter) const override {
+    Operation *before = op->getPrevNode();
+    ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
+    SmallVector<Value> results = lower(builder, op);
+    for (auto [value, result] : llvm::zip_equal(results, op->getOpResults()))
+      value = castLike(builder, value, result);
+    eraseUnused(rewriter, before, op, results);
+    rewriter.replaceOp(op, results);
+    return success();
+  }
+};
+
+struct ConvertPoolingToLinalgPass
+    : pooling::impl::ConvertPoolingToLinalgPassBase<
+          ConvertPoolingToLinalgPass> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    populatePoolingToLinalgPatterns(patterns);
+    walkAndApplyPatterns(getOperation(), std::move(patterns));
+  }
+};
+} // namespace
+
+void pooling::populatePoolingToLinalgPatterns(RewritePatternSet &patterns) {
+  patterns
+      .add<Lowering<MaxOp>, Lowering<MinOp>, Lowering<AvgOp>, Lowering<SumOp>,
+           Lowering<LpOp>, Lowering<SelectGradOp>, Lowering<AvgGradOp>,
+           Lowering<LpGradOp>, Lowering<UnpoolOp>, Lowering<UnpoolGradOp>>(
+          patterns.getContext());
+}

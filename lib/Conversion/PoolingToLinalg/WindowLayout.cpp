@@ -1,0 +1,252 @@
+//===- WindowLayout.cpp - Where the windows of one op lie -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "WindowLayout.h"
+
+#include "pooling/Dialect/IR/Windows.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+static bool isKnownAtLeast(const Index &lhs, const Index &rhs) {
+  return (lhs - rhs).getConstant().value_or(-1) >= 0;
+}
+
+/// For a dynamic size, a static bound keeps the pads static, and away from
+/// windows that have none.
+static Index getOverhang(Attribute window, const WindowAxis &axis) {
+  auto sliding = dyn_cast<SlidingAttr>(window);
+  if (!sliding)
+    return 0;
+  if (axis.inputSize.getConstant())
+    return max(axis.highReach(), 0);
+  bool roundsUp = sliding.getRounding() != Rounding::Floor;
+  return axis.high + (roundsUp ? axis.stride - 1 : 0);
+}
+
+static bool mayHaveEmptyWindow(Attribute window, const WindowAxis &axis,
+                               const Index &overhang) {
+  // Rounding can move the last start of an unpinned window off the data.
+  if (auto fractional = dyn_cast<FractionalAttr>(window))
+    return fractional.getPlacement() != Placement::Pinned;
+  if (axis.hasNoEmptyWindow() || (axis.low.is(0) && overhang.is(0)))
+    return false;
+  return axis.dilation > 1 || !isKnownAtLeast(axis.extent(), axis.low + 1) ||
+         !isKnownAtLeast(axis.extent(), overhang + 1);
+}
+
+WindowLayout::WindowLayout(ImplicitLocOpBuilder &builder,
+                           WindowedOpInterface op, Value samples)
+    : builder(builder), checks(builder, op), input(op.getInput()),
+      window(op.getWindow()), inputShape(getShape(builder, input)),
+      outputShape(inputShape), samples(samples) {
+  Shape pooledSizes;
+  for (int64_t dim : op.getAxes()) {
+    checks.requireAtLeast(inputShape[dim], 1,
+                          "the pooled axis " + Twine(dim) + " is empty");
+    pooledSizes.push_back(inputShape[dim]);
+  }
+  for (auto [number, dim, axis] :
+       llvm::enumerate(op.getAxes(), getWindowAxes(window, pooledSizes))) {
+    // Every use of the output size then shares one value.
+    axis.outputSize = Index(builder, axis.outputSize.getFoldResult(builder));
+    checks.requireAtLeast(axis.outputSize, 1,
+                          "the window is larger than the padded axis " +
+                              Twine(dim));
+    outputShape[dim] = axis.outputSize;
+    Index overhang = getOverhang(window, axis);
+    axes.push_back({axis, static_cast<unsigned>(number), dim, overhang,
+                    mayHaveEmptyWindow(window, axis, overhang)});
+  }
+  if (isa<FractionalAttr>(window))
+    checkFractional();
+}
+
+Shape WindowLayout::getKernel() const {
+  return llvm::map_to_vector(
+      axes, [](const PooledAxis &axis) { return axis.kernel; });
+}
+
+bool WindowLayout::isElementwise() const {
+  return isa<SlidingAttr>(window) &&
+         llvm::all_of(axes, [](const PooledAxis &axis) {
+           return axis.kernel.is(1) && axis.stride == 1 && axis.low.is(0) &&
+                  axis.overhang.is(0);
+         });
+}
+
+bool WindowLayout::mayHaveEmptyWindows() const {
+  return llvm::any_of(axes, std::mem_fn(&PooledAxis::mayBeEmpty));
+}
+
+const PooledAxis *WindowLayout::findAxis(int64_t dim) const {
+  const PooledAxis *found = llvm::find_if(
+      axes, [&](const PooledAxis &axis) { return axis.dim == dim; });
+  return found == axes.end() ? nullptr : found;
+}
+
+IndexSpace WindowLayout::getIndexSpace(IndexSpaceAttr attr, Type type) const {
+  SmallVector<int64_t> dims(attr.getDims());
+  Shape shape = inputShape;
+  if (attr.isWithinWindow()) {
+    for (const PooledAxis &axis : axes) {
+      dims.push_back(axis.dim);
+      shape[axis.dim] = axis.kernel;
+    }
+  }
+  IndexSpace space(dims, shape);
+  checks.requireIndexable(space.size, type);
+  return space;
+}
+
+//===----------------------------------------------------------------------===//
+// Tables of windows
+//===----------------------------------------------------------------------===//
+
+AxisTables WindowLayout::tabulateRanges(
+    const PooledAxis &axis, const Index &size, const Index &maxLength,
+    function_ref<IndexRange(const Index &)> getRange) const {
+  Type type =
+      getIntegerUpTo(builder.getContext(), axis.inputSize + axis.outputSize);
+  AxisTables result{
+      axis.dim,
+      tabulate(builder, axis.dim, size, type, axis.isStatic(),
+               [&](const Index &i) { return getRange(i).begin; }),
+      tabulate(builder, axis.dim, size, type, axis.isStatic(),
+               [&](const Index &i) { return getRange(i).size(); }),
+      maxLength};
+
+  DenseIntElementsAttr lengths;
+  if (matchPattern(result.length.tensor, m_Constant(&lengths))) {
+    result.maxLength = 1;
+    for (const APInt &length : lengths)
+      result.maxLength = max(result.maxLength, length.getSExtValue());
+  }
+  return result;
+}
+
+ArrayRef<AxisTables> WindowLayout::getTables() const {
+  if (!tables.empty())
+    return tables;
+  for (const PooledAxis &axis : axes) {
+    auto getWindow = [&](const Index &output) {
+      Index start = axis.start(output);
+      return IndexRange{start, start + axis.length(output)};
+    };
+    tables.push_back(
+        isa<FractionalAttr>(window)
+            ? getFractionalTables(axis)
+            : tabulateRanges(axis, axis.outputSize, axis.kernel, getWindow));
+  }
+  return tables;
+}
+
+SmallVector<AxisTables> WindowLayout::getInverseTables() const {
+  return llvm::map_to_vector(axes, [&](const PooledAxis &axis) {
+    bool isSliding = isa<SlidingAttr>(window);
+    if (!isSliding && axis.outputSize.is(1))
+      return tabulateRanges(axis, axis.inputSize, 1,
+                            [](const Index &) { return IndexRange{0, 1}; });
+    if (isa<FractionalAttr>(window))
+      return getInverseFractionalTables(axis);
+    return tabulateRanges(
+        axis, axis.inputSize, axis.maxOutputsSpanning(),
+        [&](const Index &position) { return axis.outputsSpanning(position); });
+  });
+}
+
+Value WindowLayout::getStart(GenericBuilder &b, const PooledAxis &axis,
+                             Type type) const {
+  if (isa<AdaptiveAttr, FractionalAttr>(window))
+    return b.convert(b.read(getTables()[axis.number].start), type);
+  if (isa<GlobalAttr>(window))
+    return b.constant(type, 0);
+  Value output = b.loop(axis.dim, type);
+  Value padded = b.mul(output, b.constant(type, axis.stride));
+  return b.sub(padded, b.capture(axis.low, type));
+}
+
+//===----------------------------------------------------------------------===//
+// Divisors
+//===----------------------------------------------------------------------===//
+
+static bool isKind(DivisorAttr divisor, DivisorKind kind) {
+  return divisor && divisor.getKind() == kind;
+}
+
+/// Returns what `divisor` counts along `axis`, if that is the same everywhere.
+static std::optional<Index> getUniformCount(const PooledAxis &axis,
+                                            DivisorAttr divisor) {
+  if (axis.isAdaptive) {
+    if (axis.outputSize.is(1))
+      return axis.inputSize;
+    if (axis.isStatic() &&
+        axis.inputSize.getStatic() % axis.outputSize.getStatic() == 0)
+      return axis.length(0);
+    return std::nullopt;
+  }
+  if (isKind(divisor, DivisorKind::Kernel))
+    return axis.kernel;
+  auto [low, high] = getCountedPads(divisor, axis, axis.number);
+  if (isKnownAtLeast(low, axis.low) && isKnownAtLeast(high, axis.overhang))
+    return axis.kernel;
+  if (axis.outputSize.is(1))
+    return axis.countTaps(0, low, high);
+  return std::nullopt;
+}
+
+Value WindowLayout::countTaps(GenericBuilder &b, DivisorAttr divisor, Type type,
+                              ValueRange output) const {
+  Value varying = b.constant(type, 1);
+  Index uniform = 1;
+  for (const PooledAxis &axis : axes) {
+    if (isa<FractionalAttr>(window)) {
+      Value length = b.read(getTables()[axis.number].length);
+      varying = b.mul(varying, b.convert(length, type));
+      continue;
+    }
+    if (std::optional<Index> count = getUniformCount(axis, divisor)) {
+      uniform = uniform * *count;
+      continue;
+    }
+    std::pair<Index, Index> pads = getCountedPads(divisor, axis, axis.number);
+    Table counts = tabulate(builder, axis.dim, axis.outputSize, type,
+                            axis.isStatic(), [&](const Index &o) {
+                              return axis.countTaps(o, pads.first, pads.second);
+                            });
+    varying = b.mul(varying, output.empty()
+                                 ? b.read(counts)
+                                 : b.extract(counts.tensor, output[axis.dim]));
+  }
+  return b.mul(varying, b.capture(uniform, type));
+}
+
+std::optional<Index>
+WindowLayout::getUniformDivisor(DivisorAttr divisor) const {
+  if (isKind(divisor, DivisorKind::Constant))
+    return Index(divisor.getValue());
+  Index product = 1;
+  for (const PooledAxis &axis : axes) {
+    std::optional<Index> count = getUniformCount(axis, divisor);
+    if (!count)
+      return std::nullopt;
+    product = product * *count;
+  }
+  return product.is(0) ? 1 : product;
+}
+
+Value WindowLayout::getDivisor(GenericBuilder &b, DivisorAttr divisor,
+                               Type type, ValueRange output) const {
+  if (std::optional<Index> uniform = getUniformDivisor(divisor))
+    return b.capture(*uniform, type);
+  Value count = countTaps(b, divisor, type, output);
+  if (!mayHaveEmptyWindows())
+    return count;
+  return b.max(count, b.constant(type, 1));
+}
