@@ -32,6 +32,13 @@ extern "C" {
 /// the primary context of device 0 if none is.
 #define POOLING_CUDA_CURRENT_DEVICE (-1)
 
+/// Gives the number of GPUs, and fails if there is none.
+POOLING_EXPORT PoolingStatus poolingCudaCountDevices(int32_t *count);
+
+/// Gives the compute capability of the GPU with the ordinal `device`, as 90 for
+/// sm_90. Fails if it is too old to run compiled modules.
+POOLING_EXPORT PoolingStatus poolingCudaGetChip(int32_t device, int32_t *chip);
+
 /// Fills in `context` so that kernels run in the primary context of the GPU
 /// with the ordinal `device`, on the default stream. Copies of `context` may
 /// name other streams, and may be used from several threads at once.
@@ -43,16 +50,17 @@ POOLING_EXPORT PoolingStatus poolingCudaCreateContext(int32_t device,
 /// but after the graphs that captured its launches.
 POOLING_EXPORT void poolingCudaDestroyContext(PoolingContext *context);
 
-/// Gives the compute capability of the GPU that `context` launches on, as 90
-/// for sm_90.
-POOLING_EXPORT PoolingStatus poolingCudaGetChip(const PoolingContext *context,
-                                                int32_t *chip);
-
 /// Waits for the stream, and gives `POOLING_BAD_INDEX` if the run that last
 /// used `workspace` skipped an index. Its function must have `reportsBadIndex`
 /// set.
 POOLING_EXPORT PoolingStatus
 poolingCudaCheckIndices(const PoolingContext *context, const void *workspace);
+
+/// Runs `function` on tensors in host memory: copies the inputs to the GPU and
+/// the outputs back, and waits for them. Reports a bad index as the CPU does.
+POOLING_EXPORT PoolingStatus poolingCudaRunOnCopies(
+    const PoolingContext *context, const PoolingFunction *function,
+    const int64_t *inputSizes, const void *const *inputs, void *const *outputs);
 
 /// Explains the last `POOLING_DEVICE_ERROR` on the calling thread.
 POOLING_EXPORT const char *poolingCudaLastError(void);

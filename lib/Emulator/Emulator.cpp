@@ -9,6 +9,7 @@
 #include "Grid.h"
 #include "KernelCache.h"
 #include "Memory.h"
+#include "pooling/Runtime/BufferSizes.h"
 #include "pooling/Runtime/LaunchLimits.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -72,39 +73,12 @@ static PoolingStatus launch(const PoolingContext *context, const void *image,
   return POOLING_DEVICE_ERROR;
 }
 
-static uint64_t getElementSize(PoolingElementType type) {
-  switch (type) {
-  case POOLING_F64:
-  case POOLING_I64:
-  case POOLING_U64:
-    return 8;
-  case POOLING_F32:
-  case POOLING_I32:
-  case POOLING_U32:
-    return 4;
-  case POOLING_F16:
-  case POOLING_BF16:
-  case POOLING_I16:
-  case POOLING_U16:
-    return 2;
-  case POOLING_I8:
-  case POOLING_U8:
-    return 1;
-  }
-  llvm_unreachable("unknown element type");
-}
-
-static void addTensors(std::vector<Buffer> &buffers,
-                       ArrayRef<PoolingTensorType> types, const int64_t *sizes,
+static void addTensors(std::vector<Buffer> &buffers, ArrayRef<uint64_t> sizes,
                        const void *const *addresses, bool areOutputs) {
-  for (auto [index, type] : enumerate(types)) {
-    uint64_t size = getElementSize(type.elementType);
-    for (int32_t dim = 0; dim < type.rank; ++dim)
-      size *= *sizes++;
+  for (auto [index, size] : enumerate(sizes))
     buffers.push_back(
         {formatv("{0} {1}", areOutputs ? "output" : "input", index),
          reinterpret_cast<uintptr_t>(addresses[index]), size, areOutputs});
-  }
 }
 
 PoolingEmulator *poolingEmulatorCreate() { return new PoolingEmulator(); }
@@ -117,23 +91,14 @@ PoolingStatus poolingEmulatorRun(PoolingEmulator *emulator,
                                  const void *const *inputs,
                                  void *const *outputs, void *workspace,
                                  PoolingTraffic *traffic) {
-  ArrayRef inputTypes(function->inputs, function->numInputs);
-  ArrayRef outputTypes(function->outputs, function->numOutputs);
-  std::vector<int64_t> outputSizes;
-  for (const PoolingTensorType &type : outputTypes)
-    outputSizes.resize(outputSizes.size() + type.rank);
-  int64_t workspaceBytes = 0;
-  const char *message = nullptr;
-  if (PoolingStatus status = function->shapes(inputSizes, outputSizes.data(),
-                                              &workspaceBytes, &message))
-    return status;
-
+  std::optional<BufferSizes> sizes = BufferSizes::get(*function, inputSizes);
+  if (!sizes)
+    return POOLING_INVALID_ARGUMENT;
   std::vector<Buffer> buffers;
-  addTensors(buffers, inputTypes, inputSizes, inputs, /*areOutputs=*/false);
-  addTensors(buffers, outputTypes, outputSizes.data(), outputs,
-             /*areOutputs=*/true);
+  addTensors(buffers, sizes->inputs, inputs, /*areOutputs=*/false);
+  addTensors(buffers, sizes->outputs, outputs, /*areOutputs=*/true);
   buffers.push_back({"the workspace", reinterpret_cast<uintptr_t>(workspace),
-                     static_cast<uint64_t>(workspaceBytes), true});
+                     sizes->workspace, /*isWritable=*/true});
 
   std::lock_guard lock(emulator->mutex);
   Run run{emulator->kernels, Memory(std::move(buffers), traffic)};

@@ -1,5 +1,6 @@
 add_pooling_library(PoolingPipelines
   CPU.cpp
+  CUDA.cpp
   Registration.cpp
   Stages.cpp
 
@@ -7,6 +8,7 @@ add_pooling_library(PoolingPipelines
   PoolingCodegen
   PoolingCPU
   PoolingDialect
+  PoolingGPU
   PoolingHost
   PoolingToLinalg
 )

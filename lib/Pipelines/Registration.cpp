@@ -7,10 +7,12 @@
 #include "pooling/Pipelines/Registration.h"
 
 #include "pooling/Codegen/CPU/Passes.h"
+#include "pooling/Codegen/GPU/Passes.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Passes.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
+#include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Pipelines.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -24,6 +26,8 @@ void pooling::registerDialects(DialectRegistry &registry) {
 void pooling::registerPasses() {
   registerCPUPasses();
   registerCPUPipeline();
+  registerCUDAPipeline();
+  registerGPUPasses();
   registerHostPasses();
   registerPoolingCodegenPasses();
   registerPoolingConversionPasses();

@@ -8,4 +8,7 @@ add_pooling_library(PoolingGPU
   PackByteExtrema.cpp
   SerializeKernels.cpp
   Toolkit.cpp
+
+  LINK_LIBS
+  PoolingHost
 )

@@ -55,7 +55,9 @@ static LogicalResult shuffleWords(gpu::ShuffleOp op,
   Type paddedType = rewriter.getIntegerType(numWords * 32);
 
   ImplicitLocOpBuilder b(op.getLoc(), rewriter);
-  Value padded = b.createOrFold<LLVM::BitcastOp>(bitsType, op.getValue());
+  // A poison lane would spread to the others.
+  Value padded = b.createOrFold<LLVM::BitcastOp>(
+      bitsType, LLVM::FreezeOp::create(b, op.getValue()));
   if (paddedType != bitsType)
     padded = arith::ExtUIOp::create(b, paddedType, padded);
   Value words =

@@ -8,6 +8,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 #include <array>
@@ -41,6 +42,8 @@ static Value applyToWords(ImplicitLocOpBuilder &b, Value value,
 }
 
 static Halves split(ImplicitLocOpBuilder &b, Value bytes) {
+  // A poison lane would spread to the others of its word.
+  bytes = LLVM::FreezeOp::create(b, bytes);
   return {reinterpret(b, applyToWords<arith::ShLIOp>(b, bytes, 8), 16),
           reinterpret(b, bytes, 16)};
 }

@@ -39,6 +39,10 @@ static std::string getChipName(unsigned chip) {
   return "sm_" + std::to_string(chip);
 }
 
+std::string pooling::getDefaultChipFor(unsigned chip) {
+  return getChipName(*std::prev(llvm::upper_bound(kDefaultChips, chip)));
+}
+
 llvm::cl::ValuesClass pooling::getImageFormatValues() {
   return llvm::cl::values(
       clEnumValN(ImageFormat::Fatbin, "fatbin", "Machine code and PTX"),

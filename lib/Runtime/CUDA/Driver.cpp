@@ -70,7 +70,8 @@ static bool load(Driver &driver) {
                driver.getAttribute, driver.retainPrimary, driver.releasePrimary,
                driver.getCurrent, driver.getCurrentDevice, driver.pushCurrent,
                driver.popCurrent, driver.loadLibrary, driver.unloadLibrary,
-               driver.getKernel, driver.launch, driver.copyToHost,
+               driver.getKernel, driver.launch, driver.allocate,
+               driver.deallocate, driver.copyToDevice, driver.copyToHost,
                driver.synchronize))
     return false;
 

@@ -65,6 +65,10 @@ struct Driver {
   Entry<Kernel, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
         unsigned, Stream, void **, void **>
       launch{"cuLaunchKernel"};
+  Entry<void **, size_t> allocate{"cuMemAlloc_v2"};
+  Entry<void *> deallocate{"cuMemFree_v2"};
+  Entry<void *, const void *, size_t, Stream> copyToDevice{
+      "cuMemcpyHtoDAsync_v2"};
   Entry<void *, const void *, size_t, Stream> copyToHost{
       "cuMemcpyDtoHAsync_v2"};
   Entry<Stream> synchronize{"cuStreamSynchronize"};

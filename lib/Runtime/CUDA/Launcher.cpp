@@ -6,13 +6,15 @@
 
 #include "Driver.h"
 #include "pooling-c/Cuda.h"
+#include "pooling/Runtime/BufferSizes.h"
 #include "pooling/Runtime/LaunchLimits.h"
 
+#include <algorithm>
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <tuple>
+#include <vector>
 
 using namespace mlir::pooling;
 using namespace mlir::pooling::cuda;
@@ -29,11 +31,13 @@ public:
   Launcher &operator=(const Launcher &) = delete;
   ~Launcher();
 
-  bool checkDevice();
-  bool getChip(int32_t &chip);
   bool launch(Stream stream, const void *image, const char *name,
               int64_t gridSize, int32_t blockSize, void **arguments);
   bool readFlag(Stream stream, const void *address, int32_t &flag);
+  PoolingStatus runOnCopies(const PoolingContext &context,
+                            const PoolingFunction &function,
+                            const int64_t *inputSizes,
+                            const void *const *inputs, void *const *outputs);
 
 private:
   /// Runs `body` with the right CUDA context current, and then restores the
@@ -57,6 +61,34 @@ private:
   Device device = 0;
   Context primary = nullptr;
   std::map<const void *, Image> images;
+};
+
+/// Device memory that lasts as long as this object.
+class Allocations {
+public:
+  explicit Allocations(const Driver &driver) : driver(driver) {}
+  Allocations(const Allocations &) = delete;
+  Allocations &operator=(const Allocations &) = delete;
+  ~Allocations() {
+    // This fails only after an earlier failure, whose message must stay.
+    for (void *address : addresses)
+      if (address)
+        driver.deallocate.address(address);
+  }
+
+  /// Appends one buffer for each of `sizes`. An empty one is null.
+  bool add(const std::vector<uint64_t> &sizes) {
+    return std::all_of(sizes.begin(), sizes.end(), [&](uint64_t size) {
+      void **address = &addresses.emplace_back();
+      return size == 0 || driver.allocate(address, size);
+    });
+  }
+
+  void *const *data() const { return addresses.data(); }
+
+private:
+  const Driver &driver;
+  std::vector<void *> addresses;
 };
 } // namespace
 
@@ -94,34 +126,6 @@ bool Launcher::inContext(Body body) {
     return false;
   bool succeeded = body();
   return driver.popCurrent(&wanted) && succeeded;
-}
-
-bool Launcher::getChip(int32_t &chip) {
-  return inContext([&] {
-    Device current = 0;
-    int major = 0, minor = 0;
-    if (!driver.getCurrentDevice(&current) ||
-        !driver.getAttribute(&major, kComputeCapabilityMajor, current) ||
-        !driver.getAttribute(&minor, kComputeCapabilityMinor, current))
-      return false;
-    chip = major * 10 + minor;
-    return true;
-  });
-}
-
-bool Launcher::checkDevice() {
-  int count = 0;
-  if (!driver.countDevices(&count))
-    return false;
-  if (ordinal < POOLING_CUDA_CURRENT_DEVICE || ordinal >= count)
-    return fail("there is no GPU " + std::to_string(ordinal) +
-                ": the CUDA driver found " + std::to_string(count));
-  int32_t chip = 0;
-  if (!getChip(chip))
-    return false;
-  return chip >= kOldestChip ||
-         fail("the GPU is an sm_" + std::to_string(chip) + ", but sm_" +
-              std::to_string(kOldestChip) + " or newer is needed");
 }
 
 Kernel Launcher::getKernel(const void *address, const char *name) {
@@ -162,6 +166,42 @@ bool Launcher::readFlag(Stream stream, const void *address, int32_t &flag) {
   });
 }
 
+PoolingStatus Launcher::runOnCopies(const PoolingContext &context,
+                                    const PoolingFunction &function,
+                                    const int64_t *inputSizes,
+                                    const void *const *inputs,
+                                    void *const *outputs) {
+  std::optional<BufferSizes> sizes = BufferSizes::get(function, inputSizes);
+  if (!sizes)
+    return POOLING_INVALID_ARGUMENT;
+  auto copyAll = [&](const auto &copy, void *const *targets,
+                     const void *const *sources,
+                     const std::vector<uint64_t> &bytes) {
+    for (size_t index = 0; index < bytes.size(); ++index)
+      if (bytes[index] != 0 &&
+          !copy(targets[index], sources[index], bytes[index], context.stream))
+        return false;
+    return true;
+  };
+
+  int32_t skippedIndex = 0;
+  bool succeeded = inContext([&] {
+    Allocations in(driver), out(driver), workspace(driver);
+    return in.add(sizes->inputs) && out.add(sizes->outputs) &&
+           workspace.add({sizes->workspace}) &&
+           copyAll(driver.copyToDevice, in.data(), inputs, sizes->inputs) &&
+           function.run(inputSizes, in.data(), out.data(), *workspace.data(),
+                        &context) == POOLING_SUCCESS &&
+           copyAll(driver.copyToHost, outputs, out.data(), sizes->outputs) &&
+           (function.reportsBadIndex
+                ? readFlag(context.stream, *workspace.data(), skippedIndex)
+                : driver.synchronize(context.stream));
+  });
+  if (!succeeded)
+    return POOLING_DEVICE_ERROR;
+  return skippedIndex ? POOLING_BAD_INDEX : POOLING_SUCCESS;
+}
+
 static Launcher &getLauncher(const PoolingContext *context) {
   return *static_cast<Launcher *>(context->userData);
 }
@@ -176,17 +216,61 @@ static PoolingStatus launch(const PoolingContext *context, const void *image,
   return POOLING_DEVICE_ERROR;
 }
 
+static bool countDevices(const Driver &driver, int32_t &count) {
+  return driver.countDevices(&count) &&
+         (count > 0 || fail("the CUDA driver found no GPU"));
+}
+
+/// Finds the GPU that `ordinal` stands for, without creating a context on it.
+static bool findDevice(const Driver &driver, int32_t ordinal, Device &device) {
+  int32_t count = 0;
+  if (!countDevices(driver, count))
+    return false;
+  if (ordinal == POOLING_CUDA_CURRENT_DEVICE) {
+    Context current = nullptr;
+    return driver.getCurrent(&current) &&
+           (current ? driver.getCurrentDevice(&device)
+                    : driver.getDevice(&device, 0));
+  }
+  if (ordinal < 0 || ordinal >= count)
+    return fail("there is no GPU " + std::to_string(ordinal) +
+                ": the CUDA driver found " + std::to_string(count));
+  return driver.getDevice(&device, ordinal);
+}
+
+static bool getChip(const Driver &driver, int32_t ordinal, int32_t &chip) {
+  Device device = 0;
+  int major = 0, minor = 0;
+  if (!findDevice(driver, ordinal, device) ||
+      !driver.getAttribute(&major, kComputeCapabilityMajor, device) ||
+      !driver.getAttribute(&minor, kComputeCapabilityMinor, device))
+    return false;
+  chip = (major * 10) + minor;
+  return chip >= kOldestChip ||
+         fail("the GPU is an sm_" + std::to_string(chip) + ", but sm_" +
+              std::to_string(kOldestChip) + " or newer is needed");
+}
+
+PoolingStatus poolingCudaCountDevices(int32_t *count) {
+  const Driver *driver = Driver::get();
+  return driver && countDevices(*driver, *count) ? POOLING_SUCCESS
+                                                 : POOLING_DEVICE_ERROR;
+}
+
+PoolingStatus poolingCudaGetChip(int32_t device, int32_t *chip) {
+  const Driver *driver = Driver::get();
+  return driver && getChip(*driver, device, *chip) ? POOLING_SUCCESS
+                                                   : POOLING_DEVICE_ERROR;
+}
+
 PoolingStatus poolingCudaCreateContext(int32_t device,
                                        PoolingContext *context) {
   *context = {};
-  const Driver *driver = Driver::get();
-  if (!driver)
-    return POOLING_DEVICE_ERROR;
-  auto launcher = std::make_unique<Launcher>(*driver, device);
-  if (!launcher->checkDevice())
-    return POOLING_DEVICE_ERROR;
+  int32_t chip = 0;
+  if (PoolingStatus status = poolingCudaGetChip(device, &chip))
+    return status;
   context->launch = launch;
-  context->userData = launcher.release();
+  context->userData = new Launcher(*Driver::get(), device);
   return POOLING_SUCCESS;
 }
 
@@ -195,17 +279,21 @@ void poolingCudaDestroyContext(PoolingContext *context) {
   *context = {};
 }
 
-PoolingStatus poolingCudaGetChip(const PoolingContext *context, int32_t *chip) {
-  return getLauncher(context).getChip(*chip) ? POOLING_SUCCESS
-                                             : POOLING_DEVICE_ERROR;
-}
-
 PoolingStatus poolingCudaCheckIndices(const PoolingContext *context,
                                       const void *workspace) {
   int32_t flag = 0;
   if (!getLauncher(context).readFlag(context->stream, workspace, flag))
     return POOLING_DEVICE_ERROR;
   return flag ? POOLING_BAD_INDEX : POOLING_SUCCESS;
+}
+
+PoolingStatus poolingCudaRunOnCopies(const PoolingContext *context,
+                                     const PoolingFunction *function,
+                                     const int64_t *inputSizes,
+                                     const void *const *inputs,
+                                     void *const *outputs) {
+  return getLauncher(context).runOnCopies(*context, *function, inputSizes,
+                                          inputs, outputs);
 }
 
 const char *poolingCudaLastError() { return getLastError().c_str(); }

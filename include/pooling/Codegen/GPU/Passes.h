@@ -11,6 +11,7 @@
 #include "llvm/Support/CommandLine.h"
 
 #include <cstdint>
+#include <string>
 
 namespace mlir::pooling {
 
@@ -19,6 +20,10 @@ enum class ImageFormat : uint8_t { Fatbin, PTX, Bitcode };
 
 /// The names of the formats on a command line.
 llvm::cl::ValuesClass getImageFormatValues();
+
+/// Names the newest of the default chips whose code runs on `sm_<chip>`, which
+/// is at least sm_75.
+std::string getDefaultChipFor(unsigned chip);
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION

@@ -69,7 +69,8 @@ def PackByteExtremaPass
     ones after a shift, and a chain of maxima joins the two only at its end.
   }];
   let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::vector::VectorDialect"
+    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::vector::VectorDialect"
   ];
 }
 

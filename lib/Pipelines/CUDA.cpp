@@ -1,0 +1,82 @@
+//===- CUDA.cpp - The pipeline of the CUDA targets ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Pipelines/CUDA.h"
+
+#include "pooling/Codegen/Host/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+void pooling::buildDevicePipeline(OpPassManager &pm,
+                                  const CUDAOptions &options) {
+  OpPassManager &kernels = pm.nest<gpu::GPUModuleOp>();
+  kernels.addPass(memref::createExpandStridedMetadataPass());
+  kernels.addPass(createLowerAffinePass());
+  kernels.addPass(createPackByteExtremaPass());
+  kernels.addPass(createCanonicalizerPass());
+  kernels.addPass(createCSEPass());
+  pm.addPass(createAlignKernelsPass({options.assumeAligned}));
+  pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToNVVMPass());
+  pm.addPass(createSerializeKernelsPass({options.chips, options.format}));
+}
+
+void pooling::buildCUDAPipeline(OpPassManager &pm, const CUDAOptions &options,
+                                StringRef symbol, StageRange stages) {
+  ScheduleOptions schedule;
+  schedule.forCuda = true;
+  buildKernelPipeline(pm, schedule, stages);
+  if (stages.produces(Stage::Outlined)) {
+    // The canonicaliser would inline loops of one iteration on the host.
+    pm.addNestedPass<func::FuncOp>(createMapLoopsToLaunchesPass());
+    pm.addPass(createCanonicalizerPass());
+    pm.addPass(createOutlineKernelsPass());
+  }
+  if (stages.produces(Stage::LLVM)) {
+    buildDevicePipeline(pm, options);
+    pm.addPass(createLowerAffinePass());
+    pm.addPass(createSCFToControlFlowPass());
+    pm.addPass(createConvertLaunchesToCallsPass());
+    buildHostToLLVMPipeline(pm, symbol);
+  }
+}
+
+namespace {
+struct CUDAPipelineOptions : PassPipelineOptions<CUDAPipelineOptions> {
+  ListOption<std::string> chips{
+      *this, "chips",
+      llvm::cl::desc("The chips to compile for (default: sm_75,sm_80,sm_90)")};
+  Option<ImageFormat> format{
+      *this, "format", llvm::cl::desc("The kind of image"),
+      llvm::cl::init(ImageFormat::Fatbin), getImageFormatValues()};
+  Option<bool> assumeAligned{
+      *this, "assume-aligned",
+      llvm::cl::desc("The caller aligns every buffer to 16 bytes")};
+  Option<std::string> symbol{*this, "symbol",
+                             llvm::cl::desc("The name of the PoolingModule"),
+                             llvm::cl::init(kDefaultModuleSymbol.str())};
+};
+} // namespace
+
+void pooling::registerCUDAPipeline() {
+  PassPipelineRegistration<CUDAPipelineOptions>(
+      "pooling-to-cuda",
+      "Compile to the LLVM dialect, with device code for NVIDIA GPUs",
+      [](OpPassManager &pm, const CUDAPipelineOptions &options) {
+        buildCUDAPipeline(pm,
+                          {llvm::to_vector(options.chips), options.format,
+                           options.assumeAligned},
+                          options.symbol);
+      });
+}
