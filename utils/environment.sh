@@ -1,0 +1,16 @@
+# Sourced by the scripts that build, test and measure the project.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+venv=${POOLING_VENV:-$PWD/build/venv}
+export PATH=$venv/bin:$PATH
+export PYTHONPATH=$PWD/build/python:$PWD/bench${PYTHONPATH:+:$PYTHONPATH}
+
+step() {
+  echo "==> [$((SECONDS / 60))m$((SECONDS % 60))s] $*" >&2
+}
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
