@@ -18,6 +18,7 @@ add_pooling_library(PoolingCodegen
   Tiling/Kernel.cpp
   Tiling/Loops.cpp
   Tiling/Row.cpp
+  Tiling/Shuffle.cpp
   Tiling/SlidingTaps.cpp
   Tiling/TapLoader.cpp
   Tiling/TileBuilder.cpp

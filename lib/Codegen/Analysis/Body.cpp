@@ -22,8 +22,12 @@ Dependences pooling::getDependences(linalg::GenericOp op, Value value,
   worklist.insert(value);
   for (size_t i = 0; i < worklist.size(); ++i) {
     Value next = worklist[i];
-    if (next == tap || !op.getRegion().isAncestor(next.getParentRegion()))
+    if (next == tap)
       continue;
+    if (!op.getRegion().isAncestor(next.getParentRegion())) {
+      result.onData |= !matchPattern(next, m_Constant());
+      continue;
+    }
     if (auto argument = dyn_cast<BlockArgument>(next)) {
       OpOperand *operand = op.getMatchingOpOperand(argument);
       AffineMap map = op.getMatchingIndexingMap(operand);
@@ -31,6 +35,7 @@ Dependences pooling::getDependences(linalg::GenericOp op, Value value,
         if (map.isFunctionOfDim(loop))
           result.loops.set(loop);
       result.onAccumulator |= op.isDpsInit(operand);
+      result.onData |= !matchPattern(operand->get(), m_Constant());
       result.onMoreThanTap = true;
     } else if (auto index = next.getDefiningOp<linalg::IndexOp>()) {
       result.loops.set(index.getDim());

@@ -15,6 +15,8 @@ namespace mlir::pooling {
 struct Dependences {
   llvm::SmallBitVector loops;
   bool onAccumulator = false;
+  /// Whether it reads anything that is not a constant.
+  bool onData = false;
   /// Whether it reads anything but `tap` that differs between iterations.
   bool onMoreThanTap = false;
 };

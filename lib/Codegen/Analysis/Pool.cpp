@@ -197,6 +197,16 @@ bool Pool::tableVariesAlong(unsigned tableDim, unsigned dim) const {
          });
 }
 
+bool Pool::hasConstantTables(unsigned dim) const {
+  return dims[dim].start &&
+         llvm::all_of(
+             std::array{dims[dim].start, dims[dim].length}, [&](Value value) {
+               Dependences dependences = getDependences(reduction, value);
+               return !dependences.onData &&
+                      dependences.loops.reset(*dims[dim].outputLoop).none();
+             });
+}
+
 bool Pool::canRepeatEdge(unsigned dim) const {
   const WindowAxis &window = dims[dim].window;
   if (!combiner || !combiner->isIdempotent || !canSkipPadding ||

@@ -15,6 +15,8 @@ using namespace mlir::pooling;
 constexpr int64_t kMaxSequentialTaps = 32;
 /// Separable ones share work only where they are unrolled, so they go further.
 constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 64;
+/// A row with constant tables is unrolled whole, so its windows must be short.
+constexpr int64_t kMaxUnrolledEntries = 8;
 /// The operations in a tile at which its size, by spilling registers and
 /// missing the decoded-instruction cache, doubles its cost.
 constexpr double kLargeTile = 1500;
@@ -90,8 +92,14 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   });
   if (pool.hasTables) {
     // A loop ends at the length of its window, but lanes must agree on that.
-    if (draft.tablesVaryAlong(draft.innermost))
+    if (pool.hasConstantTables(draft.innermost) &&
+        inner.window.kernel.getConstant() &&
+        estimate(inner.window.kernel) <= kMaxUnrolledEntries) {
+      draft.unroll = 1;
+      draft.tile[draft.innermost] *= pool.combiner ? 8 : 2;
+    } else if (draft.tablesVaryAlong(draft.innermost)) {
       draft.unrollUpTo(kMaxSequentialTaps, 4);
+    }
   } else if (!pool.combiner) {
     draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   } else if (!isGlobal) {

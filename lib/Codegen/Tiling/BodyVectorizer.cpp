@@ -70,10 +70,35 @@ BodyVectorizer::Coordinate BodyVectorizer::getCoordinate(Value inBody) {
                          : Coordinate{Index(b, value)};
 }
 
+/// Returns the lanes of `vector`, or nothing if it is not constant.
+static SmallVector<int64_t> getConstantLanes(Value vector) {
+  DenseIntElementsAttr lanes;
+  if (!matchPattern(vector, m_Constant(&lanes)))
+    return {};
+  return llvm::map_to_vector(lanes, std::mem_fn(&APInt::getSExtValue));
+}
+
+/// Returns the entries of `table` at `first` plus each of `offsets`.
+static Value readConstant(ImplicitLocOpBuilder &b, DenseElementsAttr table,
+                          int64_t first, ArrayRef<int64_t> offsets) {
+  SmallVector<Attribute> entries;
+  // Only a lane that is masked off lies outside the table.
+  for (int64_t offset : offsets)
+    entries.push_back(table.getValues<Attribute>()[std::clamp<int64_t>(
+        first + offset, 0, table.size() - 1)]);
+  if (entries.size() == 1)
+    return arith::ConstantOp::create(b, cast<TypedAttr>(entries.front()));
+  auto type = VectorType::get(static_cast<int64_t>(entries.size()),
+                              table.getElementType());
+  return arith::ConstantOp::create(b, DenseElementsAttr::get(type, entries));
+}
+
 Value BodyVectorizer::read(Value tensor, ArrayRef<Coordinate> position) {
-  SplatElementsAttr splat;
-  if (matchPattern(tensor, m_Constant(&splat)))
-    return arith::ConstantOp::create(b, splat.getSplatValue<TypedAttr>());
+  DenseElementsAttr table;
+  if (matchPattern(tensor, m_Constant(&table)) && table.empty())
+    return arith::ConstantOp::create(b, b.getZeroAttr(table.getElementType()));
+  if (table && table.isSplat())
+    return arith::ConstantOp::create(b, table.getSplatValue<TypedAttr>());
 
   const Buffer &buffer = kernel.getInput(tensor);
   Index first = buffer.getOffset(llvm::map_to_vector(
@@ -83,9 +108,22 @@ Value BodyVectorizer::read(Value tensor, ArrayRef<Coordinate> position) {
         return position[dim].isConsecutive || position[dim].perLane;
       });
   if (varying.empty())
-    return buffer.load(first, /*lanes=*/1, mask);
+    return table && first.getConstant()
+               ? readConstant(b, table, first.getStatic(), {0})
+               : buffer.load(first, /*lanes=*/1, mask);
 
   const Coordinate &inner = position[varying.front()];
+  if (varying.size() == 1 && varying.front() + 1 == position.size()) {
+    SmallVector<int64_t> columns =
+        getConstantLanes(inner.perLane ? inner.perLane : countFrom(0));
+    if (!columns.empty() && table && first.getConstant())
+      return readConstant(b, table, first.getStatic(), columns);
+
+    if (!columns.empty() && inner.perLane && !kernel.schedule.isCuda() &&
+        buffer.getSize(varying.front()).getStatic() > 0)
+      return buffer.gatherFromRow(first, columns, mask);
+  }
+
   auto isAligned = [&](const Index &size) {
     return size.getConstant() && size.getStatic() % lanes == 0 &&
            (inner.first - loopIndices[*laneLoop]).is(0);
@@ -149,9 +187,12 @@ void BodyVectorizer::computeElementwise(Operation *scalar) {
 
   Operation *copy = b.clone(*scalar);
   copy->setOperands(operands);
-  for (auto [inBody, result] :
-       llvm::zip_equal(scalar->getResults(), copy->getResults())) {
-    result.setType(getLanesType(inBody.getType(), width));
+  for (Value result : copy->getResults())
+    result.setType(getLanesType(result.getType(), width));
+  // Folding at once is what turns entries of tables into constant positions.
+  SmallVector<Value> results;
+  if (failed(b.tryFold(copy, results)) || results.empty())
+    results = copy->getResults();
+  for (auto [inBody, result] : llvm::zip_equal(scalar->getResults(), results))
     bind(inBody, result);
-  }
 }

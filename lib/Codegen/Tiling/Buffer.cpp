@@ -7,6 +7,7 @@
 #include "Buffer.h"
 
 #include "Loops.h"
+#include "Shuffle.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -111,6 +112,28 @@ Value Buffer::gather(Value offsets, Mask mask) const {
   Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
   return vector::GatherOp::create(b, type, flat, Index(0).getValue(b), offsets,
                                   conditions, zero);
+}
+
+Value Buffer::gatherFromRow(const Index &offset, ArrayRef<int64_t> columns,
+                            Mask mask) const {
+  auto lanes = static_cast<int64_t>(columns.size());
+  int64_t rowSize = sizes.back().getStatic();
+  int64_t width = llvm::bit_floor<uint64_t>(std::min(lanes, rowSize));
+  // Any mask may be what keeps the row itself in bounds.
+  Mask rowMask{mask.uniform ? mask.uniform : mask.perLane, /*perLane=*/{}};
+  SmallVector<Lane> wanted;
+  Value chunk;
+  int64_t begin = 0;
+  for (int64_t column : columns) {
+    // Only a lane that is masked off lies outside the row.
+    column = std::clamp<int64_t>(column, 0, rowSize - 1);
+    if (!chunk || column < begin || column >= begin + width) {
+      begin = std::min(column, rowSize - width);
+      chunk = load(offset + begin, width, rowMask);
+    }
+    wanted.push_back({chunk, column - begin});
+  }
+  return buildShuffles(b, wanted);
 }
 
 void Buffer::store(Value value, const Index &offset) const {

@@ -39,6 +39,9 @@ public:
   /// off, but no access leaves the buffer.
   Value load(const Index &offset, int64_t lanes, Mask mask = {}) const;
   Value gather(Value offsets, Mask mask) const;
+  /// Gathers constant `columns` of the row at `offset`, by loads and shuffles.
+  Value gatherFromRow(const Index &offset, ArrayRef<int64_t> columns,
+                      Mask mask) const;
   void store(Value value, const Index &offset) const;
 
 private:

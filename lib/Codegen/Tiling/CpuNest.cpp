@@ -19,6 +19,9 @@ using namespace mlir::pooling;
 
 /// A longer border is computed by a scalar loop, to bound the size of the code.
 constexpr int64_t kMaxBorderVectors = 8;
+/// Up to this length, a row with constant tables has no loop. Its tiles then
+/// know their entries, and shuffle where they would gather.
+constexpr int64_t kMaxTableVectors = 32;
 
 namespace {
 /// How the outputs along the vectors' dimension are covered: a head, a loop
@@ -92,7 +95,10 @@ RowSplit CpuNestBuilder::splitRow() const {
     Index border = window.outputSize - aligned.size();
     if (border.getStatic() <= kMaxBorderVectors * lanes) {
       Index numTiles = floorDiv(aligned.size(), size);
-      if (window.outputSize.getStatic() <= size || numTiles.getStatic() < 2)
+      bool foldsTables =
+          kernel.pool.hasConstantTables(rowDim) &&
+          window.outputSize.getStatic() <= kMaxTableVectors * lanes;
+      if (foldsTables || numTiles.getStatic() < 2)
         return {{0, 0}, 0, /*hasFixedBorder=*/true};
       return {aligned, numTiles, /*hasFixedBorder=*/true};
     }

@@ -6,14 +6,12 @@
 
 #include "Row.h"
 
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
-
 using namespace mlir;
 using namespace mlir::pooling;
 
 /// From this width on, doubling saves more than its wider halo costs.
 constexpr int64_t kMinTapsToDouble = 6;
-constexpr int64_t kUnneeded = vector::ShuffleOp::kPoisonIndex;
+constexpr int64_t kUnneeded = -1;
 
 Row::Row(const Kernel &kernel, const TapLoader &loader, const Folder *folder,
          int64_t lanes, Fetch fetch, bool fetchesAreLoads)
@@ -63,7 +61,7 @@ Value Row::getRun(int64_t offset, int64_t length) {
   return runs[{offset, length}] = run;
 }
 
-Row::Lane Row::findElement(int64_t offset) {
+Lane Row::findElement(int64_t offset) {
   std::optional<Chunk> chunk = loader.findChunk(offset);
   if (!chunk)
     return {nullptr, kUnneeded};
@@ -76,36 +74,12 @@ Value Row::assemble(function_ref<Lane(int64_t)> getLane) {
   if (llvm::none_of(wanted, [](Lane lane) { return bool(lane.vector); }))
     return {};
 
-  SetVector<Value> sources;
   Value identity;
   for (auto [position, lane] : llvm::enumerate(wanted)) {
-    if (lane.index == kUnneeded)
+    if (lane.vector || lane.index == kUnneeded)
       continue;
-    if (!lane.vector) {
-      identity = folder->materialize(identity, lanes);
-      lane = {identity, static_cast<int64_t>(position)};
-    }
-    sources.insert(lane.vector);
+    identity = folder->materialize(identity, lanes);
+    lane = {identity, static_cast<int64_t>(position)};
   }
-
-  // Each shuffle adds the lanes of one more source to those collected so far.
-  Value collected = broadcastToLanes(b, sources.front(), lanes);
-  SmallVector<int64_t> mask(lanes, kUnneeded);
-  auto take = [&](Value source, int64_t firstIndex) {
-    for (auto [index, lane] : llvm::zip_equal(mask, wanted))
-      if (lane.vector == source)
-        index = firstIndex + lane.index;
-  };
-  take(sources.front(), 0);
-  if (sources.size() == 1)
-    return b.createOrFold<vector::ShuffleOp>(collected, collected, mask);
-  for (Value source : llvm::drop_begin(sources)) {
-    take(source, cast<VectorType>(collected.getType()).getNumElements());
-    collected = vector::ShuffleOp::create(
-        b, collected, broadcastToLanes(b, source, lanes), mask);
-    for (auto [position, index] : llvm::enumerate(mask))
-      if (index != kUnneeded)
-        index = static_cast<int64_t>(position);
-  }
-  return collected;
+  return buildShuffles(b, wanted);
 }

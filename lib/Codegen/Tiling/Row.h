@@ -8,6 +8,7 @@
 #define POOLING_LIB_CODEGEN_TILING_ROW_H
 
 #include "Folder.h"
+#include "Shuffle.h"
 #include "TapLoader.h"
 
 #include <functional>
@@ -37,17 +38,12 @@ public:
   Value foldWindows(int64_t offset, int64_t numTaps);
 
 private:
-  /// A lane of a vector. Without a vector it is the identity, or if `index` is
-  /// negative, a lane that no output needs.
-  struct Lane {
-    Value vector;
-    int64_t index;
-  };
-
   /// Returns the folds of the `length` taps from `offset` on.
   Value getRun(int64_t offset, int64_t length);
   Value joinHalves(int64_t offset, int64_t length);
   Lane findElement(int64_t offset);
+  /// A lane without a vector is the identity, or if its index is negative, one
+  /// that no output needs.
   Value assemble(function_ref<Lane(int64_t)> getLane);
 
   ImplicitLocOpBuilder &b;

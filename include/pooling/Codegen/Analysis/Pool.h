@@ -93,6 +93,8 @@ struct Pool {
   /// Whether the start or length of the windows along `tableDim` changes from
   /// one output to the next along `dim`.
   bool tableVariesAlong(unsigned tableDim, unsigned dim) const;
+  /// Whether `dim` has tables, and they are constants that only it indexes.
+  bool hasConstantTables(unsigned dim) const;
   /// Whether a tap outside the source along `dim` may read the nearest edge
   /// instead, which needs no mask.
   bool canRepeatEdge(unsigned dim) const;
