@@ -1,7 +1,8 @@
-"""The example, the CPU benchmark and the count of tests, run as a user runs them."""
+"""The examples, the CPU benchmark and the count of tests, run as a user runs them."""
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +23,12 @@ def test_resnet50_example():
     process = run_python(ROOT / "examples/resnet50.py")
     assert process.returncode == 0, process.stderr
     assert process.stdout.count(" matches ") == 2
+
+
+def test_examples_of_the_importers_page():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/importers.md").read_text(), re.DOTALL)
+    assert blocks
+    exec("\n".join(blocks), {})
 
 
 def test_cpu_benchmark(tmp_path):
