@@ -1,0 +1,84 @@
+//===- Compilation.h - One source on its way to code ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_COMPILER_COMPILATION_H
+#define POOLING_COMPILER_COMPILATION_H
+
+#include "pooling/Codegen/CPU/Machine.h"
+#include "pooling/Codegen/Host/Passes.h"
+#include "pooling/Compiler/Executable.h"
+#include "pooling/Pipelines/Pipelines.h"
+
+#include "llvm/Support/MemoryBufferRef.h"
+
+#include <memory>
+#include <string>
+
+namespace mlir::pooling {
+
+class Source;
+struct Target;
+
+struct CompileOptions {
+  /// Sets the option called `name`, for callers that hold options as text.
+  llvm::Error set(StringRef name, StringRef value);
+
+  std::string target = "cpu";
+  /// The CPU that runs the kernels, or that launches them on a device.
+  MachineOptions machine;
+  /// The name of the `PoolingModule`.
+  std::string symbol = kDefaultModuleSymbol.str();
+};
+
+/// What can be made of a module once it has been through all stages.
+enum class Artefact { LLVMIR, Assembly, Object };
+
+/// The one driver behind the tools, the C API and Python. The source may be in
+/// the form of any `Stage`. Errors are `StatusError`s, and those about the
+/// source hold its diagnostics.
+class Compilation {
+public:
+  static llvm::Expected<Compilation> parse(llvm::MemoryBufferRef text,
+                                           const CompileOptions &options);
+  Compilation(Compilation &&) noexcept;
+  ~Compilation();
+
+  ModuleOp getModule() const;
+
+  /// Takes the module through the stages up to `last` that it has not had.
+  llvm::Error lowerTo(Stage last);
+
+  llvm::Expected<std::string> emit(Artefact artefact);
+
+  /// Returns a C header for the code, and leaves the module at `Stage::Kernel`
+  /// or later. It must not have reached `Stage::LLVM`.
+  llvm::Expected<std::string> emitHeader();
+
+  /// Makes the module ready to run in this process.
+  llvm::Expected<std::unique_ptr<Executable>> load() &&;
+
+  /// Returns the warnings and remarks since the last call.
+  std::string takeRemarks();
+
+private:
+  Compilation(std::unique_ptr<Source> source, const Target &target,
+              Machine machine, CompileOptions options);
+
+  std::unique_ptr<Source> source;
+  const Target &target;
+  Machine machine;
+  CompileOptions options;
+  Stage stage;
+};
+
+/// Returns the shared library that `object` links into. `linker` is a C
+/// compiler for the object's triple. If empty, it is one for the host.
+llvm::Expected<std::string> linkSharedLibrary(StringRef object,
+                                              StringRef linker);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_COMPILER_COMPILATION_H

@@ -1,0 +1,86 @@
+//===- Source.cpp - A parsed module and its diagnostics -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Source.h"
+
+#include "pooling/Compiler/Status.h"
+#include "pooling/Pipelines/Registration.h"
+
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+static const DialectRegistry &getRegistry() {
+  static const DialectRegistry registry = [] {
+    DialectRegistry all;
+    registerAllDialects(all);
+    registerAllExtensions(all);
+    registerAllGPUToLLVMIRTranslations(all);
+    registerDialects(all);
+    return all;
+  }();
+  return registry;
+}
+
+// A thread pool of MLIR's own would compete with the host's.
+Source::Source() : context(getRegistry(), MLIRContext::Threading::DISABLED) {
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler(
+      [this](Diagnostic &diagnostic) { record(diagnostic); });
+}
+
+LogicalResult Source::parse(llvm::MemoryBufferRef text) {
+  files.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(
+                               text.getBuffer(), text.getBufferIdentifier()),
+                           SMLoc());
+  module = parseSourceFile<ModuleOp>(files, &context);
+  return success(static_cast<bool>(module));
+}
+
+static llvm::SourceMgr::DiagKind getKind(DiagnosticSeverity severity) {
+  switch (severity) {
+  case DiagnosticSeverity::Note:
+    return llvm::SourceMgr::DK_Note;
+  case DiagnosticSeverity::Remark:
+    return llvm::SourceMgr::DK_Remark;
+  case DiagnosticSeverity::Warning:
+    return llvm::SourceMgr::DK_Warning;
+  case DiagnosticSeverity::Error:
+    return llvm::SourceMgr::DK_Error;
+  }
+  llvm_unreachable("unknown severity");
+}
+
+// Upstream's SourceMgrDiagnosticHandler would open any file that a location in
+// the source names, and quote it.
+void Source::record(Diagnostic &diagnostic) {
+  llvm::raw_string_ostream stream(
+      diagnostic.getSeverity() == DiagnosticSeverity::Error ? errors : remarks);
+  StringRef name =
+      files.getMemoryBuffer(files.getMainFileID())->getBufferIdentifier();
+  auto print = [&](const Diagnostic &part) {
+    SMLoc position;
+    auto loc = part.getLocation()->findInstanceOf<FileLineColLoc>();
+    if (loc && loc.getFilename() == name && loc.getLine() > 0)
+      position = files.FindLocForLineAndColumn(files.getMainFileID(),
+                                               loc.getLine(), loc.getColumn());
+    llvm::SourceMgr::DiagKind kind = getKind(part.getSeverity());
+    llvm::SMDiagnostic message =
+        position.isValid() ? files.GetMessage(position, kind, part.str())
+                           : llvm::SMDiagnostic(name, kind, part.str());
+    message.print(/*ProgName=*/nullptr, stream, /*ShowColors=*/false);
+  };
+  print(diagnostic);
+  llvm::for_each(diagnostic.getNotes(), print);
+}
+
+llvm::Error Source::takeError(PoolingStatus status) {
+  return makeError(status, StringRef(std::exchange(errors, {})).rtrim());
+}

@@ -1,0 +1,60 @@
+//===- Targets.cpp - What differs between targets -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Targets.h"
+
+#include "NativeExecutable.h"
+
+#include "pooling/Compiler/Status.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+namespace {
+class CPUExecutable : public NativeExecutable {
+public:
+  using NativeExecutable::NativeExecutable;
+
+private:
+  llvm::Error invoke(const Call &call, void *const *outputs,
+                     void *workspace) const override {
+    PoolingContext context = call.context;
+    if (!context.parallelFor)
+      context.parallelFor = poolingParallelFor;
+    return toError(call, call.function.run(call.inputSizes, call.inputs,
+                                           outputs, workspace, &context));
+  }
+};
+} // namespace
+
+static void buildForCPU(OpPassManager &pm, const CompileOptions &options,
+                        const Machine &machine, StageRange stages) {
+  VectorUnit unit = machine.getVectorUnit();
+  buildCPUPipeline(pm, {/*forCuda=*/false, unit.bits, unit.registers},
+                   options.symbol, stages);
+}
+
+static llvm::Expected<std::unique_ptr<Executable>>
+createForCPU(LoadedModule module) {
+  return std::make_unique<CPUExecutable>(std::move(module));
+}
+
+constexpr Target kTargets[] = {
+    {"cpu", buildForCPU, createForCPU},
+    {"reference", nullptr, nullptr},
+};
+
+llvm::Expected<const Target &> pooling::findTarget(StringRef name) {
+  for (const Target &target : kTargets)
+    if (target.name == name)
+      return target;
+  auto names = llvm::map_range(
+      kTargets, [](const Target &target) -> StringRef { return target.name; });
+  return makeArgumentError("unknown target '" + name + "'; the targets are " +
+                           llvm::join(names, ", "));
+}

@@ -1,0 +1,33 @@
+//===- Targets.h - What differs between targets -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_COMPILER_TARGETS_H
+#define POOLING_LIB_COMPILER_TARGETS_H
+
+#include "LoadedModule.h"
+
+#include "pooling/Compiler/Compilation.h"
+
+namespace mlir::pooling {
+
+struct Target {
+  /// The interpreter has a name, and neither of the functions.
+  bool isInterpreted() const { return !buildPipeline; }
+
+  StringLiteral name;
+  /// Adds `stages`, of which the last is the host's code in the LLVM dialect.
+  void (*buildPipeline)(OpPassManager &pm, const CompileOptions &options,
+                        const Machine &machine, StageRange stages);
+  /// Gives that code the hooks that it calls.
+  llvm::Expected<std::unique_ptr<Executable>> (*createExecutable)(
+      LoadedModule module);
+};
+
+llvm::Expected<const Target &> findTarget(StringRef name);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_COMPILER_TARGETS_H

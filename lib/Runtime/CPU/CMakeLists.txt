@@ -1,0 +1,3 @@
+add_library(PoolingRuntime SHARED ParallelFor.c)
+target_link_libraries(PoolingRuntime PUBLIC PoolingOptions PRIVATE gomp)
+set_target_properties(PoolingRuntime PROPERTIES C_VISIBILITY_PRESET hidden)

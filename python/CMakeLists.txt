@@ -1,0 +1,27 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_package(nanobind 2.12 CONFIG)
+if(NOT nanobind_FOUND)
+  message(FATAL_ERROR "${Python_EXECUTABLE} has no nanobind. Install it, name "
+    "another Python with -DPython_EXECUTABLE, or pass -DPOOLING_BUILD_PYTHON=OFF.")
+endif()
+
+nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN pooling
+  bindings/Array.cpp
+  bindings/Executable.cpp
+  bindings/Module.cpp
+)
+target_link_libraries(PoolingPython PRIVATE Pooling)
+
+# With build/python on its path, Python imports the sources through links.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/pooling)
+set_target_properties(PoolingPython PROPERTIES
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/pooling
+  pooling/*.py pooling/*.pyi pooling/py.typed pooling/*/__init__.py)
+list(TRANSFORM entries REPLACE "/.*" "")
+foreach(entry IN LISTS entries)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/pooling/${entry} ${package}/${entry} SYMBOLIC)
+endforeach()

@@ -1,0 +1,280 @@
+//===- Array.cpp - Python's arrays as buffers -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Array.h"
+
+#include "Bindings.h"
+
+#include "pooling/Compiler/TensorTypes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <array>
+
+namespace nb = nanobind;
+using namespace mlir::pooling;
+using namespace mlir::pooling::python;
+using llvm::Twine;
+
+namespace {
+
+/// DLPack's `DLPackExchangeAPI`, in major version 1.
+struct ExchangeAPI {
+  uint32_t majorVersion;
+  uint32_t minorVersion;
+  const void *previous;
+  const void *managedTensorFunctions[3];
+  int (*view)(void *object, nb::dlpack::dltensor *tensor);
+  int (*getStream)(int32_t deviceType, int32_t device, void **stream);
+};
+
+// The handles below are never released, since the interpreter is gone by the
+// time that static objects are destroyed.
+
+/// A library's types, indexed by `PoolingElementType`.
+using DTypes = std::array<nb::handle, std::size(kElements)>;
+
+struct NumPy {
+  static const NumPy &get();
+
+  nb::handle module;
+  nb::handle ndarray;
+  DTypes dtypes;
+};
+
+struct PyTorch {
+  /// Returns null while the program has not imported PyTorch.
+  static const PyTorch *get();
+
+  nb::handle module;
+  nb::handle tensor;
+  DTypes dtypes;
+  /// Null if this PyTorch has none that fits.
+  const ExchangeAPI *exchange = nullptr;
+};
+
+} // namespace
+
+const NumPy &NumPy::get() {
+  // The GIL guards this. A static's own lock could deadlock with an import.
+  static NumPy numpy;
+  if (!numpy.module) {
+    nb::module_::import_("ml_dtypes"); // Teaches NumPy the name "bfloat16".
+    nb::object module = nb::module_::import_("numpy");
+    for (auto [dtype, element] : llvm::zip_equal(numpy.dtypes, kElements))
+      dtype = module.attr("dtype")(element.dtype.data()).release();
+    numpy.ndarray = nb::getattr(module, "ndarray").release();
+    numpy.module = module.release();
+  }
+  return numpy;
+}
+
+const PyTorch *PyTorch::get() {
+  static PyTorch torch;
+  if (torch.module)
+    return &torch;
+  auto module =
+      nb::borrow(PyDict_GetItemString(PyImport_GetModuleDict(), "torch"));
+  if (!module || !nb::hasattr(module, "Tensor"))
+    return nullptr;
+  for (auto [dtype, element] : llvm::zip_equal(torch.dtypes, kElements))
+    dtype = nb::getattr(module, element.dtype.data(), nb::none()).release();
+  torch.tensor = nb::getattr(module, "Tensor").release();
+  nb::object capsule =
+      nb::getattr(torch.tensor, "__dlpack_c_exchange_api__", nb::none());
+  if (nb::isinstance<nb::capsule>(capsule)) {
+    const auto *exchange =
+        static_cast<ExchangeAPI *>(nb::borrow<nb::capsule>(capsule).data());
+    if (exchange->majorVersion == 1 && exchange->view)
+      torch.exchange = exchange;
+  }
+  torch.module = module.release();
+  return &torch;
+}
+
+static bool isInstance(nb::handle object, nb::handle type) {
+  return PyObject_TypeCheck(object.ptr(),
+                            reinterpret_cast<PyTypeObject *>(type.ptr()));
+}
+
+static nb::handle intern(const char *name) {
+  return PyUnicode_InternFromString(name);
+}
+
+[[noreturn]] static void refuseElements(const Twine &name, nb::handle object) {
+  nb::str dtype(nb::getattr(object, "dtype", nb::str("unknown")));
+  throw Error(
+      (name + " has elements of the unsupported type " + dtype.c_str()).str());
+}
+
+static std::optional<PoolingElementType> getElement(nb::dlpack::dtype dtype) {
+  using Code = nb::dlpack::dtype_code;
+  constexpr Code kCodes[] = {Code::Float,  Code::Float, Code::Float,
+                             Code::Bfloat, Code::Int,   Code::Int,
+                             Code::Int,    Code::Int,   Code::UInt,
+                             Code::UInt,   Code::UInt,  Code::UInt};
+  for (auto [number, code, element] : llvm::enumerate(kCodes, kElements))
+    if (dtype.code == static_cast<uint8_t>(code) &&
+        dtype.bits == element.bytes * 8 && dtype.lanes == 1)
+      return static_cast<PoolingElementType>(number);
+  return std::nullopt;
+}
+
+Array::Array(nb::handle object, const Twine &name)
+    : object(nb::borrow(object)) {
+  if (isInstance(object, NumPy::get().ndarray))
+    viewNumPy(name);
+  else if (const PyTorch *torch = PyTorch::get();
+           torch && isInstance(object, torch->tensor))
+    viewPyTorch(name);
+  else
+    viewDLPack(name);
+  dense &= reinterpret_cast<uintptr_t>(data) % kElements[element].bytes == 0;
+  dense |= llvm::is_contained(shape, 0);
+}
+
+void Array::viewNumPy(const Twine &name) {
+  static const nb::handle dtypeName = intern("dtype");
+  library = Library::NumPy;
+  const DTypes &dtypes = NumPy::get().dtypes;
+  nb::object dtype = nb::getattr(object, dtypeName);
+  const auto *found =
+      llvm::find_if(dtypes, [&](nb::handle known) { return known.is(dtype); });
+  if (found == dtypes.end())
+    found = llvm::find_if(dtypes,
+                          [&](nb::handle known) { return known.equal(dtype); });
+  if (found == dtypes.end())
+    refuseElements(name, object);
+  element = static_cast<PoolingElementType>(found - dtypes.begin());
+
+  // Asking for no format lets bfloat16 through.
+  Py_buffer buffer;
+  if (PyObject_GetBuffer(object.ptr(), &buffer, PyBUF_STRIDES) != 0)
+    throw nb::python_error();
+  data = buffer.buf;
+  shape.assign(buffer.shape, buffer.shape + buffer.ndim);
+  dense = PyBuffer_IsContiguous(&buffer, 'C');
+  writable = !buffer.readonly;
+  PyBuffer_Release(&buffer);
+}
+
+void Array::viewPyTorch(const Twine &name) {
+  static const nb::handle requiresGrad = intern("requires_grad");
+  static const nb::handle isNegated = intern("is_neg");
+  library = Library::PyTorch;
+  const PyTorch &torch = *PyTorch::get();
+  if (nb::getattr(object, requiresGrad).is(Py_True) &&
+      torch.module.attr("is_grad_enabled")().is(Py_True))
+    throw Error((name + " requires a gradient, which this call would not "
+                        "record; detach it")
+                    .str());
+
+  nb::dlpack::dltensor tensor;
+  if (!torch.exchange) {
+    viewDLPack(name);
+  } else if (torch.exchange->view(object.ptr(), &tensor) == 0) {
+    viewTensor(tensor, name);
+  } else {
+    nb::python_error cause;
+    nb::str text(cause.value());
+    llvm::StringRef reason = text.c_str();
+    throw Error(
+        (name + " has no dense memory: " + reason.split('\n').first).str());
+  }
+  // The memory of a lazily negated tensor does not hold its values.
+  dense &= object.attr(isNegated)().is(Py_False);
+}
+
+void Array::viewDLPack(const Twine &name) {
+  nb::ndarray<> forWriting;
+  writable = nb::try_cast(object, forWriting, /*convert=*/false);
+  if (writable)
+    exported = nb::ndarray<nb::ro>(forWriting);
+  else
+    nb::try_cast(object, exported, /*convert=*/false);
+  if (!exported.is_valid())
+    throw Error((name + " must be a NumPy or DLPack array, but is a " +
+                 nb::inst_name(object).c_str())
+                    .str());
+  viewTensor({const_cast<void *>(exported.data()),
+              {exported.device_type(), exported.device_id()},
+              static_cast<int32_t>(exported.ndim()),
+              exported.dtype(),
+              const_cast<int64_t *>(exported.shape_ptr()),
+              const_cast<int64_t *>(exported.stride_ptr())},
+             name);
+}
+
+void Array::viewTensor(const nb::dlpack::dltensor &tensor, const Twine &name) {
+  std::optional<PoolingElementType> known = getElement(tensor.dtype);
+  if (!known)
+    refuseElements(name, object);
+  element = *known;
+  data = static_cast<char *>(tensor.data) + tensor.byte_offset;
+  device = tensor.device;
+  shape.assign(tensor.shape, tensor.shape + tensor.ndim);
+  int64_t stride = 1;
+  for (int32_t dim = tensor.ndim - 1; dim >= 0 && tensor.strides; --dim) {
+    dense &= shape[dim] == 1 || tensor.strides[dim] == stride;
+    stride *= shape[dim];
+  }
+}
+
+static nb::object toTuple(llvm::ArrayRef<int64_t> sizes) {
+  nb::object tuple =
+      nb::steal(PyTuple_New(static_cast<Py_ssize_t>(sizes.size())));
+  for (auto [dim, size] : llvm::enumerate(sizes))
+    PyTuple_SET_ITEM(tuple.ptr(), dim, nb::int_(size).release().ptr());
+  return tuple;
+}
+
+Array Array::allocate(const PoolingTensorType &type, const Array *like) {
+  static const nb::handle newEmpty = intern("new_empty");
+  constexpr llvm::StringLiteral kName = "a new array";
+  nb::object sizes = toTuple(getShape(type));
+  if (like && like->library == Library::PyTorch) {
+    nb::handle dtype = PyTorch::get()->dtypes[type.elementType];
+    return {like->object.attr(newEmpty)(sizes, nb::arg("dtype") = dtype),
+            kName};
+  }
+
+  // NumPy aligns to 16 bytes, so every wider store would straddle cache lines.
+  const NumPy &numpy = NumPy::get();
+  uint64_t bytes = kElements[type.elementType].bytes;
+  for (int64_t size : getShape(type))
+    bytes *= size;
+  Array memory(numpy.ndarray(bytes + POOLING_WORKSPACE_ALIGNMENT,
+                             numpy.dtypes[POOLING_U8]),
+               kName);
+  uintptr_t offset =
+      -reinterpret_cast<uintptr_t>(memory.data) % POOLING_WORKSPACE_ALIGNMENT;
+  return {numpy.ndarray(sizes, numpy.dtypes[type.elementType], memory.object,
+                        offset),
+          kName};
+}
+
+Array Array::copy(const Twine &name) const {
+  if (library == Library::PyTorch) {
+    nb::object format = PyTorch::get()->module.attr("contiguous_format");
+    return {object.attr("clone")(nb::arg("memory_format") = format), name};
+  }
+  if (device.device_type != nb::device::cpu::value)
+    throw Error((name + " must be dense and row-major").str());
+  nb::object array = library == Library::NumPy
+                         ? object
+                         : NumPy::get().module.attr("from_dlpack")(object);
+  return {array.attr("copy")("C"), name};
+}
+
+void *Array::getStream() const {
+  void *stream = nullptr;
+  const ExchangeAPI *exchange =
+      library == Library::PyTorch ? PyTorch::get()->exchange : nullptr;
+  if (exchange &&
+      exchange->getStream(device.device_type, device.device_id, &stream) != 0)
+    throw nb::python_error();
+  return stream;
+}

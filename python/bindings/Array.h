@@ -1,0 +1,72 @@
+//===- Array.h - Python's arrays as buffers ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_PYTHON_ARRAY_H
+#define POOLING_PYTHON_ARRAY_H
+
+#include "pooling-c/Runtime.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/Twine.h"
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+namespace mlir::pooling::python {
+
+/// A NumPy array, a PyTorch tensor or any other DLPack array, whose memory this
+/// keeps alive. The first two are read without running Python code, which would
+/// take longer than a small kernel.
+class Array {
+public:
+  /// Throws an `Error` that speaks of `name` if `object` is no array, or has
+  /// elements that the ABI lacks.
+  Array(nanobind::handle object, const llvm::Twine &name);
+
+  /// Returns a new array that is aligned for a workspace. It is a tensor on the
+  /// device of `like` if that is PyTorch's, and is otherwise NumPy's.
+  static Array allocate(const PoolingTensorType &type, const Array *like);
+
+  /// Returns a copy for which `isDense` holds.
+  Array copy(const llvm::Twine &name) const;
+
+  nanobind::handle getObject() const { return object; }
+  void *getData() const { return data; }
+  PoolingTensorType getType() const {
+    return {element, static_cast<int32_t>(shape.size()), shape.data()};
+  }
+  nanobind::dlpack::device getDevice() const { return device; }
+  /// Returns the stream that the array's library is using, or null.
+  void *getStream() const;
+
+  /// Returns whether the elements are row-major, adjacent and aligned.
+  bool isDense() const { return dense; }
+  bool isWritable() const { return writable; }
+
+private:
+  enum class Library { NumPy, PyTorch, Other };
+
+  void viewNumPy(const llvm::Twine &name);
+  void viewPyTorch(const llvm::Twine &name);
+  void viewDLPack(const llvm::Twine &name);
+  void viewTensor(const nanobind::dlpack::dltensor &tensor,
+                  const llvm::Twine &name);
+
+  nanobind::object object;
+  /// Holds what an `Other` array has exported.
+  nanobind::ndarray<nanobind::ro> exported;
+  Library library = Library::Other;
+  void *data = nullptr;
+  PoolingElementType element = POOLING_U8;
+  llvm::SmallVector<int64_t, 6> shape;
+  nanobind::dlpack::device device = {nanobind::device::cpu::value, 0};
+  bool dense = true;
+  bool writable = true;
+};
+
+} // namespace mlir::pooling::python
+
+#endif // POOLING_PYTHON_ARRAY_H

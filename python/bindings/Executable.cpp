@@ -1,0 +1,232 @@
+//===- Executable.cpp - Compiling and calling from Python -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Array.h"
+#include "Bindings.h"
+
+#include "pooling/Compiler/TensorTypes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace nb = nanobind;
+using namespace mlir::pooling;
+using namespace mlir::pooling::python;
+using llvm::Twine;
+
+namespace {
+
+/// One call of a function, and the arrays that must outlive it.
+class Call {
+public:
+  Call(const PoolingExecutable *executable, int32_t position)
+      : executable(executable), position(position),
+        function(poolingGetModule(executable)->functions[position]),
+        onDevice(poolingUsesDeviceMemory(executable)),
+        outputs(function.numOutputs) {}
+
+  void setInputs(const nb::tuple &arrays);
+  void setOutputs(nb::handle out);
+  nb::object run(int32_t threads);
+
+private:
+  void checkDevice(const Array &array, const Twine &name) const;
+  void *getBuffer(int32_t output, const PoolingTensorType &type);
+
+  /// The `PoolingAllocator`. Exceptions must not cross the C API.
+  static PoolingStatus allocate(void *call, int32_t output,
+                                const PoolingTensorType *type, void **buffer);
+
+  const PoolingExecutable *executable;
+  int32_t position;
+  const PoolingFunction &function;
+  bool onDevice;
+  llvm::SmallVector<Array, 3> inputs;
+  llvm::SmallVector<std::optional<Array>, 2> outputs;
+  std::optional<Array> workspace;
+  std::exception_ptr allocationFailure;
+};
+
+class Executable {
+public:
+  Executable(const nb::bytes &source, const nb::list &options, int32_t threads);
+
+  nb::list getNames() const;
+  nb::object call(int32_t function, const nb::tuple &arrays,
+                  nb::handle out) const;
+
+private:
+  std::unique_ptr<PoolingExecutable, void (*)(PoolingExecutable *)> executable{
+      nullptr, poolingDestroy};
+  int32_t threads;
+};
+
+} // namespace
+
+/// Throws unless `array` has `expected` as its type.
+static void checkType(const Array &array, const PoolingTensorType &expected,
+                      const Twine &name) {
+  PoolingTensorType type = array.getType();
+  if (type.elementType != expected.elementType ||
+      !llvm::equal(getShape(type), getShape(expected),
+                   [](int64_t size, int64_t wanted) {
+                     return size == wanted || wanted == POOLING_DYNAMIC_SIZE;
+                   }))
+    throw Error((name + " must be a " + toString(expected) + ", but is a " +
+                 toString(type))
+                    .str());
+}
+
+void Call::checkDevice(const Array &array, const Twine &name) const {
+  nb::dlpack::device device = array.getDevice();
+  bool isOnHost = device.device_type == nb::device::cpu::value ||
+                  device.device_type == nb::device::cuda_host::value;
+  if (onDevice ? device.device_type != nb::device::cuda::value : !isOnHost)
+    throw Error((name + " must be in " + (onDevice ? "a GPU's" : "the CPU's") +
+                 " memory for this target")
+                    .str());
+  if (onDevice && !inputs.empty() &&
+      device.device_id != inputs.front().getDevice().device_id)
+    throw Error((name + " is on another GPU than input 0").str());
+}
+
+void Call::setInputs(const nb::tuple &arrays) {
+  if (arrays.size() != getInputs(function).size())
+    throw Error(("@" + Twine(function.name) + " takes the inputs " +
+                 toString(getInputs(function)) + ", but was given " +
+                 Twine(arrays.size()))
+                    .str());
+  for (auto [number, type] : llvm::enumerate(getInputs(function))) {
+    std::string name = "input " + std::to_string(number);
+    Array array(arrays[number], name);
+    checkType(array, type, name);
+    checkDevice(array, name);
+    inputs.push_back(array.isDense() ? std::move(array) : array.copy(name));
+  }
+}
+
+void Call::setOutputs(nb::handle out) {
+  bool isSequence =
+      nb::isinstance<nb::tuple>(out) || nb::isinstance<nb::list>(out);
+  nb::tuple arrays = isSequence ? nb::tuple(out) : nb::make_tuple(out);
+  if (arrays.size() != outputs.size())
+    throw Error(("@" + Twine(function.name) + " has the outputs " +
+                 toString(getOutputs(function)) + ", but 'out' holds " +
+                 Twine(arrays.size()))
+                    .str());
+  for (auto [number, output] : llvm::enumerate(outputs)) {
+    std::string name = "output " + std::to_string(number);
+    output.emplace(arrays[number], name);
+    checkDevice(*output, name);
+    if (!output->isDense())
+      throw Error(name + " must be dense, row-major and aligned");
+    if (!output->isWritable())
+      throw Error(name + " is read-only");
+  }
+}
+
+void *Call::getBuffer(int32_t output, const PoolingTensorType &type) {
+  std::optional<Array> &array =
+      output == POOLING_WORKSPACE ? workspace : outputs[output];
+  if (array) {
+    checkType(*array, type, "output " + Twine(output));
+    return array->getData();
+  }
+  nb::gil_scoped_acquire acquire;
+  array = Array::allocate(type, inputs.empty() ? nullptr : &inputs.front());
+  if (onDevice && array->getDevice().device_type != nb::device::cuda::value)
+    throw Error("only PyTorch can allocate GPU memory for this call, so input "
+                "0 must be its tensor");
+  return array->getData();
+}
+
+PoolingStatus Call::allocate(void *call, int32_t output,
+                             const PoolingTensorType *type, void **buffer) {
+  auto &self = *static_cast<Call *>(call);
+  try {
+    *buffer = self.getBuffer(output, *type);
+    return POOLING_SUCCESS;
+  } catch (...) {
+    self.allocationFailure = std::current_exception();
+    return POOLING_INVALID_ARGUMENT;
+  }
+}
+
+nb::object Call::run(int32_t threads) {
+  llvm::SmallVector<int64_t, 16> sizes;
+  llvm::SmallVector<const void *, 4> buffers;
+  for (const Array &input : inputs) {
+    llvm::append_range(sizes, getShape(input.getType()));
+    buffers.push_back(input.getData());
+  }
+  PoolingContext context = {};
+  context.numThreads = threads;
+  if (onDevice && !inputs.empty())
+    context.stream = inputs.front().getStream();
+
+  PoolingStatus status;
+  {
+    nb::gil_scoped_release release;
+    status = poolingCall(executable, position, sizes.data(), buffers.data(),
+                         allocate, this, &context);
+  }
+  if (allocationFailure)
+    std::rethrow_exception(allocationFailure);
+  check(status);
+
+  if (outputs.size() == 1)
+    return nb::borrow(outputs.front()->getObject());
+  nb::list results;
+  for (const std::optional<Array> &output : outputs)
+    results.append(output->getObject());
+  return nb::tuple(results);
+}
+
+Executable::Executable(const nb::bytes &source, const nb::list &options,
+                       int32_t threads)
+    : threads(threads) {
+  std::vector<const char *> settings;
+  for (nb::handle option : options)
+    settings.push_back(nb::cast<const char *>(option));
+  settings.push_back(nullptr);
+  const char *text = source.c_str();
+  size_t size = source.size();
+
+  nb::gil_scoped_release release;
+  PoolingExecutable *compiled = nullptr;
+  check(poolingCompile(text, size, settings.data(), &compiled));
+  executable.reset(compiled);
+}
+
+nb::list Executable::getNames() const {
+  nb::list names;
+  for (const PoolingFunction &function :
+       getFunctions(*poolingGetModule(executable.get())))
+    names.append(nb::bytes(function.name));
+  return names;
+}
+
+nb::object Executable::call(int32_t function, const nb::tuple &arrays,
+                            nb::handle out) const {
+  if (function < 0 ||
+      function >= poolingGetModule(executable.get())->numFunctions)
+    throw nb::index_error();
+  Call call(executable.get(), function);
+  call.setInputs(arrays);
+  if (!out.is_none())
+    call.setOutputs(out);
+  return call.run(threads);
+}
+
+void python::defineExecutable(nb::module_ &module) {
+  nb::class_<Executable>(module, "Executable")
+      .def(nb::init<const nb::bytes &, const nb::list &, int32_t>())
+      .def("names", &Executable::getNames)
+      .def("call", &Executable::call, nb::arg(), nb::arg(), nb::arg().none());
+}

@@ -1,0 +1,23 @@
+"""An MLIR dialect and compiler for the pooling ops of every framework."""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ._importers import from_onnx, from_torch, require_extra
+from ._native import Error
+from .executable import Executable, Function, compile
+
+if TYPE_CHECKING:
+    from . import onnx_backend as onnx_backend
+
+__all__ = ["Error", "Executable", "Function", "compile", "from_onnx", "from_torch"]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Imports a submodule on first use, so that `import pooling` needs no framework."""
+    if name not in ("frameworks", "onnx_backend"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name == "onnx_backend":
+        require_extra("onnx")
+    return importlib.import_module(f".{name}", __name__)

@@ -1,0 +1,79 @@
+"""Compiles MLIR and calls the result on arrays."""
+
+from numbers import Integral
+from typing import Any
+
+from . import _native
+from ._native import Error
+
+_MAX_THREADS = 1024
+
+
+class Function:
+    """One public function of a compiled module."""
+
+    def __init__(self, module: _native.Executable, position: int, name: str) -> None:
+        self._call = module.call
+        self._position = position
+        self.name = name
+
+    def __call__(self, *arrays: Any, out: Any = None) -> Any:
+        """Runs on NumPy or DLPack arrays, and returns one result or a tuple of them.
+
+        An input is copied only if it is not dense and row-major. Results are written to `out`,
+        one array or a tuple, if it is given. They are otherwise new PyTorch tensors if the first
+        input is one, and new NumPy arrays if not.
+        """
+        return self._call(self._position, arrays, out)
+
+    def __repr__(self) -> str:
+        return f"<pooling.Function @{self.name}>"
+
+
+class Executable:
+    """A compiled module. `executable[name]` is one of its `functions`."""
+
+    def __init__(self, module: _native.Executable) -> None:
+        names = [name.decode(errors="surrogateescape") for name in module.names()]
+        self.functions = tuple(names)
+        self._functions = {name: Function(module, i, name) for i, name in enumerate(names)}
+        self._call = module.call
+        self._main = names.index("main") if "main" in names else 0 if len(names) == 1 else None
+
+    def __getitem__(self, name: str) -> Function:
+        if name not in self._functions:
+            raise Error(f"there is no function {name!r} among {self.functions}")
+        return self._functions[name]
+
+    def __call__(self, *arrays: Any, out: Any = None) -> Any:
+        """Calls the only function, or else `main`. See `Function.__call__`."""
+        if self._main is None:
+            raise Error(f"choose one of the functions {self.functions}, as executable[name]")
+        return self._call(self._main, arrays, out)
+
+    def __repr__(self) -> str:
+        return f"<pooling.Executable of {', '.join(f'@{name}' for name in self.functions)}>"
+
+
+def compile(
+    source: str | bytes,
+    *,
+    target: str = "cpu",
+    threads: int | None = None,
+    cpu: str | None = None,
+    features: str | None = None,
+) -> Executable:
+    """Compiles MLIR text or bytecode, which may be the output of any stage.
+
+    `threads` is the most that a call uses. By default OpenMP decides, and so follows
+    `OMP_NUM_THREADS` and `torch.set_num_threads`. `cpu` and `features` are LLVM's names, such
+    as "x86-64-v3" and "-avx512f", for code that uses less than this CPU has.
+    """
+    if not isinstance(source, str | bytes):
+        raise Error(f"the source must be MLIR text, but is a {type(source).__name__}")
+    if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= _MAX_THREADS):
+        raise Error(f"threads must be None or 1 to {_MAX_THREADS}, but is {threads!r}")
+    settings = {"target": target, "cpu": cpu, "features": features}
+    options = [f"{name}={value}" for name, value in settings.items() if value is not None]
+    text = source.encode(errors="replace") if isinstance(source, str) else source
+    return Executable(_native.Executable(text, options, int(threads or 0)))
