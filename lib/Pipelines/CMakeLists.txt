@@ -11,4 +11,5 @@ add_pooling_library(PoolingPipelines
   PoolingGPU
   PoolingHost
   PoolingToLinalg
+  PoolingTransforms
 )

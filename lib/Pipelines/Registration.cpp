@@ -12,6 +12,7 @@
 #include "pooling/Codegen/Passes.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
+#include "pooling/Dialect/Transforms/Passes.h"
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Pipelines.h"
 
@@ -31,4 +32,5 @@ void pooling::registerPasses() {
   registerHostPasses();
   registerPoolingCodegenPasses();
   registerPoolingConversionPasses();
+  registerPoolingTransformsPasses();
 }

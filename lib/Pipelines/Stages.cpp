@@ -10,6 +10,7 @@
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Passes.h"
 #include "pooling/Conversion/Passes.h"
+#include "pooling/Dialect/Transforms/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
@@ -70,6 +71,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
                                   const ScheduleOptions &options,
                                   StageRange stages) {
   if (stages.produces(Stage::Canonical)) {
+    pm.addPass(createInferShapesPass());
     pm.addPass(createCanonicalizerPass());
   }
   if (stages.produces(Stage::Linalg))

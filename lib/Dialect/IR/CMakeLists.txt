@@ -1,4 +1,11 @@
 add_pooling_library(PoolingDialect
+  Canonicalization/Chains.cpp
+  Canonicalization/Clamps.cpp
+  Canonicalization/Geometry.cpp
+  Canonicalization/Pads.cpp
+  Canonicalization/Patterns.cpp
+  Canonicalization/Simplifications.cpp
+  Canonicalization/Transposes.cpp
   PoolingDialect.cpp
   PoolingOps.cpp
   ShapeInference.cpp

@@ -13,6 +13,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "mlir/Transforms/InliningUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -61,7 +62,18 @@ void IndexSpaceAttr::print(AsmPrinter &printer) const {
   printer << '>';
 }
 
+namespace {
+struct PoolingInlinerInterface : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+};
+} // namespace
+
 void PoolingDialect::initialize() {
+  addInterfaces<PoolingInlinerInterface>();
   addAttributes<
 #define GET_ATTRDEF_LIST
 #include "pooling/Dialect/IR/PoolingAttrs.cpp.inc"
@@ -71,5 +83,3 @@ void PoolingDialect::initialize() {
 #include "pooling/Dialect/IR/PoolingOps.cpp.inc"
       >();
 }
-
-void PoolingDialect::getCanonicalizationPatterns(RewritePatternSet &) const {}

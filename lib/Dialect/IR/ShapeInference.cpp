@@ -18,6 +18,12 @@ using namespace mlir;
 using namespace mlir::pooling;
 using namespace mlir::pooling::detail;
 
+InFlightDiagnostic pooling::detail::emitSilentError(MLIRContext *context) {
+  InFlightDiagnostic error = emitError(UnknownLoc::get(context));
+  error.abandon();
+  return error;
+}
+
 //===----------------------------------------------------------------------===//
 // Window attributes
 //===----------------------------------------------------------------------===//
@@ -216,7 +222,8 @@ LogicalResult pooling::detail::inferPoolTypes(std::optional<Location> location,
     return emitOptionalError(location,
                              "a pool needs a ranked tensor, axes and a window");
   auto emitError = [&] {
-    return location ? mlir::emitError(*location) : InFlightDiagnostic();
+    return location ? mlir::emitError(*location)
+                    : emitSilentError(type.getContext());
   };
   FailureOr<SmallVector<int64_t>> shape =
       inferPooledShape(emitError, type.getShape(), axes, window);

@@ -17,6 +17,9 @@ namespace mlir::pooling::detail {
 
 using EmitError = function_ref<InFlightDiagnostic()>;
 
+/// Returns an error that converts to failure, but is never reported.
+InFlightDiagnostic emitSilentError(MLIRContext *context);
+
 LogicalResult verifyAxes(EmitError emitError, ArrayRef<int64_t> axes,
                          int64_t rank);
 

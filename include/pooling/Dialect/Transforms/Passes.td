@@ -1,0 +1,30 @@
+//===- Passes.td - Passes on pooling ops -------------------*- tablegen -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_DIALECT_TRANSFORMS_PASSES_TD
+#define POOLING_DIALECT_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def InferShapesPass : Pass<"pooling-infer-shapes", "::mlir::ModuleOp"> {
+  let summary = "Refine dynamic result types through each function";
+  let description = [{
+    Gives every pooling op the most static result types that its operands allow.
+    The sizes flow on through elementwise ops, `linalg.transpose`, and
+    `tensor.cast`, `pad`, `collapse_shape` and `expand_shape`. Any other user
+    gets a `tensor.cast` to the type that it had. A function that nothing in the
+    module refers to returns the refined types.
+
+    The pass fails if the sizes that it finds make an op invalid.
+  }];
+  let options = [
+    Option<"keepSignatures", "keep-signatures", "bool", /*default=*/"false",
+           "Leave the result types of functions as they are">
+  ];
+  let dependentDialects = ["tensor::TensorDialect"];
+}
+
+#endif // POOLING_DIALECT_TRANSFORMS_PASSES_TD

@@ -1,0 +1,96 @@
+//===- Simplifications.cpp - Rewrites of one op ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Geometry.h"
+#include "Patterns.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using namespace mlir::pooling::detail;
+
+/// Whether `op` returns the tap of a window that has just one.
+static bool keepsSingleTap(PoolOpInterface op) {
+  if (isa<LpOp>(op) || op.getAbs() || op.getIndexSpaceAttr() ||
+      op.getRescaleAttr() || op.getClampAttr())
+    return false;
+  DivisorAttr divisor = op.getDivisorAttr();
+  if (divisor && divisor.getValue() != 1)
+    return false;
+  TypeAttr accumulator = op.getAccTypeAttr();
+  return !accumulator ||
+         APFloat::isRepresentableBy(
+             cast<FloatType>(getElementTypeOrSelf(op.getInput()))
+                 .getFloatSemantics(),
+             cast<FloatType>(accumulator.getValue()).getFloatSemantics());
+}
+
+static bool isIdentity(const ExplicitAxis &axis) {
+  const WindowAxis &windows = axis.windows;
+  return windows.kernel.is(1) && windows.stride == 1 && windows.low.is(0) &&
+         windows.high.is(0);
+}
+
+namespace {
+
+/// States windows and divisors in the canonical form: SAME, ceil and regular
+/// adaptive windows become explicit, and one over everything becomes global.
+struct NormalizeGeometry : OpInterfaceRewritePattern<WindowedOpInterface> {
+  using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
+
+  LogicalResult matchAndRewrite(WindowedOpInterface op,
+                                PatternRewriter &rewriter) const override {
+    Geometry canonical = Geometry::getCanonical(op);
+    if (canonical == Geometry::of(op))
+      return rewriter.notifyMatchFailure(op, "is canonical");
+    rewriter.modifyOpInPlace(op, [&] { canonical.applyTo(op); });
+    return success();
+  }
+};
+
+struct RemoveIdentity : OpInterfaceRewritePattern<PoolOpInterface> {
+  using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
+
+  LogicalResult matchAndRewrite(PoolOpInterface op,
+                                PatternRewriter &rewriter) const override {
+    if (!keepsSingleTap(op))
+      return rewriter.notifyMatchFailure(op, "may change values");
+    FailureOr<ExplicitAxes> axes = getExplicitAxes(op);
+    if (failed(axes) || !llvm::all_of(*axes, isIdentity))
+      return rewriter.notifyMatchFailure(op, "windows are not single cells");
+    rewriter.replaceOp(
+        op, rewriter.createOrFold<tensor::CastOp>(
+                op.getLoc(), op.getOutput().getType(), op.getInput()));
+    return success();
+  }
+};
+
+template <typename SelectOp>
+struct DropUnusedIndices : OpRewritePattern<SelectOp> {
+  using OpRewritePattern<SelectOp>::OpRewritePattern;
+
+  LogicalResult matchAndRewrite(SelectOp op,
+                                PatternRewriter &rewriter) const override {
+    if (!op.getIndices() || !op.getIndices().use_empty())
+      return rewriter.notifyMatchFailure(op, "has no unused indices");
+    auto valuesOnly =
+        SelectOp::create(rewriter, op.getLoc(), op.getOutput().getType(),
+                         op->getOperands(), op->getAttrs());
+    valuesOnly.removeIndexSpaceAttr();
+    rewriter.replaceAllUsesWith(op.getOutput(), valuesOnly.getOutput());
+    rewriter.eraseOp(op);
+    return success();
+  }
+};
+
+} // namespace
+
+void pooling::detail::populateSimplificationPatterns(
+    RewritePatternSet &patterns) {
+  patterns.add<DropUnusedIndices<MaxOp>, DropUnusedIndices<MinOp>,
+               NormalizeGeometry, RemoveIdentity>(patterns.getContext());
+}

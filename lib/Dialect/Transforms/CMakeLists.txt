@@ -1,0 +1,6 @@
+add_pooling_library(PoolingTransforms
+  InferShapes.cpp
+
+  LINK_LIBS
+  PoolingDialect
+)

@@ -1,0 +1,88 @@
+// RUN: pooling-opt %s --canonicalize=test-convergence | FileCheck %s
+
+// CHECK-LABEL: @around(
+func.func @around(%x: tensor<?x8x9x4xf32>) -> (tensor<?x6x8x4xf32>, tensor<?x6x8x4xi64>) {
+  // CHECK-NEXT: pooling.max %arg0 axes [1, 2] sliding<kernel = [3, 2]> indices<[3, 1, 2]> :
+  // CHECK-NEXT: return
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %x, %c0 : tensor<?x8x9x4xf32>
+  %t_init = tensor.empty(%n) : tensor<?x4x8x9xf32>
+  %t = linalg.transpose ins(%x : tensor<?x8x9x4xf32>) outs(%t_init : tensor<?x4x8x9xf32>) permutation = [0, 3, 1, 2]
+  %y, %i = pooling.max %t axes [2, 3] sliding<kernel = [3, 2]> indices<[1, 2, 3]>
+      : tensor<?x4x8x9xf32> -> tensor<?x4x6x8xf32>, tensor<?x4x6x8xi64>
+  %ty_init = tensor.empty(%n) : tensor<?x6x8x4xf32>
+  %ty = linalg.transpose ins(%y : tensor<?x4x6x8xf32>) outs(%ty_init : tensor<?x6x8x4xf32>) permutation = [0, 2, 3, 1]
+  %ti_init = tensor.empty(%n) : tensor<?x6x8x4xi64>
+  %ti = linalg.transpose ins(%i : tensor<?x4x6x8xi64>) outs(%ti_init : tensor<?x6x8x4xi64>) permutation = [0, 2, 3, 1]
+  return %ty, %ti : tensor<?x6x8x4xf32>, tensor<?x6x8x4xi64>
+}
+
+// CHECK-LABEL: @clamp_inside(
+func.func @clamp_inside(%x: tensor<1x8x9x4xf32>) -> tensor<1x6x8x4xf32> {
+  // CHECK-NEXT: pooling.max %arg0 axes [1, 2] sliding<kernel = [3, 2]> clamp<min = 0.000000e+00> :
+  // CHECK-NEXT: return
+  %t_init = tensor.empty() : tensor<1x4x8x9xf32>
+  %t = linalg.transpose ins(%x : tensor<1x8x9x4xf32>) outs(%t_init : tensor<1x4x8x9xf32>) permutation = [0, 3, 1, 2]
+  %y = pooling.max %t axes [2, 3] sliding<kernel = [3, 2]>
+      : tensor<1x4x8x9xf32> -> tensor<1x4x6x8xf32>
+  %zeros = arith.constant dense<0.0> : tensor<1x4x6x8xf32>
+  %r = arith.maximumf %y, %zeros : tensor<1x4x6x8xf32>
+  %tr_init = tensor.empty() : tensor<1x6x8x4xf32>
+  %tr = linalg.transpose ins(%r : tensor<1x4x6x8xf32>) outs(%tr_init : tensor<1x6x8x4xf32>) permutation = [0, 2, 3, 1]
+  return %tr : tensor<1x6x8x4xf32>
+}
+
+// CHECK-LABEL: @pooled_axes_swap(
+func.func @pooled_axes_swap(%x: tensor<8x9xf32>) -> tensor<9x5xf32> {
+  // CHECK-NEXT: %[[Y:.*]] = pooling.avg %arg0 axes [0, 1] sliding<kernel = [4, 3], low = [0, 2]> divisor<counted, low = [0, 1]> :
+  // CHECK: linalg.transpose ins(%[[Y]] : tensor<5x9xf32>)
+  %t_init = tensor.empty() : tensor<9x8xf32>
+  %t = linalg.transpose ins(%x : tensor<8x9xf32>) outs(%t_init : tensor<9x8xf32>) permutation = [1, 0]
+  %y = pooling.avg %t axes [0, 1] sliding<kernel = [3, 4], low = [2, 0]> divisor<counted, low = [1, 0]>
+      : tensor<9x8xf32> -> tensor<9x5xf32>
+  return %y : tensor<9x5xf32>
+}
+
+// CHECK-LABEL: @ties_depend_on_order(
+func.func @ties_depend_on_order(%x: tensor<8x9xf32>) -> tensor<7x7xi64> {
+  // CHECK: %[[T:.*]] = linalg.transpose ins(%arg0
+  // CHECK: pooling.max %[[T]]
+  %t_init = tensor.empty() : tensor<9x8xf32>
+  %t = linalg.transpose ins(%x : tensor<8x9xf32>) outs(%t_init : tensor<9x8xf32>) permutation = [1, 0]
+  %y, %i = pooling.max %t axes [0, 1] sliding<kernel = [3, 2]> indices<[0, 1]>
+      : tensor<9x8xf32> -> tensor<7x7xf32>, tensor<7x7xi64>
+  return %i : tensor<7x7xi64>
+}
+
+// CHECK-LABEL: @samples_depend_on_order(
+func.func @samples_depend_on_order(%x: tensor<2x3x9xf32>, %u: tensor<3x2x1xf32>) -> tensor<3x2x3xf32> {
+  // CHECK: %[[T:.*]] = linalg.transpose ins(%arg0
+  // CHECK: pooling.max %[[T]]
+  %t_init = tensor.empty() : tensor<3x2x9xf32>
+  %t = linalg.transpose ins(%x : tensor<2x3x9xf32>) outs(%t_init : tensor<3x2x9xf32>) permutation = [1, 0, 2]
+  %y = pooling.max %t, %u axes [2] fractional<size = [3], kernel = [2]>
+      : tensor<3x2x9xf32>, tensor<3x2x1xf32> -> tensor<3x2x3xf32>
+  return %y : tensor<3x2x3xf32>
+}
+
+// CHECK-LABEL: @transpose_is_used(
+func.func @transpose_is_used(%x: tensor<8x9xf32>) -> (tensor<1x8xf32>, tensor<9x8xf32>) {
+  // CHECK: %[[T:.*]] = linalg.transpose ins(%arg0
+  // CHECK: pooling.max %[[T]]
+  %t_init = tensor.empty() : tensor<9x8xf32>
+  %t = linalg.transpose ins(%x : tensor<8x9xf32>) outs(%t_init : tensor<9x8xf32>) permutation = [1, 0]
+  %y = pooling.max %t axes [0] global
+      : tensor<9x8xf32> -> tensor<1x8xf32>
+  return %y, %t : tensor<1x8xf32>, tensor<9x8xf32>
+}
+
+// CHECK-LABEL: @result_is_larger(
+func.func @result_is_larger(%x: tensor<8x2xf32>) -> tensor<7x8xf32> {
+  // CHECK: %[[T:.*]] = linalg.transpose ins(%arg0
+  // CHECK: pooling.max %[[T]]
+  %t_init = tensor.empty() : tensor<2x8xf32>
+  %t = linalg.transpose ins(%x : tensor<8x2xf32>) outs(%t_init : tensor<2x8xf32>) permutation = [1, 0]
+  %y = pooling.max %t axes [0] adaptive<size = [7]>
+      : tensor<2x8xf32> -> tensor<7x8xf32>
+  return %y : tensor<7x8xf32>
+}
