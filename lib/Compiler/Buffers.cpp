@@ -9,8 +9,6 @@
 #include "pooling/Compiler/Status.h"
 #include "pooling/Compiler/TensorTypes.h"
 
-#include "llvm/Support/MathExtras.h"
-
 using namespace mlir;
 using namespace mlir::pooling;
 using llvm::Error;
@@ -32,18 +30,6 @@ size_t pooling::countSizes(llvm::ArrayRef<PoolingTensorType> types) {
   return count;
 }
 
-llvm::Expected<int64_t> pooling::getBytes(const PoolingTensorType &type) {
-  int64_t bytes = kElements[type.elementType].bytes;
-  for (int64_t size : getShape(type)) {
-    if (size < 0)
-      return makeArgumentError("a tensor cannot have size " +
-                               llvm::Twine(size));
-    if (llvm::MulOverflow(bytes, size, bytes))
-      return makeArgumentError("a " + toString(type) + " is too large");
-  }
-  return bytes;
-}
-
 std::string BufferChecker::Buffer::getName() const {
   if (number == POOLING_WORKSPACE)
     return "the workspace";
@@ -52,7 +38,7 @@ std::string BufferChecker::Buffer::getName() const {
 
 Error BufferChecker::add(bool isInput, int32_t number,
                          const PoolingTensorType &type, const void *data) {
-  llvm::Expected<int64_t> bytes = getBytes(type);
+  llvm::Expected<int64_t> bytes = countBytes(type);
   if (!bytes || *bytes == 0)
     return bytes.takeError();
   auto begin = reinterpret_cast<uintptr_t>(data);

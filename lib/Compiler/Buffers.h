@@ -23,9 +23,6 @@ TensorTypes withSizes(llvm::ArrayRef<PoolingTensorType> types,
 /// Returns the length of a list of the sizes of `types`.
 size_t countSizes(llvm::ArrayRef<PoolingTensorType> types);
 
-/// Fails on a size that is negative, and on more bytes than an address holds.
-llvm::Expected<int64_t> getBytes(const PoolingTensorType &type);
-
 /// Collects the buffers of a call, and refuses those that a kernel must not be
 /// given.
 class BufferChecker {

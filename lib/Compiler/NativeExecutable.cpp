@@ -22,7 +22,7 @@ Error NativeExecutable::getSizes(const PoolingFunction &function,
   TensorTypes inputs = withSizes(getInputs(function), inputSizes);
   // The shape function's arithmetic could overflow on larger ones.
   for (const PoolingTensorType &type : inputs)
-    if (Error error = getBytes(type).takeError())
+    if (Error error = countBytes(type).takeError())
       return error;
   const char *message = nullptr;
   if (function.shapes(inputSizes, outputSizes, &workspaceBytes, &message))
@@ -31,7 +31,7 @@ Error NativeExecutable::getSizes(const PoolingFunction &function,
                              message);
   for (const PoolingTensorType &type :
        withSizes(getOutputs(function), outputSizes))
-    if (Error error = getBytes(type).takeError())
+    if (Error error = countBytes(type).takeError())
       return error;
   return Error::success();
 }

@@ -68,7 +68,7 @@ ReferenceExecutable::evaluate(const Call &call) const {
     arguments.push_back(
         {cast<TensorType>(function.getArgumentTypes()[number])
              .clone(getShape(type)),
-         std::vector<char>(data, data + llvm::cantFail(getBytes(type)))});
+         std::vector<char>(data, data + llvm::cantFail(countBytes(type)))});
   }
   FailureOr<SmallVector<Tensor>> results = interpret(function, arguments);
   if (failed(results))

@@ -95,7 +95,7 @@ const PyTorch *PyTorch::get() {
   return &torch;
 }
 
-static bool isInstance(nb::handle object, nb::handle type) {
+static bool hasType(nb::handle object, nb::handle type) {
   return PyObject_TypeCheck(object.ptr(),
                             reinterpret_cast<PyTypeObject *>(type.ptr()));
 }
@@ -125,10 +125,10 @@ static std::optional<PoolingElementType> getElement(nb::dlpack::dtype dtype) {
 
 Array::Array(nb::handle object, const Twine &name)
     : object(nb::borrow(object)) {
-  if (isInstance(object, NumPy::get().ndarray))
+  if (hasType(object, NumPy::get().ndarray))
     viewNumPy(name);
   else if (const PyTorch *torch = PyTorch::get();
-           torch && isInstance(object, torch->tensor))
+           torch && hasType(object, torch->tensor))
     viewPyTorch(name);
   else
     viewDLPack(name);

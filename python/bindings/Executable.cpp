@@ -73,11 +73,7 @@ private:
 static void checkType(const Array &array, const PoolingTensorType &expected,
                       const Twine &name) {
   PoolingTensorType type = array.getType();
-  if (type.elementType != expected.elementType ||
-      !llvm::equal(getShape(type), getShape(expected),
-                   [](int64_t size, int64_t wanted) {
-                     return size == wanted || wanted == POOLING_DYNAMIC_SIZE;
-                   }))
+  if (!isInstance(type, expected))
     throw Error((name + " must be a " + toString(expected) + ", but is a " +
                  toString(type))
                     .str());

@@ -12,9 +12,12 @@
 #define POOLING_COMPILER_TENSORTYPES_H
 
 #include "pooling-c/Runtime.h"
+#include "pooling/Compiler/Status.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <string>
 
@@ -68,6 +71,30 @@ inline std::string toString(llvm::ArrayRef<PoolingTensorType> types) {
   for (const PoolingTensorType &type : types)
     text += (&type == types.begin() ? "" : ", ") + toString(type);
   return text + ")";
+}
+
+/// Fails on a size that is negative, and on more bytes than an address holds.
+inline llvm::Expected<int64_t> countBytes(const PoolingTensorType &type) {
+  int64_t bytes = kElements[type.elementType].bytes;
+  for (int64_t size : getShape(type)) {
+    if (size < 0)
+      return makeArgumentError("a tensor cannot have size " +
+                               llvm::Twine(size));
+    if (llvm::MulOverflow(bytes, size, bytes))
+      return makeArgumentError("a " + toString(type) + " is too large");
+  }
+  return bytes;
+}
+
+/// Returns whether a tensor of `type` may stand where `declared` is expected.
+inline bool isInstance(const PoolingTensorType &type,
+                       const PoolingTensorType &declared) {
+  return type.elementType == declared.elementType &&
+         llvm::equal(getShape(type), getShape(declared),
+                     [](int64_t size, int64_t expected) {
+                       return size == expected ||
+                              expected == POOLING_DYNAMIC_SIZE;
+                     });
 }
 
 } // namespace mlir::pooling

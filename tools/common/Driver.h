@@ -1,0 +1,40 @@
+//===- Driver.h - What pooling-run and pooling-compile share ----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_TOOLS_COMMON_DRIVER_H
+#define POOLING_TOOLS_COMMON_DRIVER_H
+
+#include "pooling/Compiler/Compilation.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace mlir::pooling {
+
+/// The options that `--help` shows.
+llvm::cl::OptionCategory &getToolOptions();
+
+/// Parses the command line, calls `run`, and returns the exit code.
+int runTool(int argc, char **argv, StringRef overview,
+            function_ref<llvm::Error()> run);
+
+/// Returns what `--target`, `--cpu` and `--features` say.
+CompileOptions getCompileOptions();
+
+/// Parses the file that the command line names.
+llvm::Expected<Compilation> parseSource(const CompileOptions &options);
+
+struct OutputFile {
+  /// "-" is the standard output.
+  std::string path;
+  std::string contents;
+};
+
+/// Replaces files only once all of them have been written in full.
+llvm::Error writeFiles(ArrayRef<OutputFile> files);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_TOOLS_COMMON_DRIVER_H

@@ -1,0 +1,104 @@
+//===- pooling-compile.cpp - Compile ahead of time ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver.h"
+
+#include "llvm/ADT/Sequence.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using llvm::Error;
+using llvm::Expected;
+namespace cl = llvm::cl;
+
+static cl::opt<std::string> outputPath("o", cl::init("-"),
+                                       cl::desc("The file to write"),
+                                       cl::value_desc("file"),
+                                       cl::cat(getToolOptions()));
+static cl::opt<std::string> emitted(
+    "emit",
+    cl::desc("MLIR after a stage: canonical, linalg, scheduled, affine, "
+             "kernel,\noutlined or llvm. Or code: llvm-ir, asm, object, shared "
+             "or header\n(default: shared for a .so file, else object)"),
+    cl::value_desc("form"), cl::cat(getToolOptions()));
+static cl::opt<std::string>
+    headerPath("header", cl::desc("Also write the C header of the code"),
+               cl::value_desc("file"), cl::cat(getToolOptions()));
+static cl::opt<std::string>
+    triple("triple", cl::desc("The triple to compile for (default: this one)"),
+           cl::value_desc("triple"), cl::cat(getToolOptions()));
+static cl::opt<std::string>
+    symbol("symbol", cl::init(kDefaultModuleSymbol.str()),
+           cl::desc("The name of the PoolingModule (default: pooling_module)"),
+           cl::value_desc("name"), cl::cat(getToolOptions()));
+static cl::opt<std::string>
+    linker("linker", cl::desc("The C compiler that links a shared library"),
+           cl::value_desc("program"), cl::cat(getToolOptions()));
+
+static std::optional<Stage> findStage(StringRef name) {
+  for (Stage stage :
+       llvm::enum_seq_inclusive(Stage::Canonical, Stage::LLVM,
+                                llvm::force_iteration_on_noniterable_enum))
+    if (getStageName(stage) == name)
+      return stage;
+  return std::nullopt;
+}
+
+static Expected<std::string> emit(Compilation &compilation, StringRef form) {
+  if (std::optional<Stage> stage = findStage(form)) {
+    if (Error error = compilation.lowerTo(*stage))
+      return error;
+    std::string text;
+    llvm::raw_string_ostream(text) << compilation.getModule() << "\n";
+    return text;
+  }
+  if (form == "header")
+    return compilation.emitHeader();
+  if (form == "llvm-ir")
+    return compilation.emit(Artefact::LLVMIR);
+  if (form == "asm")
+    return compilation.emit(Artefact::Assembly);
+  if (form != "object" && form != "shared")
+    return llvm::createStringError("cannot emit '" + form + "'; see --help");
+
+  if (outputPath == "-" && llvm::outs().is_displayed())
+    return llvm::createStringError("name the file to write with -o");
+  Expected<std::string> object = compilation.emit(Artefact::Object);
+  if (!object || form == "object")
+    return object;
+  return linkSharedLibrary(*object, linker);
+}
+
+static Error compile() {
+  CompileOptions options = getCompileOptions();
+  options.machine.triple = triple;
+  options.symbol = symbol;
+  Expected<Compilation> compilation = parseSource(options);
+  if (!compilation)
+    return compilation.takeError();
+
+  StringRef form = emitted;
+  if (form.empty())
+    form = StringRef(outputPath).ends_with(".so") ? "shared" : "object";
+  SmallVector<OutputFile> files;
+  if (!headerPath.empty()) {
+    if (findStage(form))
+      return llvm::createStringError("--header goes with code, not with "
+                                     "--emit=" +
+                                     form);
+    files.push_back({headerPath, ""});
+    if (Error error = compilation->emitHeader().moveInto(files.back().contents))
+      return error;
+  }
+  files.push_back({outputPath, ""});
+  Error error = emit(*compilation, form).moveInto(files.back().contents);
+  llvm::errs() << compilation->takeRemarks();
+  return error ? std::move(error) : writeFiles(files);
+}
+
+int main(int argc, char **argv) {
+  return runTool(argc, argv, "Compiles pools ahead of time\n", compile);
+}
