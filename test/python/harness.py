@@ -88,7 +88,7 @@ def sum_tolerance(expected, magnitude, terms, dtype, accumulator=None):
     """
     accumulator = accumulator or (np.float64 if dtype == np.float64 else np.float32)
     result = ml_dtypes.finfo(dtype)
-    drift = (4 + 2 * math.sqrt(terms)) * float(np.finfo(accumulator).eps)
+    drift = (4 + 2 * math.sqrt(terms)) * float(ml_dtypes.finfo(accumulator).eps)
     bound = drift * np.abs(magnitude) + float(result.eps) * np.abs(expected)
     return np.where(np.isfinite(bound), bound, 0) + float(result.smallest_subnormal)
 

@@ -1,0 +1,147 @@
+"""Seeded random ops, with attributes that no one framework has, against the interpreter.
+
+`--first-seed N --cases 1` repeats the case `test_random_op[N]`.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from geometry import between, chance, pick
+from harness import FLOATS, Case, make_data, run, sum_tolerance
+from random_pools import (
+    INDICES,
+    Function,
+    draw_dtype,
+    draw_index_dims,
+    draw_pool,
+    draw_shape,
+    is_integer,
+)
+
+
+def draw_function(rng):
+    return Function(rng, dynamic=pick(rng, 0, 0, 0, 0.3, 1))
+
+
+def draw_geometry(rng):
+    shape, axes = draw_shape(rng, pick(rng, 4_000, 20_000, 20_000, 100_000))
+    unpooled = [dim for dim in range(len(shape)) if dim not in axes]
+    if unpooled and chance(rng, 0.02):
+        shape[pick(rng, *unpooled)] = 0
+    return shape, axes
+
+
+def interpret(source, inputs):
+    return list(run(source, inputs, "reference"))
+
+
+def interpreted(function, results):
+    source = function.returning(results)
+    return Case(source, function.inputs, interpret(source, function.inputs))
+
+
+def pool_case(rng, pool, x):
+    function = draw_function(rng)
+    return interpreted(function, pool.apply(function, function.argument(x)))
+
+
+def power_error(pool):
+    """How much the powers and the root of an Lp pool may magnify a rounding error."""
+    return 4 * max(abs(pool.power), 1 / abs(pool.power)) if pool.kind == "lp" else 1
+
+
+def forward(rng, kind):
+    shape, axes = draw_geometry(rng)
+    dtype = draw_dtype(rng, kind)
+    pool = draw_pool(rng, kind, shape, axes, dtype)
+    selects = kind in ("max", "min")
+    if selects and chance(rng, 0.5):
+        pool.add_indices(rng, len(shape))
+    x = pool.draw_input(rng, shape, dtype)
+    case = pool_case(rng, pool, x)
+    if selects or is_integer(dtype):
+        return case
+
+    unclamped = {key: text for key, text in pool.attributes.items() if key != "clamp"}
+    [magnitude] = pool_case(rng, replace(pool, attributes=unclamped), np.abs(x)).expected
+    # A wide accumulator does not make up for terms that are computed in f32.
+    accumulator = None if pool.accumulator == np.float64 else pool.accumulator
+    case.tolerance = sum_tolerance(
+        case.expected[0].astype(np.float64),
+        magnitude.astype(np.float64) * power_error(pool),
+        pool.window.most_taps,
+        dtype,
+        accumulator,
+    )
+    return case
+
+
+def gradient(rng, kind):
+    shape, axes = draw_geometry(rng)
+    dtype = pick(rng, np.float32, *FLOATS)
+    pool = draw_pool(rng, kind, shape, axes, dtype)
+    pool.attributes.pop("clamp", None)
+    if kind in ("max", "min"):
+        pool.add_indices(rng, len(shape))
+    x = pool.draw_input(rng, shape, dtype)
+    results = pool_case(rng, pool, x).expected
+    grad = make_data(rng, pick(rng, "random", "random", "nan"), results[0].shape, dtype)
+    function = draw_function(rng)
+    g, x, *saved = map(function.argument, (grad, x, *pool.saved(results)))
+    case = interpreted(function, pool.apply_gradient(function, g, x, saved))
+
+    [magnitude] = interpret(case.source, [np.abs(array) for array in case.inputs])
+    case.tolerance = sum_tolerance(
+        case.expected[0].astype(np.float64),
+        magnitude.astype(np.float64) * power_error(pool),
+        math.prod(grad.shape[dim] for dim in axes),
+        dtype,
+    )
+    return case
+
+
+def scatter(rng, kind):
+    """Unpool or its gradient, with indices that often repeat."""
+    shape, axes = draw_geometry(rng)
+    small = [between(rng, 1, size + 1) if dim in axes else size for dim, size in enumerate(shape)]
+    dims = draw_index_dims(rng, len(shape), axes)
+    positions = max(math.prod(shape[dim] for dim in dims), 1)
+    indices = rng.integers(0, positions, small).astype(pick(rng, *INDICES))
+    attributes = f"axes {axes} indices<{dims}>"
+    function = draw_function(rng)
+    if kind == "unpool_grad":
+        grad = make_data(rng, "nan", shape, pick(rng, *FLOATS))
+        operands = [function.argument(grad), function.argument(indices)]
+        return interpreted(function, function.op(kind, operands, attributes, [grad.dtype]))
+
+    values = make_data(rng, "nan", small, draw_dtype(rng, kind))
+    y, i, like = map(function.argument, (values, indices, np.zeros(shape, values.dtype)))
+    sizes = ", ".join(function.size(like, dim) for dim in axes)
+    x = replace(y, shape=[None] * len(shape))
+    [x.name] = function.emit(
+        f"pooling.unpool {y.name}, {i.name} sizes [{sizes}] {attributes}"
+        f" : {y.type}, {i.type} -> {x.type}"
+    )
+    return interpreted(function, [x])
+
+
+FAMILIES = [
+    *((forward, kind) for kind in ("max", "avg", "min", "sum", "lp", "max", "avg", "max", "avg")),
+    *((gradient, kind) for kind in ("max", "avg", "lp", "min")),
+    *((scatter, kind) for kind in ("unpool", "unpool_grad")),
+]
+
+
+def draw_case(seed):
+    family, kind = FAMILIES[seed % len(FAMILIES)]
+    return family(np.random.default_rng(seed), kind)
+
+
+def test_random_op(seed, targets):
+    compiled = [target for target in targets if target != "reference"]
+    if not compiled:
+        pytest.skip("the interpreter is the oracle, and no other target is chosen")
+    draw_case(seed).check(compiled, threads=1 + seed % 2)
