@@ -151,6 +151,8 @@ static Error replaceIntrinsic(IntrinsicInst &call, unsigned site,
   } else if (name == "barrier.cta.sync.aligned.all") {
     kernel.synchronizes = true;
     result = callHook(b, hooks::barrier, b.getVoidTy(), b.getInt32(site));
+  } else if (name == "rcp.approx.ftz.f") {
+    result = b.CreateFDiv(ConstantFP::get(call.getType(), 1), call.getOperand(0));
   }
   if (!result)
     return createStringError("the emulator does not know " + fullName);

@@ -25,6 +25,7 @@ void pooling::buildDevicePipeline(OpPassManager &pm,
   kernels.addPass(memref::createExpandStridedMetadataPass());
   kernels.addPass(createLowerAffinePass());
   kernels.addPass(createPackByteExtremaPass());
+  kernels.addPass(createExpandCountDivisionsPass());
   kernels.addPass(createCanonicalizerPass());
   kernels.addPass(createCSEPass());
   pm.addPass(createAlignKernelsPass({options.assumeAligned}));

@@ -3,6 +3,7 @@ add_pooling_library(PoolingGPU
   AlignKernels.cpp
   ConvertKernelsToNVVM.cpp
   ConvertLaunchesToCalls.cpp
+  ExpandCountDivisions.cpp
   MapLoopsToLaunches.cpp
   OutlineKernels.cpp
   PackByteExtrema.cpp

@@ -74,6 +74,23 @@ def PackByteExtremaPass
   ];
 }
 
+def ExpandCountDivisionsPass
+    : Pass<"pooling-expand-count-divisions", "::mlir::gpu::GPUModuleOp"> {
+  let summary = "Divides by tap counts through a reciprocal and a correction";
+  let description = [{
+    A GPU divides two `f32` with about ten instructions, among them a call that
+    rare operands take. A divisor that is known to be a positive integer needs
+    no call, and its reciprocal serves all lanes, which leaves four each.
+
+    The quotient is still correctly rounded, except that a subnormal one halfway
+    between two floats may go to the odd one.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::math::MathDialect",
+    "::mlir::NVVM::NVVMDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
 def ConvertKernelsToNVVMPass
     : Pass<"pooling-convert-kernels-to-nvvm", "::mlir::gpu::GPUModuleOp"> {
   let summary = "Lowers kernels to the LLVM and NVVM dialects";
