@@ -12,7 +12,7 @@ nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN pooli
   bindings/Executable.cpp
   bindings/Module.cpp
 )
-target_link_libraries(PoolingPython PRIVATE Pooling)
+target_link_libraries(PoolingPython PRIVATE Pooling PoolingCuda)
 
 # With build/python on its path, Python imports the sources through links.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pooling)

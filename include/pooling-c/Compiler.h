@@ -35,7 +35,7 @@ POOLING_EXPORT const char *poolingLastError(void);
 
 /// Compiles `size` bytes of MLIR text or bytecode. `options` is null, or a list
 /// of strings such as "target=cpu" that ends in null. The names are `target`,
-/// `cpu` and `features`, as for `pooling-compile`.
+/// `cpu`, `features` and `chips`, as for `pooling-compile`.
 POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
                                             const char *const *options,
                                             PoolingExecutable **executable);
@@ -47,8 +47,13 @@ POOLING_EXPORT void poolingDestroy(PoolingExecutable *executable);
 POOLING_EXPORT const PoolingModule *
 poolingGetModule(const PoolingExecutable *executable);
 
-/// Returns nonzero if tensors and the workspace must be in a GPU's memory.
-POOLING_EXPORT int poolingUsesDeviceMemory(const PoolingExecutable *executable);
+/// Buffers are in the host's memory, which the `cuda` target copies, unless the
+/// call's context comes from here. Then they are on the GPU with the ordinal
+/// `device`, and the call only enqueues kernels on the context's `stream`, as
+/// in Cuda.h. The context is valid as long as `executable`, and only for it.
+POOLING_EXPORT PoolingStatus
+poolingGetDeviceContext(const PoolingExecutable *executable, int32_t device,
+                        PoolingContext *context);
 
 /// Checks `inputSizes`, and gives the sizes of the outputs and the workspace.
 POOLING_EXPORT PoolingStatus poolingGetSizes(

@@ -97,8 +97,14 @@ const PoolingModule *poolingGetModule(const PoolingExecutable *executable) {
   return executable ? &unwrap(executable)->getModule() : nullptr;
 }
 
-int poolingUsesDeviceMemory(const PoolingExecutable *executable) {
-  return executable && unwrap(executable)->usesDeviceMemory();
+PoolingStatus poolingGetDeviceContext(const PoolingExecutable *executable,
+                                      int32_t device, PoolingContext *context) {
+  if (!executable)
+    return reportNull("executable");
+  if (!context)
+    return reportNull("context");
+  return report(
+      unwrap(executable)->getDeviceContext(device).moveInto(*context));
 }
 
 PoolingStatus poolingGetSizes(const PoolingExecutable *executable,

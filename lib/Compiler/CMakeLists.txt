@@ -1,6 +1,7 @@
 add_pooling_library(PoolingCompiler
   Buffers.cpp
   Compilation.cpp
+  CUDATargets.cpp
   Linker.cpp
   LoadedModule.cpp
   ModuleTable.cpp
@@ -10,6 +11,8 @@ add_pooling_library(PoolingCompiler
   Targets.cpp
 
   LINK_LIBS
+  PoolingCuda
+  PoolingEmulator
   PoolingPipelines
   PoolingReference
   PoolingRuntime

@@ -13,6 +13,7 @@
 
 #include "pooling/Compiler/Status.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -34,6 +35,10 @@ static bool isCIdentifier(StringRef name) {
 }
 
 Error CompileOptions::set(StringRef name, StringRef value) {
+  if (name == "chips") {
+    cuda.chips = llvm::to_vector_of<std::string>(llvm::split(value, ','));
+    return Error::success();
+  }
   std::string *option = llvm::StringSwitch<std::string *>(name)
                             .Case("target", &target)
                             .Case("cpu", &machine.cpu)
@@ -116,6 +121,30 @@ Expected<std::string> Compilation::emit(Artefact artefact) {
   return text;
 }
 
+Expected<std::string> Compilation::emitImage(ImageFormat format) {
+  if (target.name != "cuda")
+    return makeArgumentError("only the target 'cuda' has such code, not '" +
+                             target.name + "'");
+  if (Error error = lowerTo(Stage::Outlined))
+    return error;
+  CUDAOptions cuda = options.cuda;
+  cuda.format = format;
+  auto pm = PassManager::on<ModuleOp>(getModule().getContext());
+  buildDevicePipeline(pm, cuda);
+  OwningOpRef<ModuleOp> module = getModule().clone();
+  if (failed(pm.run(*module)))
+    return source->takeError(POOLING_COMPILE_ERROR);
+  auto binaries = module->getOps<gpu::BinaryOp>();
+  if (binaries.empty())
+    return makeError(POOLING_COMPILE_ERROR, "the source needs no kernel");
+  auto image = cast<gpu::ObjectAttr>((*binaries.begin()).getObjects()[0]);
+  if (format == ImageFormat::Fatbin &&
+      image.getFormat() != gpu::CompilationTarget::Fatbin)
+    return makeError(POOLING_COMPILE_ERROR,
+                     "a fatbin needs a CUDA toolkit; set CUDA_HOME");
+  return image.getObject().str();
+}
+
 Expected<std::string> Compilation::emitHeader() {
   // Result types are final only after shape inference, and gone in LLVM.
   if (stage == Stage::LLVM)
@@ -135,6 +164,9 @@ Expected<std::unique_ptr<Executable>> Compilation::load() && {
     return createReferenceExecutable(std::move(source));
   if (Error error = machine.checkRunsOnHost())
     return withStatus(POOLING_INVALID_ARGUMENT, std::move(error));
+  if (target.prepareToLoad)
+    if (Error error = target.prepareToLoad(options))
+      return error;
   Expected<std::string> object = emit(Artefact::Object);
   if (!object)
     return object.takeError();

@@ -6,6 +6,7 @@
 
 #include "Targets.h"
 
+#include "CUDATargets.h"
 #include "NativeExecutable.h"
 
 #include "pooling/Compiler/Status.h"
@@ -46,6 +47,8 @@ createForCPU(LoadedModule module) {
 
 constexpr Target kTargets[] = {
     {"cpu", buildForCPU, createForCPU},
+    {"cuda", buildForCUDA, createForCUDA, chooseChips},
+    {"cuda-emulator", buildForEmulator, createForEmulator},
     {"reference", nullptr, nullptr},
 };
 

@@ -24,6 +24,8 @@ struct Target {
   /// Gives that code the hooks that it calls.
   llvm::Expected<std::unique_ptr<Executable>> (*createExecutable)(
       LoadedModule module);
+  /// Fits `options` to this machine's devices, if the target needs any.
+  llvm::Error (*prepareToLoad)(CompileOptions &options) = nullptr;
 };
 
 llvm::Expected<const Target &> findTarget(StringRef name);

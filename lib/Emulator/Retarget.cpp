@@ -152,7 +152,8 @@ static Error replaceIntrinsic(IntrinsicInst &call, unsigned site,
     kernel.synchronizes = true;
     result = callHook(b, hooks::barrier, b.getVoidTy(), b.getInt32(site));
   } else if (name == "rcp.approx.ftz.f") {
-    result = b.CreateFDiv(ConstantFP::get(call.getType(), 1), call.getOperand(0));
+    result =
+        b.CreateFDiv(ConstantFP::get(call.getType(), 1), call.getOperand(0));
   }
   if (!result)
     return createStringError("the emulator does not know " + fullName);

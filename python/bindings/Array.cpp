@@ -270,11 +270,17 @@ Array Array::copy(const Twine &name) const {
 }
 
 void *Array::getStream() const {
+  // DLPack has any other library order its work before the default stream's.
+  if (library != Library::PyTorch)
+    return nullptr;
+  const PyTorch &torch = *PyTorch::get();
+  if (!torch.exchange)
+    return PyLong_AsVoidPtr(nb::getattr(torch.module.attr("cuda").attr(
+                                            "current_stream")(device.device_id),
+                                        "cuda_stream")
+                                .ptr());
   void *stream = nullptr;
-  const ExchangeAPI *exchange =
-      library == Library::PyTorch ? PyTorch::get()->exchange : nullptr;
-  if (exchange &&
-      exchange->getStream(device.device_type, device.device_id, &stream) != 0)
+  if (torch.exchange->getStream(device.device_type, device.device_id, &stream))
     throw nb::python_error();
   return stream;
 }

@@ -7,6 +7,7 @@
 #include "Array.h"
 #include "Bindings.h"
 
+#include "pooling-c/Cuda.h"
 #include "pooling/Compiler/TensorTypes.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -28,16 +29,16 @@ public:
   Call(const PoolingExecutable *executable, int32_t position)
       : executable(executable), position(position),
         function(poolingGetModule(executable)->functions[position]),
-        onDevice(poolingUsesDeviceMemory(executable)),
         outputs(function.numOutputs) {}
 
   void setInputs(const nb::tuple &arrays);
   void setOutputs(nb::handle out);
-  nb::object run(int32_t threads);
+  nb::object run(int32_t threads, bool checkIndices);
 
 private:
   void checkDevice(const Array &array, const Twine &name) const;
   void *getBuffer(int32_t output, const PoolingTensorType &type);
+  void awaitIndexCheck() const;
 
   /// The `PoolingAllocator`. Exceptions must not cross the C API.
   static PoolingStatus allocate(void *call, int32_t output,
@@ -46,7 +47,8 @@ private:
   const PoolingExecutable *executable;
   int32_t position;
   const PoolingFunction &function;
-  bool onDevice;
+  /// Has a launch hook if the arrays are on a GPU.
+  PoolingContext context = {};
   llvm::SmallVector<Array, 3> inputs;
   llvm::SmallVector<std::optional<Array>, 2> outputs;
   std::optional<Array> workspace;
@@ -58,8 +60,8 @@ public:
   Executable(const nb::bytes &source, const nb::list &options, int32_t threads);
 
   nb::list getNames() const;
-  nb::object call(int32_t function, const nb::tuple &arrays,
-                  nb::handle out) const;
+  nb::object call(int32_t function, const nb::tuple &arrays, nb::handle out,
+                  bool checkIndices) const;
 
 private:
   std::unique_ptr<PoolingExecutable, void (*)(PoolingExecutable *)> executable{
@@ -79,17 +81,21 @@ static void checkType(const Array &array, const PoolingTensorType &expected,
                     .str());
 }
 
+static bool isOnGPU(const Array &array) {
+  int32_t type = array.getDevice().device_type;
+  return type == nb::device::cuda::value ||
+         type == nb::device::cuda_managed::value;
+}
+
 void Call::checkDevice(const Array &array, const Twine &name) const {
   nb::dlpack::device device = array.getDevice();
-  bool isOnHost = device.device_type == nb::device::cpu::value ||
-                  device.device_type == nb::device::cuda_host::value;
-  if (onDevice ? device.device_type != nb::device::cuda::value : !isOnHost)
-    throw Error((name + " must be in " + (onDevice ? "a GPU's" : "the CPU's") +
-                 " memory for this target")
-                    .str());
-  if (onDevice && !inputs.empty() &&
-      device.device_id != inputs.front().getDevice().device_id)
-    throw Error((name + " is on another GPU than input 0").str());
+  if (!isOnGPU(array) && device.device_type != nb::device::cpu::value &&
+      device.device_type != nb::device::cuda_host::value)
+    throw Error((name + " must be in the CPU's or a CUDA GPU's memory").str());
+  if (isOnGPU(array) != (context.launch != nullptr) ||
+      (context.launch && !inputs.empty() &&
+       device.device_id != inputs.front().getDevice().device_id))
+    throw Error((name + " must be on the same device as input 0").str());
 }
 
 void Call::setInputs(const nb::tuple &arrays) {
@@ -102,6 +108,11 @@ void Call::setInputs(const nb::tuple &arrays) {
     std::string name = "input " + std::to_string(number);
     Array array(arrays[number], name);
     checkType(array, type, name);
+    if (number == 0 && isOnGPU(array)) {
+      check(poolingGetDeviceContext(executable, array.getDevice().device_id,
+                                    &context));
+      context.stream = array.getStream();
+    }
     checkDevice(array, name);
     inputs.push_back(array.isDense() ? std::move(array) : array.copy(name));
   }
@@ -136,7 +147,7 @@ void *Call::getBuffer(int32_t output, const PoolingTensorType &type) {
   }
   nb::gil_scoped_acquire acquire;
   array = Array::allocate(type, inputs.empty() ? nullptr : &inputs.front());
-  if (onDevice && array->getDevice().device_type != nb::device::cuda::value)
+  if (context.launch && !isOnGPU(*array))
     throw Error("only PyTorch can allocate GPU memory for this call, so input "
                 "0 must be its tensor");
   return array->getData();
@@ -154,17 +165,26 @@ PoolingStatus Call::allocate(void *call, int32_t output,
   }
 }
 
-nb::object Call::run(int32_t threads) {
+void Call::awaitIndexCheck() const {
+  nb::gil_scoped_release release;
+  PoolingStatus status =
+      poolingCudaCheckIndices(&context, workspace->getData());
+  if (status == POOLING_BAD_INDEX)
+    throw Error(
+        ("@" + Twine(function.name) + " was given an index out of range")
+            .str());
+  if (status != POOLING_SUCCESS)
+    throw Error(poolingCudaLastError());
+}
+
+nb::object Call::run(int32_t threads, bool checkIndices) {
   llvm::SmallVector<int64_t, 16> sizes;
   llvm::SmallVector<const void *, 4> buffers;
   for (const Array &input : inputs) {
     llvm::append_range(sizes, getShape(input.getType()));
     buffers.push_back(input.getData());
   }
-  PoolingContext context = {};
   context.numThreads = threads;
-  if (onDevice && !inputs.empty())
-    context.stream = inputs.front().getStream();
 
   PoolingStatus status;
   {
@@ -175,6 +195,8 @@ nb::object Call::run(int32_t threads) {
   if (allocationFailure)
     std::rethrow_exception(allocationFailure);
   check(status);
+  if (checkIndices && context.launch && function.reportsBadIndex)
+    awaitIndexCheck();
 
   if (outputs.size() == 1)
     return nb::borrow(outputs.front()->getObject());
@@ -209,7 +231,7 @@ nb::list Executable::getNames() const {
 }
 
 nb::object Executable::call(int32_t function, const nb::tuple &arrays,
-                            nb::handle out) const {
+                            nb::handle out, bool checkIndices) const {
   if (function < 0 ||
       function >= poolingGetModule(executable.get())->numFunctions)
     throw nb::index_error();
@@ -217,12 +239,13 @@ nb::object Executable::call(int32_t function, const nb::tuple &arrays,
   call.setInputs(arrays);
   if (!out.is_none())
     call.setOutputs(out);
-  return call.run(threads);
+  return call.run(threads, checkIndices);
 }
 
 void python::defineExecutable(nb::module_ &module) {
   nb::class_<Executable>(module, "Executable")
       .def(nb::init<const nb::bytes &, const nb::list &, int32_t>())
       .def("names", &Executable::getNames)
-      .def("call", &Executable::call, nb::arg(), nb::arg(), nb::arg().none());
+      .def("call", &Executable::call, nb::arg(), nb::arg(), nb::arg().none(),
+           nb::arg());
 }

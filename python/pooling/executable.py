@@ -17,14 +17,18 @@ class Function:
         self._position = position
         self.name = name
 
-    def __call__(self, *arrays: Any, out: Any = None) -> Any:
+    def __call__(self, *arrays: Any, out: Any = None, check_indices: bool = False) -> Any:
         """Runs on NumPy or DLPack arrays, and returns one result or a tuple of them.
 
         An input is copied only if it is not dense and row-major. Results are written to `out`,
         one array or a tuple, if it is given. They are otherwise new PyTorch tensors if the first
         input is one, and new NumPy arrays if not.
+
+        On tensors in a GPU's memory the call only enqueues kernels, on PyTorch's current stream.
+        An index out of range is then skipped, and raises only if `check_indices` lets the call
+        wait for the GPU.
         """
-        return self._call(self._position, arrays, out)
+        return self._call(self._position, arrays, out, bool(check_indices))
 
     def __repr__(self) -> str:
         return f"<pooling.Function @{self.name}>"
@@ -45,11 +49,11 @@ class Executable:
             raise Error(f"there is no function {name!r} among {self.functions}")
         return self._functions[name]
 
-    def __call__(self, *arrays: Any, out: Any = None) -> Any:
+    def __call__(self, *arrays: Any, out: Any = None, check_indices: bool = False) -> Any:
         """Calls the only function, or else `main`. See `Function.__call__`."""
         if self._main is None:
             raise Error(f"choose one of the functions {self.functions}, as executable[name]")
-        return self._call(self._main, arrays, out)
+        return self._call(self._main, arrays, out, bool(check_indices))
 
     def __repr__(self) -> str:
         return f"<pooling.Executable of {', '.join(f'@{name}' for name in self.functions)}>"

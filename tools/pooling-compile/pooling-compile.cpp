@@ -22,7 +22,8 @@ static cl::opt<std::string> emitted(
     "emit",
     cl::desc("MLIR after a stage: canonical, linalg, scheduled, affine, "
              "kernel,\noutlined or llvm. Or code: llvm-ir, asm, object, shared "
-             "or header\n(default: shared for a .so file, else object)"),
+             "or header.\nOr device code alone: ptx or fatbin\n(default: "
+             "shared for a .so file, else object)"),
     cl::value_desc("form"), cl::cat(getToolOptions()));
 static cl::opt<std::string>
     headerPath("header", cl::desc("Also write the C header of the code"),
@@ -37,6 +38,14 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     linker("linker", cl::desc("The C compiler that links a shared library"),
            cl::value_desc("program"), cl::cat(getToolOptions()));
+static cl::opt<std::string>
+    chips("chips",
+          cl::desc("The GPUs to compile for (default: sm_75,sm_80,sm_90)"),
+          cl::value_desc("list"), cl::cat(getToolOptions()));
+static cl::opt<bool> assumeAligned(
+    "assume-aligned",
+    cl::desc("Leave out the GPU kernels for buffers not aligned to 16 bytes"),
+    cl::cat(getToolOptions()));
 
 static std::optional<Stage> findStage(StringRef name) {
   for (Stage stage :
@@ -61,11 +70,15 @@ static Expected<std::string> emit(Compilation &compilation, StringRef form) {
     return compilation.emit(Artefact::LLVMIR);
   if (form == "asm")
     return compilation.emit(Artefact::Assembly);
-  if (form != "object" && form != "shared")
+  if (form == "ptx")
+    return compilation.emitImage(ImageFormat::PTX);
+  if (form != "fatbin" && form != "object" && form != "shared")
     return llvm::createStringError("cannot emit '" + form + "'; see --help");
 
   if (outputPath == "-" && llvm::outs().is_displayed())
     return llvm::createStringError("name the file to write with -o");
+  if (form == "fatbin")
+    return compilation.emitImage(ImageFormat::Fatbin);
   Expected<std::string> object = compilation.emit(Artefact::Object);
   if (!object || form == "object")
     return object;
@@ -76,6 +89,10 @@ static Error compile() {
   CompileOptions options = getCompileOptions();
   options.machine.triple = triple;
   options.symbol = symbol;
+  options.cuda.assumeAligned = assumeAligned;
+  if (!chips.empty())
+    if (Error error = options.set("chips", chips))
+      return error;
   Expected<Compilation> compilation = parseSource(options);
   if (!compilation)
     return compilation.takeError();

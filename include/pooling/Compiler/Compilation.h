@@ -10,6 +10,7 @@
 #include "pooling/Codegen/CPU/Machine.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Compiler/Executable.h"
+#include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Pipelines.h"
 
 #include "llvm/Support/MemoryBufferRef.h"
@@ -29,6 +30,7 @@ struct CompileOptions {
   std::string target = "cpu";
   /// The CPU that runs the kernels, or that launches them on a device.
   MachineOptions machine;
+  CUDAOptions cuda;
   /// The name of the `PoolingModule`.
   std::string symbol = kDefaultModuleSymbol.str();
 };
@@ -52,6 +54,11 @@ public:
   llvm::Error lowerTo(Stage last);
 
   llvm::Expected<std::string> emit(Artefact artefact);
+
+  /// Returns the device code of the `cuda` target, without the host's. The
+  /// module must not have reached `Stage::LLVM`, and is left at
+  /// `Stage::Outlined`.
+  llvm::Expected<std::string> emitImage(ImageFormat format);
 
   /// Returns a C header for the code, and leaves the module at `Stage::Kernel`
   /// or later. It must not have reached `Stage::LLVM`.

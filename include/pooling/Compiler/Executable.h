@@ -8,6 +8,7 @@
 #define POOLING_COMPILER_EXECUTABLE_H
 
 #include "pooling-c/Compiler.h"
+#include "pooling/Compiler/Status.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
@@ -33,7 +34,10 @@ public:
   virtual ~Executable() = default;
 
   virtual const PoolingModule &getModule() const = 0;
-  virtual bool usesDeviceMemory() const { return false; }
+  virtual llvm::Expected<PoolingContext>
+  getDeviceContext(int32_t device) const {
+    return makeArgumentError("only the target 'cuda' takes buffers on a GPU");
+  }
 
   virtual llvm::Error getSizes(const PoolingFunction &function,
                                const int64_t *inputSizes, int64_t *outputSizes,

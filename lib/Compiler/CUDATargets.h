@@ -1,0 +1,28 @@
+//===- CUDATargets.h - The targets cuda and cuda-emulator -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_COMPILER_CUDATARGETS_H
+#define POOLING_LIB_COMPILER_CUDATARGETS_H
+
+#include "Targets.h"
+
+namespace mlir::pooling {
+
+void buildForCUDA(OpPassManager &pm, const CompileOptions &options,
+                  const Machine &machine, StageRange stages);
+llvm::Expected<std::unique_ptr<Executable>> createForCUDA(LoadedModule module);
+/// Compiles only for the GPUs of this machine, unless chips have been named.
+/// Fails if it has none that will do.
+llvm::Error chooseChips(CompileOptions &options);
+
+void buildForEmulator(OpPassManager &pm, const CompileOptions &options,
+                      const Machine &machine, StageRange stages);
+llvm::Expected<std::unique_ptr<Executable>>
+createForEmulator(LoadedModule module);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_COMPILER_CUDATARGETS_H
