@@ -32,3 +32,8 @@ include(cmake/Install.cmake)
 if(POOLING_BUILD_TESTS)
   add_subdirectory(test)
 endif()
+
+add_custom_target(pooling-docs
+  COMMAND python3 utils/generate_reference.py ${LLVM_INSTALL_PREFIX} docs/reference
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMENT "Updating docs/reference")

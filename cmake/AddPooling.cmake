@@ -1,7 +1,6 @@
 # Helpers that declare the project's libraries, tools and generated files.
 
 add_custom_target(pooling-headers)
-add_custom_target(pooling-docs)
 
 # Flags and include paths of all code, whether or not it uses MLIR.
 add_library(PoolingOptions INTERFACE)
@@ -48,22 +47,13 @@ function(add_pooling_executable name)
   target_link_libraries(${name} PRIVATE ${ARG_LINK_LIBS})
 endfunction()
 
-function(_pooling_tablegen owner source output)
+# pooling_tablegen(<source.td> <output.inc> <mlir-tblgen flags>...)
+function(pooling_tablegen source output)
   set(LLVM_TARGET_DEFINITIONS ${source})
   tablegen(MLIR ${output} ${ARGN}
     EXTRA_INCLUDES ${MLIR_INCLUDE_DIRS} ${PROJECT_SOURCE_DIR}/include)
   file(RELATIVE_PATH path ${PROJECT_BINARY_DIR} ${CMAKE_CURRENT_BINARY_DIR}/${output})
   string(MAKE_C_IDENTIFIER ${path} target)
   add_custom_target(${target} DEPENDS ${TABLEGEN_OUTPUT})
-  add_dependencies(${owner} ${target})
-endfunction()
-
-# pooling_tablegen(<source.td> <output.inc> <mlir-tblgen flags>...)
-function(pooling_tablegen)
-  _pooling_tablegen(pooling-headers ${ARGV})
-endfunction()
-
-# pooling_doc(<source.td> <page.md> <mlir-tblgen flags>...)
-function(pooling_doc)
-  _pooling_tablegen(pooling-docs ${ARGV})
+  add_dependencies(pooling-headers ${target})
 endfunction()

@@ -1,2 +1,1 @@
 pooling_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name CPU)
-pooling_doc(Passes.td cpu-passes.md -gen-pass-doc)

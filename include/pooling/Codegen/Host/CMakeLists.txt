@@ -1,2 +1,1 @@
 pooling_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Host)
-pooling_doc(Passes.td host-passes.md -gen-pass-doc)

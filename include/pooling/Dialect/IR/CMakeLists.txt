@@ -8,4 +8,3 @@ pooling_tablegen(PoolingInterfaces.td PoolingInterfaces.h.inc -gen-op-interface-
 pooling_tablegen(PoolingInterfaces.td PoolingInterfaces.cpp.inc -gen-op-interface-defs)
 pooling_tablegen(PoolingOps.td PoolingOps.h.inc -gen-op-decls)
 pooling_tablegen(PoolingOps.td PoolingOps.cpp.inc -gen-op-defs)
-pooling_doc(PoolingOps.td ops.md -gen-dialect-doc -dialect=pooling)
