@@ -19,7 +19,8 @@ from torch_cases import widened
 
 FIELD_CASES = json.loads(Path(__file__).with_name("field-cases.json").read_text())
 BY_ID = {field["id"]: field for field in FIELD_CASES}
-ONNXRUNTIME_IS_WRONG = {"valid-with-ceil", "floor-of-negative-extent", "same-with-dilation"}
+ONNXRUNTIME_IS_WRONG = {"valid-with-ceil", "same-with-dilation"}
+REFUSED = "floor-of-negative-extent"
 
 
 def make_input(field):
@@ -55,8 +56,9 @@ def torch_case(field, x):
     return Case(source, [x], [values.astype(x.dtype) if "max" in field["op"] else values, *indices])
 
 
-@pytest.mark.parametrize("field", FIELD_CASES, ids=BY_ID)
-def test_forward(field, target):
+@pytest.mark.parametrize("name", [name for name in BY_ID if name != REFUSED])
+def test_forward(name, target):
+    field = BY_ID[name]
     x = make_input(field)
     case = (onnx_case if field["framework"] == "onnx" else torch_case)(field, x)
     if "max" not in field["op"].lower() and "quant" not in field:
@@ -64,6 +66,16 @@ def test_forward(field, target):
         case.tolerance = sum_tolerance(case.expected[0], np.abs(x).max(), terms, x.dtype)
     assert list(case.expected[0].shape) == field["out_shape"]
     case.check([target])
+
+
+def test_window_that_does_not_fit_is_refused(target):
+    field = BY_ID[REFUSED]
+    x = make_input(field)
+    with pytest.raises(pooling.Error, match="a window of extent 3 does not fit a size of 2"):
+        onnx_case(field, x)
+    source = onnx_case(field | {"dynamic": True}, x).source
+    with pytest.raises(pooling.Error, match="axis 3"):
+        run(source, [x], target)
 
 
 def test_ceil_divisor_backward(target):

@@ -46,7 +46,7 @@ LIKE_ONNXRUNTIME = {
         "opset": 11,
     },
     "unsqueeze by input": {
-        "steps": [("Unsqueeze", "a"), ("Squeeze", "b"), ("MaxPool", {"kernel_shape": [2, 1, 2]})],
+        "steps": [("Unsqueeze", "a"), ("Squeeze", "b"), ("MaxPool", {"kernel_shape": [2, 3, 1]})],
         "constants": {"a": [-1, 0], "b": [0]},
     },
     "reversing transpose": {"steps": [("Transpose",), ("MaxPool", HALVE)]},

@@ -50,7 +50,6 @@ def modules_of_rank(rank):
 @pytest.mark.parametrize(
     ("module", "x"),
     [(module, x) for x in (X1, X2, X3) for module in modules_of_rank(x.ndim - 2)],
-    ids=lambda value: type(value).__name__,
 )
 def test_module(module, x, batched):
     check(module, x if batched else x[0])

@@ -73,7 +73,7 @@ class Sliding:
         if self.same:
             return -(-size // self.stride[axis])
         slack = size + self.low[axis] + self.floor_high(axis) - self.extent(axis)
-        if slack < -self.stride[axis]:
+        if slack < 0:
             raise Error(f"a window of extent {self.extent(axis)} does not fit a size of {size}")
         return slack // self.stride[axis] + 1
 
