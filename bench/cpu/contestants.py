@@ -48,7 +48,8 @@ Contestant = Callable[[Workload, Tensors, int], Entry]
 
 def _as_numpy(tensor: torch.Tensor) -> NDArray[Any]:
     if tensor.dtype == torch.bfloat16:
-        return tensor.view(torch.int16).numpy().view(ml_dtypes.bfloat16)
+        array: NDArray[Any] = tensor.view(torch.int16).numpy().view(ml_dtypes.bfloat16)
+        return array
     return tensor.numpy()
 
 

@@ -55,6 +55,9 @@ class OneDnn:
         layout = _dims(x.shape), _DATA_TYPES[row.dtype], _dims(x.stride())
         return self._create("memory_desc_create_with_strides", x.ndim, *layout)
 
+    def _wrap(self, description: c_void_p, tensor: "torch.Tensor") -> c_void_p:
+        return self._create("memory_create", description, self._engine, c_void_p(tensor.data_ptr()))
+
     def prepare(self, row: "Workload", x: "torch.Tensor", y: "torch.Tensor") -> Callable[[], int]:
         """Returns a call that pools `x` into `y`, on as many threads as OpenMP has now."""
         # Its indices are in a private workspace, which only its own gradient can read.
@@ -76,11 +79,8 @@ class OneDnn:
         )
         primitive = self._create("primitive_create", description)
         arguments = (_Argument * 2)(
-            (_SOURCE, self._create("memory_create", source, self._engine, c_void_p(x.data_ptr()))),
-            (
-                _DESTINATION,
-                self._create("memory_create", destination, self._engine, c_void_p(y.data_ptr())),
-            ),
+            _Argument(_SOURCE, self._wrap(source, x)),
+            _Argument(_DESTINATION, self._wrap(destination, y)),
         )
         execute = self._library.dnnl_primitive_execute
         return functools.partial(execute, primitive, self._stream, len(arguments), arguments)

@@ -75,7 +75,7 @@ def several_results(x):
 AROUND_A_POOL = {
     "several results": several_results,
     "in-place activation": nn.Sequential(nn.AvgPool2d(2), nn.ReLU6(inplace=True)),
-    "clamps compose": lambda x: pool(x).clamp(max=0.9).clamp(min=0.1).hardtanh_(0.3, 2),
+    "clamps compose": lambda x: pool(x).clamp(max=0.9).clamp(min=0.1).clamp_(0.3, 2),
     "crossed bounds": lambda x: pool(x).clamp(1, 0),
     "clamp after a permute": lambda x: pool(x.permute(0, 3, 1, 2)).transpose(1, -1).clamp_min(1),
     "flatten": lambda x: functional.adaptive_avg_pool2d(x, 1).flatten(1).relu(),
@@ -177,6 +177,7 @@ def changes_its_input(x):
     return pool(x)
 
 
+NO_DATA = X2.to("meta")
 REFUSALS = {
     "aten.sin.default (node 'sin'): this op is not supported": (lambda x: pool(x.sin()), X2),
     "aten.pow.Tensor_Scalar": (lambda x: functional.avg_pool2d(x**2, 2) ** 0.5, X2),
@@ -190,6 +191,7 @@ REFUSALS = {
     "element type complex128 is not supported": (torch.clone, X2.cdouble()),
     "PyTorch cannot export the function": (nn.MaxPool2d(20), X2),
     "lost track of a tensor": (lambda x, g: torch.func.vjp(pool, x)[1](g), X2, pool(X2)),
+    "a captured tensor must be dense": (lambda x: (x, pool(NO_DATA)), X2),
     "expected a function or a module, but got a str": ("pool", X2),
 }
 

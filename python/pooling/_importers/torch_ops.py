@@ -187,7 +187,7 @@ def _flatten(arguments: Arguments) -> Tensor:
 
 def _reshape(arguments: Arguments) -> Tensor:
     x = arguments.tensor()
-    sizes: list[Size] = list(arguments.get("size", arguments.get("shape")))
+    sizes: list[Size] = list(arguments["size" if "size" in arguments else "shape"])
     if -1 in sizes:
         known = product(size for size in sizes if size != -1)
         sizes[sizes.index(-1)] = product(x.sizes()) // at_least(known, 1)

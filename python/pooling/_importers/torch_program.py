@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch._subclasses import FakeTensor
+from torch._subclasses.fake_tensor import is_fake
 from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 from torch.fx import Node
@@ -77,11 +77,13 @@ def _argument(traced: torch.Tensor, example: torch.Tensor | None) -> Tensor:
 
 
 def _captured(tensor: torch.Tensor) -> NDArray[Any]:
-    if isinstance(tensor, FakeTensor):
+    if is_fake(tensor):
         raise Error(
             "torch.export lost track of a tensor that autograd saved;"
             " trace the gradient with make_fx first, or call the backward op"
         )
+    if tensor.is_quantized or tensor.is_meta or tensor.layout != torch.strided:
+        raise Error("a captured tensor must be dense, not quantized, and hold data")
     data = tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy()
     return data.view(DTYPES[_element_of(tensor.dtype)]).reshape(tensor.shape)
 
@@ -138,7 +140,7 @@ class _Importer:
                     name = node.target if aten_name(node) else target
                     raise Error(f"{name} (node '{node.name}'): {error}") from None
 
-        results = []
+        results: list[Tensor] = []
         outputs = self._resolve(self._program.graph.output_node().args[0])
         for spec, result in zip(self._program.graph_signature.output_specs, outputs, strict=True):
             if spec.kind != OutputKind.USER_OUTPUT:
