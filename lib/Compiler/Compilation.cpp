@@ -18,6 +18,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Host.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -65,7 +66,11 @@ Expected<Compilation> Compilation::parse(llvm::MemoryBufferRef text,
   if (!isCIdentifier(options.symbol))
     return makeArgumentError("the symbol '" + options.symbol +
                              "' is not a C identifier");
-  Expected<Machine> machine = Machine::create(options.machine);
+  // Code that only launches kernels should run beside any GPU.
+  MachineOptions host = options.machine;
+  if (target->usesGPU() && host.triple.empty())
+    host.triple = llvm::sys::getProcessTriple();
+  Expected<Machine> machine = Machine::create(host);
   if (!machine)
     return withStatus(POOLING_INVALID_ARGUMENT, machine.takeError());
   auto source = std::make_unique<Source>();
@@ -122,7 +127,7 @@ Expected<std::string> Compilation::emit(Artefact artefact) {
 }
 
 Expected<std::string> Compilation::emitImage(ImageFormat format) {
-  if (target.name != "cuda")
+  if (!target.usesGPU())
     return makeArgumentError("only the target 'cuda' has such code, not '" +
                              target.name + "'");
   if (Error error = lowerTo(Stage::Outlined))

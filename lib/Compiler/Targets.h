@@ -16,6 +16,7 @@ namespace mlir::pooling {
 struct Target {
   /// The interpreter has a name, and neither of the functions.
   bool isInterpreted() const { return !buildPipeline; }
+  bool usesGPU() const { return name == "cuda"; }
 
   StringLiteral name;
   /// Adds `stages`, of which the last is the host's code in the LLVM dialect.
