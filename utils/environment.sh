@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 venv=${POOLING_VENV:-$PWD/build/venv}
 export PATH=$venv/bin:$PATH
 export PYTHONPATH=$PWD/build/python:$PWD/bench${PYTHONPATH:+:$PYTHONPATH}
+# Packages are installed without bytecode, so that only what is imported gets compiled.
+unset PYTHONDONTWRITEBYTECODE
 
 step() {
   echo "==> [$((SECONDS / 60))m$((SECONDS % 60))s] $*" >&2

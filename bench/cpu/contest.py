@@ -18,7 +18,7 @@ from . import UnsupportedError, contestants
 from .contestants import Contestant, Entry
 from .onednn import OneDnn
 from .report import Report, Result
-from .timing import measure
+from .timing import foreign_seconds, measure
 
 
 def _describe_processor() -> str:
@@ -70,5 +70,8 @@ class Contest:
                 continue
             entries[name] = entry
         calls = {name: entry.call for name, entry in entries.items()}
-        result.seconds = measure(calls | {"floor": contestants.floor(row, inputs, threads)})
+        calls["floor"] = contestants.floor(row, inputs, threads)
+        start, foreign_start = time.monotonic(), foreign_seconds()
+        result.seconds = measure(calls)
+        result.foreign_load = (foreign_seconds() - foreign_start) / (time.monotonic() - start)
         return result

@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 
 from . import CONTESTANTS, PEERS
 
+MOST_FOREIGN_LOAD = 0.25
+
 
 @dataclass
 class Result:
@@ -21,6 +23,8 @@ class Result:
     seconds: dict[str, float] = field(default_factory=dict)
     # Why a contestant that has the pool was not timed: an error, or a wrong result.
     failures: dict[str, str] = field(default_factory=dict)
+    # How many cores other processes kept busy during the timing.
+    foreign_load: float = 0
 
     @property
     def speedup(self) -> float | None:
@@ -98,6 +102,8 @@ class Report:
             f"Median microseconds a call on {self.processor}, with {versions}.",
             "A dash means that the peer has no such pool.",
         ]
+        if disturbed := sum(result.foreign_load > MOST_FOREIGN_LOAD for result in self.results):
+            lines.append(f"Other processes were busy during {disturbed} of these rows.")
         for threads, results in self._by_threads().items():
             lines += ["", f"## {_on_threads(threads)}", "", *self._table(results), ""]
             lines += [

@@ -1,8 +1,10 @@
 """Times calls in turns, so that a drift in the machine's speed touches all of them alike."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 
 ROUNDS = 9
 TURN_SECONDS = 0.015
@@ -12,6 +14,12 @@ LEAST_ROUNDS = 3
 # Longer than the kernel's tick, at which it adds up the time of other threads.
 NAP_SECONDS = 0.005
 MOST_NAPS = 100
+
+
+def foreign_seconds() -> float:
+    """A clock of the processor time that other processes take."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK") - time.process_time()
 
 
 def _wait_for_idle_threads() -> None:
