@@ -81,7 +81,8 @@ Error NativeExecutable::toError(const Call &call, PoolingStatus status,
     return Error::success();
   std::string name = std::string("@") + call.function.name;
   if (status == POOLING_BAD_INDEX)
-    return makeError(status, name + " was given an index out of range");
+    return makeError(status,
+                     name + " was given an index or a sample out of range");
   return makeError(status, name + " failed" +
                                (deviceError.empty() ? "" : ": ") + deviceError);
 }

@@ -157,6 +157,21 @@ func.func @quantized_average() {
   return
 }
 
+// The divisor is negative, and too large for an f64.
+// CHECK-LABEL: exact_division
+// CHECK: data =
+// CHECK-NEXT{LITERAL}: [-1, 0]
+func.func @exact_division() {
+  vector.print str "exact_division\n"
+  %x = arith.constant dense<[7, -7]> : tensor<2xi32>
+  %y = pooling.avg %x axes [0] sliding<kernel = [1]>
+      divisor<constant, value = -9007199254740993> rescale<rounding = floor>
+      : tensor<2xi32> -> tensor<2xi32>
+  %y_any = tensor.cast %y : tensor<2xi32> to tensor<*xi32>
+  call @printMemrefI32(%y_any) : (tensor<*xi32>) -> ()
+  return
+}
+
 // CHECK-LABEL: max_gradient
 // CHECK: data =
 // CHECK-NEXT{LITERAL}: [0, 0, 3, 0, 4]
@@ -243,6 +258,7 @@ func.func @main() {
   call @column_major_argmin() : () -> ()
   call @fractional() : () -> ()
   call @quantized_average() : () -> ()
+  call @exact_division() : () -> ()
   call @max_gradient() : () -> ()
   call @average_gradient() : () -> ()
   call @norm_gradient() : () -> ()
