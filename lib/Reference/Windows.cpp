@@ -176,11 +176,14 @@ Span Windows::placeSpan(size_t number, int64_t output, double sample) const {
 
   auto fractional = cast<FractionalAttr>(attr);
   int64_t kernel = getOr(fractional.getKernel(), number, 0);
-  if (samples->type.getElementType().isF32())
-    return placeFractional(fractional.getPlacement(), size, outputs, kernel,
-                           output, static_cast<float>(sample));
-  return placeFractional(fractional.getPlacement(), size, outputs, kernel,
-                         output, sample);
+  Placement placement = fractional.getPlacement();
+  Span span =
+      samples->type.getElementType().isF32()
+          ? placeFractional(placement, size, outputs, kernel, output,
+                            static_cast<float>(sample))
+          : placeFractional(placement, size, outputs, kernel, output, sample);
+  // Rounding must not leave a window without a valid tap.
+  return {std::min(span.start, size - 1), std::max<int64_t>(span.length, 1)};
 }
 
 /// Whether `divisor` counts a tap at `position` of an axis of the given `size`.

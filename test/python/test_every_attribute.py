@@ -84,9 +84,6 @@ def gradient(rng, kind):
     dtype = pick(rng, np.float32, *FLOATS)
     pool = draw_pool(rng, kind, shape, axes, dtype)
     pool.attributes.pop("clamp", None)
-    if pool.samples is not None:
-        # A sample next to 1 can empty a window, which a gradient cannot know.
-        pool.samples *= 0.99
     if kind in ("max", "min"):
         pool.add_indices(rng, len(shape))
     x = pool.draw_input(rng, shape, dtype)

@@ -179,6 +179,18 @@ TEST_F(InterpreterTest, PlacesFractionalWindows) {
   EXPECT_EQ(starts("placement = disjoint"), "0 3 6 9");
 }
 
+TEST_F(InterpreterTest, KeepsFractionalWindowsOnTheData) {
+  // In f32, 1 + u is 2 and 2 + u is 3, which is past the last cell.
+  auto maxima = [&](const std::string &window) {
+    return run(row("%x", "1, 2, 3", "i8") + row("%u", "0.99999994", "f32") +
+                   "%y = pooling.max %x, %u axes [0] fractional<size = [3], " +
+                   window + "> : tensor<?xi8>, tensor<?xf32> -> tensor<?xi8>",
+               "?xi8");
+  };
+  EXPECT_EQ(maxima("kernel = [1], placement = free"), "1 3 3");
+  EXPECT_EQ(maxima("placement = disjoint"), "2 3 3");
+}
+
 TEST_F(InterpreterTest, ScattersAndChecksIndices) {
   auto scatter = [&](StringRef indices, const std::string &op) {
     return run(row("%x", kFive, "f32") + row("%d", "1.0, 2.0, 4.0", "f32") +

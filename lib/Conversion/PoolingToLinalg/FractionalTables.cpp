@@ -143,10 +143,10 @@ AxisTables WindowLayout::getFractionalTables(const PooledAxis &axis) const {
                      [&](const Index &) { return axis.kernel; }),
             axis.kernel};
 
-  Value size = b.capture(axis.inputSize, type);
-  Value length = b.max(b.sub(b.min(end, size), start), b.constant(type, 0));
-  length = b.min(length, b.capture(axis.kernel, type));
   start = b.min(start, b.capture(axis.inputSize - 1, type));
+  end = b.min(end, b.capture(axis.inputSize, type));
+  Value length = b.max(b.sub(end, start), b.constant(type, 1));
+  length = b.min(length, b.capture(axis.kernel, type));
   SmallVector<Value> results = b.yield({start, length});
   return {axis.dim, {results[0], loops}, {results[1], loops}, axis.kernel};
 }

@@ -30,11 +30,7 @@ static Index getOverhang(Attribute window, const WindowAxis &axis) {
   return axis.high + (roundsUp ? axis.stride - 1 : 0);
 }
 
-static bool mayHaveEmptyWindow(Attribute window, const WindowAxis &axis,
-                               const Index &overhang) {
-  // Rounding can move the last start of an unpinned window off the data.
-  if (auto fractional = dyn_cast<FractionalAttr>(window))
-    return fractional.getPlacement() != Placement::Pinned;
+static bool mayHaveEmptyWindow(const WindowAxis &axis, const Index &overhang) {
   if (axis.hasNoEmptyWindow() || (axis.low.is(0) && overhang.is(0)))
     return false;
   return axis.dilation > 1 || !isKnownAtLeast(axis.extent(), axis.low + 1) ||
@@ -62,7 +58,7 @@ WindowLayout::WindowLayout(ImplicitLocOpBuilder &builder,
     outputShape[dim] = axis.outputSize;
     Index overhang = getOverhang(window, axis);
     axes.push_back({axis, static_cast<unsigned>(number), dim, overhang,
-                    mayHaveEmptyWindow(window, axis, overhang)});
+                    mayHaveEmptyWindow(axis, overhang)});
   }
   if (isa<FractionalAttr>(window))
     checkFractional();
@@ -206,11 +202,6 @@ Value WindowLayout::countTaps(GenericBuilder &b, DivisorAttr divisor, Type type,
   Value varying = b.constant(type, 1);
   Index uniform = 1;
   for (const PooledAxis &axis : axes) {
-    if (isa<FractionalAttr>(window)) {
-      Value length = b.read(getTables()[axis.number].length);
-      varying = b.mul(varying, b.convert(length, type));
-      continue;
-    }
     if (std::optional<Index> count = getUniformCount(axis, divisor)) {
       uniform = uniform * *count;
       continue;
