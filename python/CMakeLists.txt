@@ -10,6 +10,7 @@ endif()
 nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN pooling
   bindings/Array.cpp
   bindings/Executable.cpp
+  bindings/Frameworks.cpp
   bindings/Module.cpp
 )
 target_link_libraries(PoolingPython PRIVATE Pooling PoolingCuda)

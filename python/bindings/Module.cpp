@@ -30,4 +30,5 @@ NB_MODULE(_native, module) {
       },
       error);
   defineExecutable(module);
+  defineFrameworks(module);
 }

@@ -9,6 +9,7 @@ from ._native import Error
 from .executable import Executable, Function, compile
 
 if TYPE_CHECKING:
+    from . import frameworks as frameworks
     from . import onnx_backend as onnx_backend
 
 __all__ = ["Error", "Executable", "Function", "compile", "from_onnx", "from_torch"]
