@@ -203,6 +203,19 @@ def draw_clamp(rng, dtype):
     return struct("clamp", min=low, max=high)
 
 
+def draw_extremes(rng, shape, dtype, *, may_be_huge):
+    """Data with a few of the values at the edges of `dtype`."""
+    if is_integer(dtype):
+        limits = np.iinfo(dtype)
+        values = [limits.min, limits.max, limits.max, limits.max // 2 + 1, 0]
+    else:
+        limits = ml_dtypes.finfo(dtype)
+        tiny = float(limits.smallest_subnormal)
+        values = [0.0, -0.0, 0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 9 * tiny, -tiny]
+        values += [float(limits.max), float(limits.min)] * may_be_huge
+    return rng.choice(rng.choice(values, between(rng, 1, 4)), shape).astype(dtype)
+
+
 @dataclass
 class Pool:
     """A pool. `attributes` maps the keyword of each optional attribute to its text."""
@@ -278,6 +291,8 @@ class Pool:
         self.attributes["acc_type"] = f"acc_type {element_type(self.accumulator)}"
 
     def draw_input(self, rng, shape, dtype):
+        if self.kind != "lp" and chance(rng, 0.25):
+            return draw_extremes(rng, shape, dtype, may_be_huge=self.kind in ("max", "min"))
         fills = ["random", "random", "negative", "ties", "nan", "infinite"]
         if self.kind == "lp" and "abs" not in self.attributes and self.power % 2 != 0:
             # The root of a sum that cancels has no bounded error.

@@ -34,6 +34,15 @@ def draw_geometry(rng):
     return shape, axes
 
 
+class SignedCase(Case):
+    """A case in which the index of a zero fixes its sign."""
+
+    def compare(self, results):
+        super().compare(results)
+        zeros = self.expected[0] == 0
+        assert results[0][zeros].tobytes() == self.expected[0][zeros].tobytes(), "sign of zero"
+
+
 def interpret(source, inputs):
     return list(run(source, inputs, "reference"))
 
@@ -62,6 +71,8 @@ def forward(rng, kind):
         pool.add_indices(rng, len(shape))
     x = pool.draw_input(rng, shape, dtype)
     case = pool_case(rng, pool, x)
+    if "indices" in pool.attributes and "clamp" not in pool.attributes:
+        return SignedCase(case.source, case.inputs, case.expected)
     if selects or is_integer(dtype):
         return case
 
