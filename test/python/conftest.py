@@ -8,7 +8,7 @@ import pytest
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 pytest.register_assert_rewrite("harness")
 
-TARGETS = "reference,cpu"
+TARGETS = "reference,cpu,cuda-emulator"
 QUICK_CASES = 96
 
 
