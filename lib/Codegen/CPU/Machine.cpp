@@ -25,18 +25,36 @@
 using namespace llvm;
 using namespace mlir::pooling;
 
-/// Has no unrolling and no SLP vectoriser, which cost most of -O2's time. The
-/// loop vectoriser is there for plain loops.
-constexpr StringLiteral kPipeline =
+// These have no unrolling and no SLP vectoriser, which cost most of -O2's time.
+constexpr StringLiteral kSimplifyPasses =
     "function(sroa,early-cse,instsimplify,simplifycfg),"
     "ipsccp,deadargelim,globaldce,"
     "function(instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm,"
     "simple-loop-unswitch),"
-    "loop(indvars,loop-idiom,loop-deletion),"
-    "early-cse<memssa>,correlated-propagation,"
-    "loop-vectorize<interleave-forced-only>,vector-combine,"
-    "instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,simplifycfg)";
+    "loop(indvars,loop-deletion),"
+    "early-cse<memssa>,correlated-propagation)";
+constexpr StringLiteral kPlainLoopPasses =
+    "loop(loop-idiom,loop-deletion),loop-vectorize<interleave-forced-only>";
+constexpr StringLiteral kCleanUpPasses =
+    "function(vector-combine,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
+    "adce,simplifycfg)";
+
+namespace {
+/// Runs `passes` on the functions that no schedule has vectorised. The scalar
+/// loops of the others are short borders.
+struct OnPlainLoops : PassInfoMixin<OnPlainLoops> {
+  PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
+    if (any_of(instructions(function), [](const Instruction &instruction) {
+          return instruction.getType()->isVectorTy();
+        }))
+      return PreservedAnalyses::all();
+    return passes.run(function, analyses);
+  }
+
+  FunctionPassManager passes;
+};
+} // namespace
 
 static void initializeTargets() {
   static std::once_flag once;
@@ -190,7 +208,11 @@ void Machine::optimize(Module &module) const {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
   ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, kPipeline));
+  OnPlainLoops onPlainLoops;
+  cantFail(builder.parsePassPipeline(onPlainLoops.passes, kPlainLoopPasses));
+  cantFail(builder.parsePassPipeline(passes, kSimplifyPasses));
+  passes.addPass(createModuleToFunctionPassAdaptor(std::move(onPlainLoops)));
+  cantFail(builder.parsePassPipeline(passes, kCleanUpPasses));
   passes.run(module, modules);
 }
 

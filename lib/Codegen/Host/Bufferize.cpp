@@ -28,7 +28,7 @@ struct BufferizePass : pooling::impl::BufferizePassBase<BufferizePass> {
     ModuleOp module = getOperation();
     for (auto function : module.getOps<func::FuncOp>())
       for (auto [number, type] : llvm::enumerate(function.getArgumentTypes()))
-        if (isa<TensorType>(type))
+        if (isa<TensorType>(type) && !function.isExternal())
           function.setArgAttr(number, BufferizationDialect::kWritableAttrName,
                               BoolAttr::get(&getContext(), false));
 

@@ -62,6 +62,8 @@ LogicalResult pooling::verifySignature(func::FuncOp function) {
     }
     return success();
   };
+  if (function.getName().contains('\0'))
+    return function.emitError("a public function's name must be a C string");
   FunctionType signature = getSignature(function);
   return success(succeeded(verify("argument", signature.getInputs())) &&
                  succeeded(verify("result", signature.getResults())));

@@ -37,6 +37,17 @@ static bool isOnlyAccessed(Value address) {
   });
 }
 
+/// Renames what LLVM would take for an intrinsic, such as all that belongs to
+/// a function called `llvm`.
+static LogicalResult avoidIntrinsicNames(ModuleOp module) {
+  SymbolTable symbols(module);
+  for (auto symbol : module.getOps<SymbolOpInterface>())
+    if (symbol.getName().starts_with("llvm.") && !symbol.isDeclaration() &&
+        failed(symbols.rename(symbol, ("." + symbol.getName()).str())))
+      return symbol.emitError("cannot be renamed");
+  return success();
+}
+
 namespace {
 struct FinalizeLLVMPass
     : pooling::impl::FinalizeLLVMPassBase<FinalizeLLVMPass> {
@@ -49,6 +60,8 @@ struct FinalizeLLVMPass
     for (auto function : module.getOps<LLVM::LLVMFuncOp>())
       if (!function.isExternal())
         function.setLinkage(LLVM::Linkage::Internal);
+    if (failed(avoidIntrinsicNames(module)))
+      return signalPassFailure();
     module.walk([](LLVM::GEPOp address) {
       if (isOnlyAccessed(address))
         address.setNoWrapFlags(address.getNoWrapFlags() |
