@@ -11,6 +11,7 @@
 #include "Source.h"
 #include "Targets.h"
 
+#include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Compiler/Status.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -76,6 +77,10 @@ Expected<Compilation> Compilation::parse(llvm::MemoryBufferRef text,
   auto source = std::make_unique<Source>();
   if (failed(source->parse(text)))
     return source->takeError(POOLING_COMPILE_ERROR);
+  if (source->getModule()->hasAttr(kHasTasksAttrName) && target->name != "cpu")
+    return makeError(POOLING_COMPILE_ERROR,
+                     "the source was lowered for a CPU, not for the target '" +
+                         target->name + "'");
   return Compilation(std::move(source), *target, std::move(*machine), options);
 }
 

@@ -27,8 +27,11 @@ private:
     PoolingContext context = call.context;
     if (!context.parallelFor)
       context.parallelFor = poolingParallelFor;
-    return toError(call, call.function.run(call.inputSizes, call.inputs,
-                                           outputs, workspace, &context));
+    // A late stage of another target is a valid source too.
+    context.launch = [](auto...) { return POOLING_DEVICE_ERROR; };
+    PoolingStatus status = call.function.run(call.inputSizes, call.inputs,
+                                             outputs, workspace, &context);
+    return toError(call, status, "the source was lowered for a GPU");
   }
 };
 } // namespace

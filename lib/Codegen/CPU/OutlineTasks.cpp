@@ -307,6 +307,7 @@ struct OutlineTasksPass
   using Base::Base;
 
   void runOnOperation() override {
+    getOperation()->setAttr(kHasTasksAttrName, UnitAttr::get(&getContext()));
     SymbolTable symbols(getOperation());
     for (func::FuncOp kernel : llvm::filter_to_vector(
              getOperation().getOps<func::FuncOp>(), isKernel))

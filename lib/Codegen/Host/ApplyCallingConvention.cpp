@@ -27,15 +27,6 @@ namespace mlir::pooling {
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Returns whether `buffers` are dense, with the shapes of `tensors`.
-static bool areDenseBuffersOf(TypeRange buffers, TypeRange tensors) {
-  return llvm::equal(buffers, tensors, [](Type type, Type tensor) {
-    auto buffer = dyn_cast<MemRefType>(type);
-    return buffer && buffer.getLayout().isIdentity() &&
-           buffer.getShape() == cast<ShapedType>(tensor).getShape();
-  });
-}
-
 static LogicalResult verifyCanBecomeKernel(func::FuncOp function) {
   if (failed(verifySignature(function)))
     return failure();
@@ -236,6 +227,7 @@ LogicalResult KernelBuilder::build(SymbolTable &symbols) {
   eraseDeadOps(function);
 
   body.addArgument(rewriter.getType<LLVM::LLVMPointerType>(), loc);
+  function->setAttr(kSignatureAttrName, TypeAttr::get(getSignature(function)));
   function.removeArgAttrsAttr();
   function.removeResAttrsAttr();
   function.setType(

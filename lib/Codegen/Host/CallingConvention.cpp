@@ -69,6 +69,21 @@ LogicalResult pooling::verifySignature(func::FuncOp function) {
                  succeeded(verify("result", signature.getResults())));
 }
 
+bool pooling::areDenseBuffersOf(TypeRange buffers, TypeRange tensors) {
+  return llvm::equal(buffers, tensors, [](Type type, Type tensorType) {
+    auto buffer = dyn_cast<MemRefType>(type);
+    auto tensor = cast<ShapedType>(tensorType);
+    return buffer && buffer.getLayout().isIdentity() &&
+           buffer.getElementType().isIntOrFloat() &&
+           buffer.getElementTypeBitWidth() == tensor.getElementTypeBitWidth() &&
+           llvm::equal(buffer.getShape(), tensor.getShape(),
+                       [](int64_t size, int64_t declared) {
+                         return size == declared ||
+                                ShapedType::isDynamic(declared);
+                       });
+  });
+}
+
 bool pooling::isKernel(func::FuncOp function) {
   return function->hasAttr(kShapesAttrName);
 }

@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ShapeFunction.h"
+
 #include "pooling/Codegen/Host/CallingConvention.h"
 #include "pooling/Codegen/Host/Passes.h"
 
@@ -263,15 +265,35 @@ void TableEmitter::describe(func::FuncOp kernel, func::FuncOp shapes,
   shapes->removeAttr(kChecksAttrName);
 }
 
+/// A kernel may have been written or edited by hand.
+static LogicalResult verifyKernel(func::FuncOp kernel, func::FuncOp shapes) {
+  if (failed(verifySignature(kernel)))
+    return failure();
+  FunctionType signature = getSignature(kernel);
+  auto tensors = llvm::to_vector_of<Type>(signature.getInputs());
+  llvm::append_range(tensors, signature.getResults());
+  tensors.push_back(
+      RankedTensorType::get(ShapedType::kDynamic, Builder(kernel).getI8Type()));
+  ArrayRef<Type> arguments = kernel.getArgumentTypes();
+  if (arguments.empty() || !areDenseBuffersOf(arguments.drop_back(), tensors) ||
+      kernel.getNumResults() != 1)
+    return kernel.emitError("expected the kernel of a ") << signature;
+
+  auto checks =
+      shapes ? shapes->getAttrOfType<ArrayAttr>(kChecksAttrName) : nullptr;
+  if (!checks || !llvm::all_of(checks, llvm::IsaPred<StringAttr>) ||
+      shapes.getFunctionType() != getShapeFunctionType(signature))
+    return kernel.emitError("expected a shape function for ") << signature;
+  return success();
+}
+
 LogicalResult TableEmitter::emit(ArrayRef<func::FuncOp> kernels,
                                  StringRef symbol) {
   SmallVector<Field> functions;
   for (func::FuncOp kernel : kernels) {
     auto name = kernel->getAttrOfType<FlatSymbolRefAttr>(kShapesAttrName);
     auto shapes = name ? symbols.lookup<func::FuncOp>(name.getAttr()) : nullptr;
-    if (!shapes || !shapes->hasAttrOfType<ArrayAttr>(kChecksAttrName))
-      return kernel.emitError("kernel has no shape function");
-    if (failed(verifySignature(kernel)))
+    if (failed(verifyKernel(kernel, shapes)))
       return failure();
     describe(kernel, shapes, functions);
   }

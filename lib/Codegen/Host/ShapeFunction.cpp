@@ -152,13 +152,15 @@ void ShapeFunctionBuilder::check(Value condition, StringAttr message) {
 }
 
 void ShapeFunctionBuilder::checkInputTypes() {
-  for (auto [number, type, sizes] :
+  for (auto [number, declared, sizes] :
        llvm::enumerate(getSignature(source).getInputs(), inputSizes)) {
     if (sizes.empty())
       continue;
+    ArrayRef<int64_t> shape =
+        cast<ShapedType>(source.getArgument(number).getType()).getShape();
+    Type type = cast<ShapedType>(declared).clone(shape);
     Value matches = arith::ConstantIntOp::create(builder, 1, 1);
-    for (auto [expected, size] :
-         llvm::zip_equal(cast<ShapedType>(type).getShape(), sizes)) {
+    for (auto [expected, size] : llvm::zip_equal(shape, sizes)) {
       bool isDynamic = ShapedType::isDynamic(expected);
       Value fits = arith::CmpIOp::create(
           builder,
@@ -201,19 +203,22 @@ static void appendSizeTypes(TypeRange types, SmallVectorImpl<Type> &sizes) {
                  IndexType::get(type.getContext()));
 }
 
+FunctionType pooling::getShapeFunctionType(FunctionType signature) {
+  Builder builder(signature.getContext());
+  SmallVector<Type> inputs;
+  SmallVector<Type> results = {builder.getI32Type()};
+  appendSizeTypes(signature.getInputs(), inputs);
+  appendSizeTypes(signature.getResults(), results);
+  results.push_back(builder.getIndexType());
+  return builder.getFunctionType(inputs, results);
+}
+
 FailureOr<func::FuncOp> pooling::createShapeFunction(SymbolTable &symbols,
                                                      func::FuncOp function,
                                                      Value workspaceBytes) {
-  Builder builder(function);
-  SmallVector<Type> inputs;
-  SmallVector<Type> results = {builder.getI32Type()};
-  appendSizeTypes(getSignature(function).getInputs(), inputs);
-  appendSizeTypes(getSignature(function).getResults(), results);
-  results.push_back(builder.getIndexType());
-
-  auto shapes = func::FuncOp::create(function.getLoc(),
-                                     (function.getName() + ".shapes").str(),
-                                     builder.getFunctionType(inputs, results));
+  auto shapes = func::FuncOp::create(
+      function.getLoc(), (function.getName() + ".shapes").str(),
+      getShapeFunctionType(getSignature(function)));
   shapes.setPrivate();
   symbols.insert(shapes, std::next(function->getIterator()));
   if (failed(ShapeFunctionBuilder(function, shapes).build(workspaceBytes)))

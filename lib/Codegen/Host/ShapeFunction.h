@@ -12,6 +12,10 @@
 
 namespace mlir::pooling {
 
+/// Returns the type of the shape function for the ranked tensors of
+/// `signature`.
+FunctionType getShapeFunctionType(FunctionType signature);
+
 /// Adds the shape function of `function` to `symbols`. `function` is on
 /// buffers, and still returns its results. The shape function repeats its
 /// top-level assertions, and the computations of the results' sizes and of

@@ -11,6 +11,9 @@
 
 namespace mlir::pooling {
 
+/// Marks a module whose loops have become tasks, which no device can run.
+constexpr StringLiteral kHasTasksAttrName = "pooling.has_tasks";
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "pooling/Codegen/CPU/Passes.h.inc"

@@ -39,6 +39,10 @@ FunctionType getSignature(func::FuncOp function);
 /// Checks that the ABI can describe the signature of `function`.
 LogicalResult verifySignature(func::FuncOp function);
 
+/// Returns whether `buffers` are dense, and can hold the ranked `tensors`.
+/// Their sizes may have been refined since a signature was recorded.
+bool areDenseBuffersOf(TypeRange buffers, TypeRange tensors);
+
 /// Returns whether `function` follows the calling convention.
 bool isKernel(func::FuncOp function);
 
