@@ -18,3 +18,4 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build_dir / "bin"), lit_config.params["llvm_tools_dir"], os.environ["PATH"]]
 )
 config.substitutions.append(("%llvm_lib_dir", str(llvm_lib_dir)))
+config.substitutions.append(("%pooling_lib_dir", str(build_dir / "lib")))
