@@ -15,6 +15,7 @@ Tensors = tuple[torch.Tensor, ...]
 
 ABI_VERSION = 1
 BAD_INDEX = 2
+SECTOR_BYTES = 32
 WORKSPACE_ALIGNMENT = 64
 ELEMENT_TYPES = (
     *(torch.float64, torch.float32, torch.float16, torch.bfloat16),
@@ -35,6 +36,10 @@ class _Context(ctypes.Structure):
         ("user_data", c_void_p),
         ("num_threads", c_int32),
     )
+
+
+class _Traffic(ctypes.Structure):
+    _fields_ = (("sectors", c_int64), ("bytes_used", c_int64))
 
 
 class Function(ctypes.Structure):
@@ -97,20 +102,27 @@ class CudaRuntime:
 
 
 class EmulatorRuntime:
-    """Runs on the host."""
+    """Runs on the host. With `max_blocks`, a launch runs only a sample of its blocks."""
 
     device = "cpu"
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, max_blocks: int = 2**31) -> None:
         self._library = ctypes.CDLL(str(folder.resolve() / "libPoolingEmulator.so"))
         self._library.poolingEmulatorLastError.restype = c_char_p
         self._library.poolingEmulatorCreate.restype = c_void_p
         self._emulator = c_void_p(self._library.poolingEmulatorCreate())
+        self._max_blocks = c_int64(max_blocks)
+        self._traffic = _Traffic()
         self._status = 0
 
+    @property
+    def sector_use(self) -> float:
+        """The share that the last run's warps used of the sectors that they touched."""
+        return float(self._traffic.bytes_used / (SECTOR_BYTES * self._traffic.sectors))
+
     def run(self, function: Function, *arguments: Any) -> None:
-        self._status = self._library.poolingEmulatorRun(
-            self._emulator, byref(function), *arguments, None
+        self._status = self._library.poolingEmulatorMeasure(
+            self._emulator, byref(function), *arguments, self._max_blocks, byref(self._traffic)
         )
         if self._status not in (0, BAD_INDEX):
             message = self._library.poolingEmulatorLastError().decode()
@@ -129,18 +141,24 @@ RUNTIMES: dict[str, Callable[[Path], Runtime]] = {
 class Call:
     """A function bound to dense `inputs`, with outputs and a workspace of its own.
 
-    Calling it starts the function. Its buffers start out poisoned, each between two
-    margins, and the outputs lie `offset` elements past an aligned address.
+    Calling it starts the function. Each buffer lies between two poisoned margins, and with
+    `poison` starts out poisoned too. The outputs lie `offset` elements past an aligned address.
     """
 
     _MARGIN = 4 * WORKSPACE_ALIGNMENT
     _POISON = 0xFF
 
     def __init__(
-        self, runtime: Runtime, function: Function, inputs: Tensors, offset: int = 0
+        self,
+        runtime: Runtime,
+        function: Function,
+        inputs: Tensors,
+        offset: int = 0,
+        poison: bool = True,
     ) -> None:
         self._runtime, self._function = runtime, function
         self._margins: list[torch.Tensor] = []
+        self._poison = poison
         self.inputs = inputs
 
         sizes = _array(c_int64, [size for tensor in inputs for size in tensor.shape])
@@ -182,10 +200,10 @@ class Call:
     def _allocate(self, shape: Sequence[int], dtype: torch.dtype, offset: int) -> torch.Tensor:
         start = self._MARGIN + offset * dtype.itemsize
         end = start + torch.Size(shape).numel() * dtype.itemsize
-        memory = torch.full(
-            (end + self._MARGIN,), self._POISON, dtype=torch.uint8, device=self._runtime.device
-        )
-        self._margins += [memory[:start], memory[end:]]
+        memory = torch.empty(end + self._MARGIN, dtype=torch.uint8, device=self._runtime.device)
+        self._margins += [memory[:start].fill_(self._POISON), memory[end:].fill_(self._POISON)]
+        if self._poison:
+            memory.fill_(self._POISON)
         return memory[start:end].view(dtype).view(shape)
 
 

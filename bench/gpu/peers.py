@@ -110,14 +110,16 @@ def warm_compiler(rows: Sequence[Workload], device: str) -> list[subprocess.Pope
 
 def parse_row(fields: dict[str, Any]) -> Workload:
     """The inverse of `asdict` and JSON."""
-    lists = {key: tuple(value) for key, value in fields.items() if isinstance(value, list)}
+    lists: dict[str, Any] = {
+        key: tuple(value) for key, value in fields.items() if isinstance(value, list)
+    }
     return Workload(**(fields | lists))
 
 
 @functools.cache
 def _get_cudnn() -> ctypes.CDLL:
     """Returns the library that PyTorch has loaded."""
-    version = torch.backends.cudnn.version()  # type: ignore[no-untyped-call]
+    version = torch.backends.cudnn.version()
     library = ctypes.CDLL(f"libcudnn.so.{version // 10000}")
     library.cudnnGetErrorString.restype = c_char_p
     return library

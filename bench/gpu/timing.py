@@ -26,7 +26,7 @@ def _sample(call: Callable[[], object]) -> float:
     """Queues the calls behind a kernel that waits, so that they run back to back."""
     start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
     for cycles in DELAY_CYCLES:
-        torch.cuda._sleep(cycles)  # type: ignore[no-untyped-call]
+        torch.cuda._sleep(cycles)
         start.record()
         for _ in range(CALLS_PER_SAMPLE):
             call()
@@ -34,5 +34,5 @@ def _sample(call: Callable[[], object]) -> float:
         was_queued_in_time = not start.query()
         end.synchronize()
         if was_queued_in_time:
-            return start.elapsed_time(end) / 1e3 / CALLS_PER_SAMPLE
+            return float(start.elapsed_time(end)) / 1e3 / CALLS_PER_SAMPLE
     raise RuntimeError("the call waits for the device, so its launch cost cannot be left out")

@@ -40,12 +40,21 @@ POOLING_EXPORT PoolingEmulator *poolingEmulatorCreate(void);
 POOLING_EXPORT void poolingEmulatorDestroy(PoolingEmulator *emulator);
 
 /// Calls `function->run`, whose kernels may access only the buffers given here,
-/// and returns when they are done. Their traffic is added to `traffic` unless
-/// that is null. Runs of one emulator take turns.
-POOLING_EXPORT PoolingStatus poolingEmulatorRun(
+/// and returns when they are done. Runs of one emulator take turns.
+POOLING_EXPORT PoolingStatus poolingEmulatorRun(PoolingEmulator *emulator,
+                                                const PoolingFunction *function,
+                                                const int64_t *inputSizes,
+                                                const void *const *inputs,
+                                                void *const *outputs,
+                                                void *workspace);
+
+/// Like `poolingEmulatorRun`, and gives the `traffic` of the blocks that ran.
+/// Of a launch with more than `maxBlocks`, only a sample of that many do, which
+/// is quick at any size but leaves the results incomplete.
+POOLING_EXPORT PoolingStatus poolingEmulatorMeasure(
     PoolingEmulator *emulator, const PoolingFunction *function,
     const int64_t *inputSizes, const void *const *inputs, void *const *outputs,
-    void *workspace, PoolingTraffic *traffic);
+    void *workspace, int64_t maxBlocks, PoolingTraffic *traffic);
 
 /// Explains the last `POOLING_DEVICE_ERROR` on the calling thread.
 POOLING_EXPORT const char *poolingEmulatorLastError(void);

@@ -75,8 +75,7 @@ private:
                void *workspace) const override {
     PoolingStatus status =
         poolingEmulatorRun(emulator.get(), &call.function, call.inputSizes,
-                           call.inputs, outputs, workspace,
-                           /*traffic=*/nullptr);
+                           call.inputs, outputs, workspace);
     return toError(call, status, poolingEmulatorLastError());
   }
 

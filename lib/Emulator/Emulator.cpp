@@ -41,6 +41,7 @@ struct Run {
 
   KernelCache &kernels;
   Memory memory;
+  int64_t maxBlocks;
 };
 } // namespace
 
@@ -59,7 +60,7 @@ Error Run::launch(const void *image, StringRef name, int64_t gridSize,
     return createStringError(
         formatv("a block has at most {0} bytes of shared memory, not {1}",
                 kMaxSharedBytes, kernel->sharedBytes));
-  return runGrid(*kernel, gridSize, blockSize, arguments, memory);
+  return runGrid(*kernel, gridSize, blockSize, arguments, memory, maxBlocks);
 }
 
 static PoolingStatus launch(const PoolingContext *context, const void *image,
@@ -89,10 +90,19 @@ PoolingStatus poolingEmulatorRun(PoolingEmulator *emulator,
                                  const PoolingFunction *function,
                                  const int64_t *inputSizes,
                                  const void *const *inputs,
-                                 void *const *outputs, void *workspace,
-                                 PoolingTraffic *traffic) {
+                                 void *const *outputs, void *workspace) {
+  return poolingEmulatorMeasure(emulator, function, inputSizes, inputs, outputs,
+                                workspace, kMaxGridSize, /*traffic=*/nullptr);
+}
+
+PoolingStatus poolingEmulatorMeasure(
+    PoolingEmulator *emulator, const PoolingFunction *function,
+    const int64_t *inputSizes, const void *const *inputs, void *const *outputs,
+    void *workspace, int64_t maxBlocks, PoolingTraffic *traffic) {
+  if (traffic)
+    *traffic = {};
   std::optional<BufferSizes> sizes = BufferSizes::get(*function, inputSizes);
-  if (!sizes)
+  if (!sizes || maxBlocks < 1)
     return POOLING_INVALID_ARGUMENT;
   std::vector<Buffer> buffers;
   addTensors(buffers, sizes->inputs, inputs, /*areOutputs=*/false);
@@ -101,7 +111,7 @@ PoolingStatus poolingEmulatorRun(PoolingEmulator *emulator,
                      sizes->workspace, /*isWritable=*/true});
 
   std::lock_guard lock(emulator->mutex);
-  Run run{emulator->kernels, Memory(std::move(buffers), traffic)};
+  Run run{emulator->kernels, Memory(std::move(buffers), traffic), maxBlocks};
   PoolingContext context = {};
   context.launch = launch;
   context.userData = &run;

@@ -13,6 +13,7 @@
 
 #include <ucontext.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -35,7 +36,7 @@ struct Fiber {
 };
 
 struct Grid {
-  Error run();
+  Error run(int64_t maxBlocks);
   void runFibers();
   void runWarp(MutableArrayRef<Fiber> warp, unsigned firstThread);
   bool releaseBarrier();
@@ -143,10 +144,15 @@ void Grid::runFibers() {
   } while (!fault && releaseBarrier());
 }
 
-Error Grid::run() {
+Error Grid::run(int64_t maxBlocks) {
   if (kernel.synchronizes)
     fibers = std::vector<Fiber>(blockSize);
-  for (block = 0; block < gridSize && !fault; ++block) {
+  // Steps of a prime beyond any grid's size visit no block twice, and do not
+  // keep time with the rows of a tensor.
+  int64_t step = gridSize > maxBlocks ? 2654435761 : 1;
+  for (int64_t done = 0; done < std::min(gridSize, maxBlocks) && !fault;
+       ++done) {
+    block = done * step % gridSize;
     if (kernel.synchronizes)
       runFibers();
     else
@@ -158,11 +164,12 @@ Error Grid::run() {
 }
 
 Error emulator::runGrid(const Kernel &kernel, int64_t gridSize,
-                        int32_t blockSize, void **arguments, Memory &memory) {
+                        int32_t blockSize, void **arguments, Memory &memory,
+                        int64_t maxBlocks) {
   Grid grid{kernel, gridSize, static_cast<unsigned>(blockSize), arguments,
             memory};
   current = &grid;
-  Error result = grid.run();
+  Error result = grid.run(maxBlocks);
   current = nullptr;
   return result;
 }

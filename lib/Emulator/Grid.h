@@ -26,9 +26,10 @@ struct Kernel {
   std::deque<Access> accesses;
 };
 
-/// Runs one block after another, and stops at the first fault.
+/// Runs one block after another, and stops at the first fault. Of more than
+/// `maxBlocks`, it runs a sample.
 llvm::Error runGrid(const Kernel &kernel, int64_t gridSize, int32_t blockSize,
-                    void **arguments, Memory &memory);
+                    void **arguments, Memory &memory, int64_t maxBlocks);
 
 enum class SpecialRegister : uint8_t {
   Thread,

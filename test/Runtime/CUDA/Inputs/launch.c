@@ -1,0 +1,27 @@
+// Runs a compiled module on GPU 1 and stream 7: twice on aligned buffers, then
+// on a misaligned one.
+
+#include "pooling-c/Cuda.h"
+
+#include <stdio.h>
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern const PoolingModule pooling_module;
+
+int main(void) {
+  PoolingContext context;
+  if (poolingCudaCreateContext(1, &context)) {
+    puts(poolingCudaLastError());
+    return 1;
+  }
+  context.stream = (void *)7;
+  const int64_t sizes[] = {1, 4, 4, 8};
+  const void *inputs[] = {(void *)0x1000, (void *)0x1000, (void *)0x1004};
+  void *output = (void *)0x2000;
+  for (int call = 0; call < 3; ++call)
+    if (pooling_module.functions->run(sizes, &inputs[call], &output, NULL,
+                                      &context))
+      return 1;
+  poolingCudaDestroyContext(&context);
+  return 0;
+}

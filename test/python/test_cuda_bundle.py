@@ -1,0 +1,55 @@
+"""Packs the GPU check and benchmark, and runs it as a machine without the compiler would."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+
+import pooling
+
+PACK = Path(__file__).parents[2] / "bench" / "gpu" / "pack.py"
+
+
+def pack(folder, *options):
+    environment = {"PYTHONPATH": str(Path(pooling.__file__).parents[1])}
+    subprocess.run(
+        [sys.executable, PACK, folder, *options], check=True, env=os.environ | environment
+    )
+
+
+def run(folder, *options):
+    """Returns the exit status and the results. `-E` hides the package `pooling`."""
+    command = [sys.executable, "-E", "run.py", *options]
+    status = subprocess.run(command, cwd=folder, check=False).returncode
+    return status, json.loads((folder / "results.json").read_text())
+
+
+def test_on_the_emulator(tmp_path):
+    cases = "max_stem_ui8|max_plane|avg_same|unpool_halve"
+    pack(tmp_path, "--target=cuda-emulator", f"--cases={cases}", "--rows=googlenet-branch")
+    expectations = torch.load(tmp_path / "cases.pt")
+    wrong = "max_stem_ui8_2x16_last"
+    expectations[wrong]["outputs"][0][0, 0, 0, 0] ^= 1
+    torch.save(expectations, tmp_path / "cases.pt")
+
+    status, results = run(tmp_path, "--peers", "eager")
+    rows = ["googlenet-branch/first", "googlenet-branch/last"]
+    assert list(results["checks"]) == [*expectations, *rows]
+    assert [name for name, problem in results["checks"].items() if problem] == [wrong]
+    assert status == 1
+    assert {row: list(times) for row, times in results["times"].items()} == {
+        row: ["ours", "copy", "eager"] for row in rows
+    }
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_on_a_gpu(tmp_path):
+    pack(tmp_path, "--chips=sm_75,sm_80,sm_90", "--cases=^(?!huge)")
+    status, results = run(tmp_path, "--check-only")
+    assert results["checks"]
+    assert not any(results["checks"].values())
+    assert status == 0
