@@ -47,15 +47,13 @@ Value ScalarBuilder::mul(Value lhs, Value rhs) {
 
 Value ScalarBuilder::max(Value lhs, Value rhs) {
   if (lhs.getType().isFloat())
-    return arith::MaximumFOp::create(*this, lhs, rhs,
-                                     arith::FastMathFlags::nsz);
+    return createOrFold<arith::MaximumFOp>(lhs, rhs, arith::FastMathFlags::nsz);
   return createOrFold<arith::MaxSIOp>(lhs, rhs);
 }
 
 Value ScalarBuilder::min(Value lhs, Value rhs) {
   if (lhs.getType().isFloat())
-    return arith::MinimumFOp::create(*this, lhs, rhs,
-                                     arith::FastMathFlags::nsz);
+    return createOrFold<arith::MinimumFOp>(lhs, rhs, arith::FastMathFlags::nsz);
   return createOrFold<arith::MinSIOp>(lhs, rhs);
 }
 

@@ -153,6 +153,10 @@ AxisTables WindowLayout::getFractionalTables(const PooledAxis &axis) const {
 
 AxisTables
 WindowLayout::getInverseFractionalTables(const PooledAxis &axis) const {
+  // A position times a number of windows has to fit in 64 bits.
+  checks.requireAtLeast(int64_t{1} << 31, axis.inputSize,
+                        "the fractional axis " + Twine(axis.dim) +
+                            " has more than 2^31 cells");
   // Whatever the sample, window `o` starts less than a cell from `o * step`,
   // give or take the error of three roundings to f32.
   Index error = floorDiv(axis.inputSize, int64_t{1} << 22) + 1;
@@ -165,5 +169,6 @@ WindowLayout::getInverseFractionalTables(const PooledAxis &axis) const {
     return outputs.intersect({0, axis.outputSize});
   };
   Index maxLength = ceilDiv((before + after) * step.second, step.first);
-  return tabulateRanges(axis, axis.inputSize, maxLength, getOutputs);
+  return tabulateRanges(axis, axis.inputSize,
+                        maxLength.hasOverflowed() ? 1 : maxLength, getOutputs);
 }

@@ -148,7 +148,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {
     return b.div(dy,
                  gather.windows.getDivisor(b, divisor, gather.type, output));
   };
-  if (!gather.windows.getUniformDivisor(divisor))
+  if (!gather.windows.isUniform(divisor))
     return gather.finish(gather.sum(divide));
   Value total =
       gather.sum([](GenericBuilder &, Value dy, ValueRange) { return dy; });

@@ -218,26 +218,17 @@ Value WindowLayout::countTaps(GenericBuilder &b, DivisorAttr divisor, Type type,
   return b.mul(varying, b.capture(uniform, type));
 }
 
-std::optional<Index>
-WindowLayout::getUniformDivisor(DivisorAttr divisor) const {
-  if (isKind(divisor, DivisorKind::Constant))
-    return Index(divisor.getValue());
-  Index product = 1;
-  for (const PooledAxis &axis : axes) {
-    std::optional<Index> count = getUniformCount(axis, divisor);
-    if (!count)
-      return std::nullopt;
-    product = product * *count;
-  }
-  return product.is(0) ? 1 : product;
+bool WindowLayout::isUniform(DivisorAttr divisor) const {
+  return isKind(divisor, DivisorKind::Constant) ||
+         llvm::all_of(axes, [&](const PooledAxis &axis) {
+           return getUniformCount(axis, divisor).has_value();
+         });
 }
 
 Value WindowLayout::getDivisor(GenericBuilder &b, DivisorAttr divisor,
                                Type type, ValueRange output) const {
-  if (std::optional<Index> uniform = getUniformDivisor(divisor))
-    return b.capture(*uniform, type);
+  if (isKind(divisor, DivisorKind::Constant))
+    return b.constant(type, divisor.getValue());
   Value count = countTaps(b, divisor, type, output);
-  if (!mayHaveEmptyWindows())
-    return count;
-  return b.max(count, b.constant(type, 1));
+  return mayHaveEmptyWindows() ? b.max(count, b.constant(type, 1)) : count;
 }

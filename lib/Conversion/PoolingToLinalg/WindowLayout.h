@@ -68,8 +68,8 @@ public:
   /// Returns what `divisor` divides that window by.
   Value getDivisor(GenericBuilder &b, DivisorAttr divisor, Type type,
                    ValueRange output = {}) const;
-  /// Returns the divisor, if all windows have the same.
-  std::optional<Index> getUniformDivisor(DivisorAttr divisor) const;
+  /// Whether it divides all windows by the same.
+  bool isUniform(DivisorAttr divisor) const;
 
   ImplicitLocOpBuilder &builder;
   Checks checks;

@@ -58,3 +58,15 @@ func.func @hidden_size(%x: tensor<2xf32>) -> tensor<?xf32> {
   %y = pooling.sum %any axes [0] sliding<kernel = [9]> : tensor<?xf32> -> tensor<?xf32>
   return %y : tensor<?xf32>
 }
+
+// CHECK-LABEL: func @vast_fractional_gradient
+// CHECK: cf.assert %{{.*}}, "pooling.select_grad: the size of grad
+// CHECK: cf.assert %{{.*}}, "pooling.select_grad: the size of indices
+// CHECK: cf.assert %false{{.*}}, "pooling.select_grad: the fractional axis 0 has more than 2^31 cells"
+!input = tensor<1099511627776xf32>
+func.func @vast_fractional_gradient(%dy: tensor<?xf32>, %x: !input, %i: tensor<?xi64>) -> !input {
+  %dx = pooling.select_grad %dy, %x, %i axes [0]
+      fractional<size = [549755813888], kernel = [549755813888]> indices<[0]>
+      : tensor<?xf32>, !input, tensor<?xi64> -> !input
+  return %dx : !input
+}

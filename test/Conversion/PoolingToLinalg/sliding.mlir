@@ -5,7 +5,7 @@
 // RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-erase-signedness \
 // RUN:   --canonicalize --cse --pooling-choose-schedule --verify-diagnostics \
 // RUN:   | FileCheck %s --check-prefix=SCHEDULE
-// SCHEDULE-COUNT-10: #pooling_codegen.schedule
+// SCHEDULE-COUNT-11: #pooling_codegen.schedule
 
 // No window reaches the high pad, and nothing follows the reduction.
 // CHECK-LABEL: func @named_max
@@ -74,6 +74,16 @@ func.func @average_with_one_divisor(%x: tensor<?x?xf32>) -> tensor<?x?xf32> {
       sliding<kernel = [3, 3], low = [1, 1], high = [1, 1]> divisor<padded>
       : tensor<?x?xf32> -> tensor<?x?xf32>
   return %y : tensor<?x?xf32>
+}
+
+// This divisor has the bits of a dynamic size.
+// CHECK-LABEL: func @least_divisor
+// CHECK:      %[[DIVISOR:.*]] = arith.constant -9.22337203E+18 : f32
+// CHECK-NEXT: arith.divf %{{.*}}, %[[DIVISOR]]
+func.func @least_divisor(%x: tensor<8xf32>) -> tensor<1xf32> {
+  %y = pooling.avg %x axes [0] global divisor<constant, value = -9223372036854775808>
+      : tensor<8xf32> -> tensor<1xf32>
+  return %y : tensor<1xf32>
 }
 
 // The pad is the value whose power is 0.
