@@ -56,7 +56,7 @@ static bool countsSignBits(Operation *op) {
              arith::IndexCastUIOp>(op);
 }
 
-bool pooling::fitsNarrowIndex(gpu::GPUFuncOp kernel) {
+bool pooling::prepareNarrowIndex(gpu::GPUFuncOp kernel) {
   if (llvm::any_of(kernel.getArgumentTypes(), isIndexLike))
     return false;
   DataFlowSolver solver;
@@ -65,18 +65,23 @@ bool pooling::fitsNarrowIndex(gpu::GPUFuncOp kernel) {
   if (failed(solver.initializeAndRun(kernel)))
     return false;
 
+  auto getNarrowRange = [&](Value index) -> const ConstantIntRanges * {
+    const auto *state =
+        solver.lookupState<dataflow::IntegerValueRangeLattice>(index);
+    if (!state || state->getValue().isUninitialized())
+      return nullptr;
+    const ConstantIntRanges &range = state->getValue().getValue();
+    return range.smin().isSignedIntN(32) && range.smax().isSignedIntN(32)
+               ? &range
+               : nullptr;
+  };
   auto fits = [&](Operation *user, Value operand) {
     if (auto type = dyn_cast<MemRefType>(operand.getType()))
       return isSmall(type);
     if (!isIndexLike(operand.getType()) || ignoresHighBits(user))
       return true;
-    const auto *state =
-        solver.lookupState<dataflow::IntegerValueRangeLattice>(operand);
-    if (!state || state->getValue().isUninitialized())
-      return false;
-    const ConstantIntRanges &range = state->getValue().getValue();
-    return range.smin().isSignedIntN(32) && range.smax().isSignedIntN(32) &&
-           !(countsSignBits(user) && range.smin().isNegative());
+    const ConstantIntRanges *range = getNarrowRange(operand);
+    return range && !(countsSignBits(user) && range->smin().isNegative());
   };
   auto visit = [&](Operation *op) {
     const auto *block = solver.lookupState<dataflow::Executable>(
@@ -88,7 +93,18 @@ bool pooling::fitsNarrowIndex(gpu::GPUFuncOp kernel) {
                ? WalkResult::advance()
                : WalkResult::interrupt();
   };
-  return !kernel.walk(visit).wasInterrupted();
+  if (kernel.walk(visit).wasInterrupted())
+    return false;
+
+  kernel.walk([&](arith::ArithIntegerOverflowFlagsInterface op) {
+    if (isIndexLike(op->getResult(0).getType()) &&
+        !(llvm::all_of(op->getOperands(), getNarrowRange) &&
+          getNarrowRange(op->getResult(0))))
+      op->setAttr(op.getIntegerOverflowAttrName(),
+                  arith::IntegerOverflowFlagsAttr::get(
+                      op->getContext(), arith::IntegerOverflowFlags::none));
+  });
+  return true;
 }
 
 //===----------------------------------------------------------------------===//

@@ -17,8 +17,9 @@ namespace mlir::pooling {
 /// when a constant of this size is split off.
 constexpr int64_t kMaxNarrowOffset = int64_t{1} << 30;
 
-/// Whether `kernel` is proven to compute the same with an `index` of 32 bits.
-bool fitsNarrowIndex(gpu::GPUFuncOp kernel);
+/// Returns whether `kernel` is proven to compute the same with an `index` of 32
+/// bits. If so, takes the no-wrap flags off the ops that may then wrap.
+bool prepareNarrowIndex(gpu::GPUFuncOp kernel);
 
 /// Rewrites each LLVM address `base + f(x)` under `root` to
 /// `(base + g(x)) + constant`. LLVM cannot do that itself through the products

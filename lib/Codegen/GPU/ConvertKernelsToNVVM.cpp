@@ -153,7 +153,7 @@ struct ConvertKernelsToNVVM
     SmallVector<Operation *> narrow, wide;
     for (Operation &op : module.getOps()) {
       auto kernel = dyn_cast<gpu::GPUFuncOp>(op);
-      (kernel && fitsNarrowIndex(kernel) ? narrow : wide).push_back(&op);
+      (kernel && prepareNarrowIndex(kernel) ? narrow : wide).push_back(&op);
     }
     if (failed(convert(narrow, 32)) || failed(convert(wide, 64)))
       return signalPassFailure();

@@ -44,6 +44,23 @@ gpu.module @kernels {
     gpu.return
   }
 
+  // Only the low bits of these are used, so 32 suffice, but they may wrap.
+
+  // CHECK-LABEL: llvm.func @wrapping_product
+  // CHECK:         llvm.mul %{{[0-9]+}}, %{{[0-9]+}} : i32
+  // CHECK:         llvm.mul {{.*}} overflow<nsw> : i32
+  gpu.func @wrapping_product(%out: memref<i32>) kernel
+      attributes {known_block_size = array<i32: 64, 1, 1>} {
+    %large = arith.constant 100000007 : index
+    %thread = gpu.thread_id x
+    %wraps = arith.muli %thread, %large overflow<nsw> : index
+    %fits = arith.muli %thread, %thread overflow<nsw> : index
+    %both = arith.xori %wraps, %fits : index
+    %low = arith.index_cast %both : index to i32
+    memref.store %low, %out[] : memref<i32>
+    gpu.return
+  }
+
   // A bad index must not come into range by losing its high bits.
 
   // CHECK-LABEL: llvm.func @loaded_index
