@@ -71,7 +71,9 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
                                   const ScheduleOptions &options,
                                   StageRange stages) {
   if (stages.produces(Stage::Canonical)) {
-    pm.addPass(createInferShapesPass());
+    // Callers get the signature that they wrote. If the module is the output of
+    // a later stage, that signature is on record already.
+    pm.addPass(createInferShapesPass({/*keepSignatures=*/true}));
     pm.addPass(createCanonicalizerPass());
   }
   if (stages.produces(Stage::Linalg))
