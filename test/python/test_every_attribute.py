@@ -156,3 +156,14 @@ def test_random_op(seed, targets):
     if not compiled:
         pytest.skip("the interpreter is the oracle, and no other target is chosen")
     draw_case(seed).check(compiled, threads=1 + seed % 2)
+
+
+def test_unpool_of_static_zero_beside_dynamic_size(target):
+    source = """
+        func.func @main(%y: tensor<?x7x0xf32>, %i: tensor<?x7x0xi32>) -> tensor<?x9x0xf32> {
+          %x = pooling.unpool %y, %i axes [1] indices<[1]>
+              : tensor<?x7x0xf32>, tensor<?x7x0xi32> -> tensor<?x9x0xf32>
+          return %x : tensor<?x9x0xf32>
+        }"""
+    inputs = [np.zeros((2, 7, 0), np.float32), np.zeros((2, 7, 0), np.int32)]
+    Case(source, inputs, [np.zeros((2, 9, 0), np.float32)]).check([target])

@@ -88,9 +88,14 @@ static Value findWinners(ImplicitLocOpBuilder &builder, UnpoolOp op,
 }
 
 static Value flatten(ImplicitLocOpBuilder &builder, Value tensor) {
-  int64_t rank = cast<ShapedType>(tensor.getType()).getRank();
+  auto type = cast<ShapedType>(tensor.getType());
+  int64_t rank = type.getRank();
   if (rank == 1)
     return tensor;
+  // Upstream cannot bufferise the collapse of a 0 with a dynamic size.
+  if (llvm::is_contained(type.getShape(), 0))
+    return tensor::EmptyOp::create(builder, ArrayRef<int64_t>{0},
+                                   type.getElementType());
   ReassociationIndices dims = llvm::to_vector(llvm::seq(rank));
   return tensor::CollapseShapeOp::create(builder, tensor, dims);
 }
