@@ -11,6 +11,7 @@
 #include "pooling/Codegen/Host/Passes.h"
 
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -19,8 +20,11 @@ void pooling::buildCPUPipeline(OpPassManager &pm,
                                const ScheduleOptions &options, StringRef symbol,
                                StageRange stages) {
   buildKernelPipeline(pm, options, stages);
-  if (stages.produces(Stage::Outlined))
+  if (stages.produces(Stage::Outlined)) {
     pm.addPass(createOutlineTasksPass());
+    // Each access has expanded its own address, most of which taps share.
+    pm.addPass(createCSEPass());
+  }
   if (stages.produces(Stage::LLVM)) {
     pm.addPass(createEmulateNarrowFloatsPass());
     buildHostToLLVMPipeline(pm, symbol);
