@@ -120,8 +120,8 @@ typedef PoolingStatus (*PoolingShapeFunction)(const int64_t *inputSizes,
                                               int64_t *workspaceBytes,
                                               const char **message);
 
-/// Computes `outputs` from `inputs`. Tensors are aligned to their elements, and
-/// to 16 bytes on a device. Outputs and the workspace overlap nothing, and
+/// Computes `outputs` from `inputs`. Tensors are aligned to their elements.
+/// Outputs and the workspace overlap nothing, and
 /// their contents on entry do not matter. Sizes that the shape function refuses
 /// give `POOLING_INVALID_ARGUMENT`, with nothing written.
 typedef PoolingStatus (*PoolingKernel)(const int64_t *inputSizes,

@@ -12,9 +12,11 @@
 #include "llvm/ADT/bit.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/TargetSelect.h"
 
+#include <cmath>
 #include <cstring>
 #include <mutex>
 
@@ -38,7 +40,24 @@ static float widenHalf(float half) {
   return APFloat(APFloat::IEEEhalf(), APInt(16, bits)).convertToFloat();
 }
 
-static Error defineConversions(orc::LLJIT &jit) {
+template <typename Float>
+static Float reciprocalRoot(Float value) {
+  return 1 / std::sqrt(value);
+}
+
+template <typename Float>
+static Float integerPower(Float base, int32_t exponent) {
+  return static_cast<Float>(std::pow(base, exponent));
+}
+
+/// Defines what kernels call: the conversions above, and in place of libdevice
+/// the C library and the few functions that it lacks.
+static Error defineLibrary(orc::LLJIT &jit) {
+  // The host may have loaded it without making its symbols global.
+  if (auto libm = expectedToOptional(
+          orc::DynamicLibrarySearchGenerator::Load("libm.so.6", '\0')))
+    jit.getProcessSymbolsJITDylib()->addGenerator(std::move(*libm));
+
   orc::SymbolMap symbols;
   auto define = [&](StringRef name, auto *function) {
     symbols[jit.mangleAndIntern(name)] = {orc::ExecutorAddr::fromPtr(function),
@@ -49,6 +68,10 @@ static Error defineConversions(orc::LLJIT &jit) {
   define("__truncsfhf2", narrow<APFloat::IEEEhalf, float>);
   define("__truncdfhf2", narrow<APFloat::IEEEhalf, double>);
   define("__extendhfsf2", widenHalf);
+  define("rsqrtf", reciprocalRoot<float>);
+  define("rsqrt", reciprocalRoot<double>);
+  define("powif", integerPower<float>);
+  define("powi", integerPower<double>);
   return jit.getProcessSymbolsJITDylib()->define(
       orc::absoluteSymbols(std::move(symbols)));
 }
@@ -73,7 +96,7 @@ static Expected<std::unique_ptr<orc::LLJIT>> createJIT() {
                  .setPlatformSetUp(orc::setUpInactivePlatform)
                  .create();
   if (jit)
-    if (Error error = defineConversions(**jit))
+    if (Error error = defineLibrary(**jit))
       return error;
   return jit;
 }

@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/CUDA.h"
 
+#include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Codegen/Host/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -46,6 +47,8 @@ void pooling::buildCUDAPipeline(OpPassManager &pm, const CUDAOptions &options,
   }
   if (stages.produces(Stage::LLVM)) {
     buildDevicePipeline(pm, options);
+    // The host computes the scalars that kernels take.
+    pm.addPass(createEmulateNarrowFloatsPass());
     pm.addPass(createLowerAffinePass());
     pm.addPass(createSCFToControlFlowPass());
     pm.addPass(createConvertLaunchesToCallsPass());

@@ -23,6 +23,7 @@
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
@@ -93,6 +94,17 @@ static LogicalResult expandOps(gpu::GPUModuleOp module) {
   return applyPatternsGreedily(module, std::move(patterns));
 }
 
+static LogicalResult lowerControlFlow(gpu::GPUModuleOp module) {
+  RewritePatternSet patterns(module.getContext());
+  populateSCFToControlFlowConversionPatterns(patterns);
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return op->getNumRegions() == 0 || !isa<scf::SCFDialect>(op->getDialect());
+  });
+  target.addLegalOp<scf::ReduceOp>();
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
 /// Whether NVPTX compiles LLVM's own form of the op that `pattern` converts.
 /// A call to libdevice would take vectors apart and need the toolkit.
 static bool hasInstruction(const std::unique_ptr<RewritePattern> &pattern) {
@@ -128,7 +140,6 @@ static LogicalResult convert(ArrayRef<Operation *> ops, unsigned indexWidth) {
   RewritePatternSet patterns(context);
   populateGpuToNVVMConversionPatterns(converter, patterns, /*benefit=*/2);
   llvm::erase_if(patterns.getNativePatterns(), hasInstruction);
-  populateSCFToControlFlowConversionPatterns(patterns);
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns);
   populateMathToLLVMConversionPatterns(converter, patterns);
   populateVectorToLLVMConversionPatterns(converter, patterns);
@@ -155,7 +166,8 @@ struct ConvertKernelsToNVVM
       auto kernel = dyn_cast<gpu::GPUFuncOp>(op);
       (kernel && prepareNarrowIndex(kernel) ? narrow : wide).push_back(&op);
     }
-    if (failed(convert(narrow, 32)) || failed(convert(wide, 64)))
+    if (failed(lowerControlFlow(module)) || failed(convert(narrow, 32)) ||
+        failed(convert(wide, 64)))
       return signalPassFailure();
 
     SmallVector<UnrealizedConversionCastOp> casts;

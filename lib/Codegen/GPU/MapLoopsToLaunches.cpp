@@ -86,8 +86,9 @@ static bool accessesBuffer(Operation *root) {
   return root->walk(visit).wasInterrupted();
 }
 
-static bool holdsLaunch(Operation *op) {
-  return op->walk([](gpu::LaunchOp) { return WalkResult::interrupt(); })
+template <typename Op>
+static bool holds(Operation *root) {
+  return root->walk([](Op) { return WalkResult::interrupt(); })
       .wasInterrupted();
 }
 
@@ -99,7 +100,7 @@ static FailureOr<gpu::LaunchOp> launchOneThread(Operation *first) {
   for (Operation *op = first; !pending.empty(); op = op->getNextNode()) {
     if (!pending.erase(op) && !accessesBuffer(op))
       continue;
-    if (holdsLaunch(op) || op->hasTrait<OpTrait::IsTerminator>())
+    if (holds<gpu::LaunchOp>(op) || op->hasTrait<OpTrait::IsTerminator>())
       return first->emitOpError("reads device memory for use on the host, "
                                 "which the CUDA target does not support");
     moved.push_back(op);
@@ -122,7 +123,7 @@ static LogicalResult mapAccesses(Region &region) {
       if (isa<gpu::LaunchOp>(op) || !accessesBuffer(op))
         continue;
       auto loop = dyn_cast<scf::ParallelOp>(op);
-      if (holdsLaunch(op)) {
+      if (holds<gpu::LaunchOp>(op) || (!loop && holds<scf::ParallelOp>(op))) {
         for (Region &nested : op->getRegions())
           if (failed(mapAccesses(nested)))
             return failure();
