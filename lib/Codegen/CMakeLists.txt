@@ -9,6 +9,7 @@ add_pooling_library(PoolingCodegen
   Schedule/CpuSchedule.cpp
   Schedule/CudaSchedule.cpp
   Schedule/Draft.cpp
+  Schedule/TileWork.cpp
   Tiling/BodyVectorizer.cpp
   Tiling/Buffer.cpp
   Tiling/CpuNest.cpp
@@ -16,10 +17,12 @@ add_pooling_library(PoolingCodegen
   Tiling/Epilogue.cpp
   Tiling/Folder.cpp
   Tiling/Kernel.cpp
+  Tiling/Launch.cpp
   Tiling/Loops.cpp
   Tiling/Row.cpp
   Tiling/Shuffle.cpp
   Tiling/SlidingTaps.cpp
+  Tiling/StagedNest.cpp
   Tiling/TapLoader.cpp
   Tiling/TileBuilder.cpp
   Tiling/TileToAffine.cpp

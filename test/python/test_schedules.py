@@ -98,6 +98,8 @@ def draw_schedule(rng, processor, rank):
         fields["block"] = 128
         if rng.random() < 0.4:
             fields |= {"split": rng.choice([2, 8, 32]), "split_stride": rng.choice([1, 1, 4])}
+        elif rng.random() < 0.5:
+            fields["stage"] = [int(size) for size in rng.choice([1, 2, 3, 20], rank)]
     else:
         fields["defer_nan"] = rng.choice(["true", "false"])
         if rng.random() < 0.5:

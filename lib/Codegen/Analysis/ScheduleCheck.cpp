@@ -20,6 +20,15 @@ bool pooling::isUnrolled(const Pool &pool, int64_t unroll, unsigned dim) {
          llvm::count_if(inner, std::mem_fn(&PoolDim::isPooled)) < unroll;
 }
 
+SmallVector<unsigned> pooling::orderFolds(ArrayRef<int64_t> tile) {
+  SmallVector<unsigned> order =
+      llvm::to_vector(llvm::seq<unsigned>(tile.size()));
+  llvm::sort(order, [&](unsigned lhs, unsigned rhs) {
+    return std::pair(tile[lhs], lhs) < std::pair(tile[rhs], rhs);
+  });
+  return order;
+}
+
 bool pooling::canDeferNaN(const Pool &pool, int64_t unroll) {
   if (!pool.combiner || !pool.combiner->propagatesNaN() ||
       pool.combiner->hasIntegerKeys() || pool.hasTables)
@@ -31,6 +40,45 @@ bool pooling::canDeferNaN(const Pool &pool, int64_t unroll) {
          llvm::all_of(llvm::seq<unsigned>(pool.dims.size()), [&](unsigned dim) {
            return isUnrolled(pool, unroll, dim);
          });
+}
+
+bool pooling::canStage(const Pool &pool) {
+  auto pooled =
+      llvm::make_filter_range(pool.dims, std::mem_fn(&PoolDim::isPooled));
+  return pool.combiner && pool.canSkipPadding && !pool.hasTables &&
+         llvm::hasNItemsOrMore(pooled, 2) &&
+         pool.getInnermostDim() >= pool.getLastPooledDim() &&
+         llvm::all_of(pooled, [](const PoolDim &dim) {
+           const WindowAxis &window = dim.window;
+           return !dim.isWhole && window.inputSize.getConstant() &&
+                  window.outputSize.getConstant() &&
+                  window.kernel.getConstant() && window.low.getConstant();
+         });
+}
+
+StagedBox::StagedBox(const Pool &pool, ArrayRef<int64_t> tile,
+                     ArrayRef<int64_t> stage, int64_t lanes) {
+  for (auto [index, dim] : llvm::enumerate(pool.dims)) {
+    const WindowAxis &window = dim.window;
+    int64_t size = tile[index] * stage[index];
+    size = std::min(size, window.outputSize.getConstant().value_or(size));
+    outputs.push_back(size);
+    if (dim.isPooled() && index != pool.getLastPooledDim())
+      size =
+          min((ceilDiv(size, tile[index]) * tile[index] - 1) * window.stride +
+                  window.extent(),
+              window.inputSize)
+              .getStatic();
+    staged.push_back(size);
+  }
+  // Threads that each write a row meet no bank twice if rows are odd in length.
+  storage = staged;
+  unsigned innermost = pool.getInnermostDim();
+  if (pool.dims[innermost].isPooled() && staged[innermost] % (2 * lanes) == 0)
+    storage[innermost] += lanes;
+  bytes = pool.combiner->term.getType().getIntOrFloatBitWidth() / 8;
+  for (int64_t size : storage)
+    bytes = bytes * size;
 }
 
 static bool isMultiple(const Index &size, int64_t factor) {
@@ -47,6 +95,10 @@ static LogicalResult checkUnrolling(const Pool &pool, ScheduleAttr schedule,
                                     ErrorEmitter emitError) {
   Index taps = 1;
   for (auto [index, dim] : llvm::enumerate(pool.dims)) {
+    // Each of two passes unrolls only its own dimensions.
+    if (!schedule.getStage().empty() && index == pool.getLastPooledDim() &&
+        isBelow(taps, kMaxUnrolledTaps))
+      taps = 1;
     taps = taps * schedule.getTile()[index];
     if (!isUnrolled(pool, schedule.getUnroll(), index))
       continue;
@@ -115,6 +167,18 @@ static LogicalResult checkDividedWindows(const Pool &pool,
   return success();
 }
 
+static LogicalResult checkStage(const Pool &pool, ScheduleAttr schedule,
+                                ErrorEmitter emitError) {
+  if (!canStage(pool) || schedule.dividesWindows())
+    return emitError() << "has a stage, which needs undivided, separable and "
+                          "static sliding windows along two dimensions or more";
+  StagedBox box(pool, schedule.getTile(), schedule.getStage(),
+                schedule.getLanes());
+  if (!isBelow(box.bytes, kMaxSharedBytes + 1))
+    return emitError() << "stages more than " << kMaxSharedBytes << " bytes";
+  return success();
+}
+
 FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
   linalg::GenericOp op = pool.reduction;
   auto emitError = [&] { return op.emitError("the schedule "); };
@@ -133,6 +197,8 @@ FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
   if (failed(checkUnrolling(pool, schedule, emitError)) ||
       (schedule.getOutputLanes() > 1 &&
        failed(checkOutputLanes(pool, schedule, emitError))) ||
+      (!schedule.getStage().empty() &&
+       failed(checkStage(pool, schedule, emitError))) ||
       (schedule.dividesWindows() &&
        failed(checkDividedWindows(pool, schedule, emitError))))
     return failure();

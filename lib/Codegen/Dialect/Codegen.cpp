@@ -32,7 +32,7 @@ ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank) {
   return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1),
              /*lanes=*/1, LaneUse::Outputs, /*unroll=*/0, /*task=*/{},
              /*defer_nan=*/false,
-             /*block=*/0, /*split=*/1, /*split_stride=*/1);
+             /*block=*/0, /*split=*/1, /*split_stride=*/1, /*stage=*/{});
 }
 
 LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
@@ -40,7 +40,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    int64_t lanes, LaneUse, int64_t unroll,
                                    ArrayRef<int64_t> task, bool deferNaN,
                                    int64_t block, int64_t split,
-                                   int64_t splitStride) {
+                                   int64_t splitStride,
+                                   ArrayRef<int64_t> stage) {
   constexpr int64_t kMaxFactor = 1024;
   for (auto [name, value] : {std::pair{"lanes", lanes},
                              {"split", split},
@@ -48,10 +49,15 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
     if (value < 1 || value > kMaxFactor || !llvm::isPowerOf2_64(value))
       return emitError() << "'" << name << "' must be a power of two up to "
                          << kMaxFactor << ", but is " << value;
-  for (int64_t size : tile)
-    if (size < 1 || size > kMaxFactor)
-      return emitError() << "'tile' sizes must lie in [1, " << kMaxFactor
-                         << "], but one is " << size;
+  for (auto [name, sizes] : {std::pair{"tile", tile}, {"stage", stage}})
+    for (int64_t size : sizes)
+      if (size < 1 || size > kMaxFactor)
+        return emitError() << "'" << name << "' sizes must lie in [1, "
+                           << kMaxFactor << "], but one is " << size;
+  for (auto [name, sizes] : {std::pair{"task", task}, {"stage", stage}})
+    if (!sizes.empty() && sizes.size() != tile.size())
+      return emitError() << "'" << name << "' has " << sizes.size()
+                         << " sizes, but 'tile' has " << tile.size();
   for (int64_t size : task)
     if (size < 0 || size > INT32_MAX)
       return emitError() << "'task' sizes must lie in [0, 2^31), but one is "
@@ -60,11 +66,10 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
     return emitError() << "'unroll' must not be negative, but is " << unroll;
 
   if (processor == Processor::Cpu) {
-    if (block != 0 || split != 1 || splitStride != 1)
-      return emitError() << "'block', 'split' and 'split_stride' are for cuda";
-    if (!task.empty() && task.size() != tile.size())
-      return emitError() << "'task' has " << task.size()
-                         << " sizes, but 'tile' has " << tile.size();
+    if (block != 0 || split != 1 || splitStride != 1 || !stage.empty())
+      return emitError()
+             << "'block', 'split', 'split_stride' and 'stage' are for cuda";
+
     return success();
   }
   if (!task.empty() || deferNaN)

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Draft.h"
+#include "TileWork.h"
 
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
@@ -79,6 +79,14 @@ static void addAccumulators(Draft &draft, int64_t count) {
   }
 }
 
+static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
+  return llvm::filter_to_vector(
+      llvm::seq<unsigned>(draft.tile.size()), [&](unsigned dim) {
+        return draft.pool.dims[dim].isPooled() &&
+               isUnrolled(draft.pool, draft.unroll, dim);
+      });
+}
+
 static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   const Pool &pool = draft.pool;
   const PoolDim &inner = pool.dims[draft.innermost];
@@ -107,12 +115,13 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   }
 
   if (pool.combiner && !pool.hasTables)
-    draft.searchTile([](const TileWork &work) {
+    draft.searchTile(getUnrolledPooledDims(draft), [&] {
+      TileWork work(draft);
       double size = work.unrolledLoads * (1 + work.folds / work.loads);
       return (work.loads / 2 + work.folds + work.outputs + kTileOverhead) /
              work.outputs * work.overrun * (1 + size / kLargeTile);
     });
-  if (draft.hasTapLoops() && draft.estimateWork().unrolledLoads < 4 &&
+  if (draft.hasTapLoops() && TileWork(draft).unrolledLoads < 4 &&
       !draft.tablesVaryAlong(draft.innermost))
     addAccumulators(draft, std::min<int64_t>(cpu.numRegisters * 3 / 4, 16) /
                                (pool.combiner ? 1 : 4));
@@ -120,7 +129,7 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
 
 /// Makes each task a run of memory with enough work to hide its own cost.
 static void chooseTasks(Draft &draft) {
-  TileWork tileWork = draft.estimateWork();
+  TileWork tileWork(draft);
   double work = tileWork.loads + tileWork.folds + tileWork.outputs;
   if (draft.laneUse == LaneUse::Taps)
     work /= draft.lanes;

@@ -4,7 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Draft.h"
+#include "TileWork.h"
+
+#include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
 #include <numeric>
 
@@ -16,11 +18,9 @@ constexpr int64_t kBlockSize = 256;
 constexpr double kEnoughThreads = 1 << 17;
 constexpr int64_t kMaxSequentialTaps = 32;
 constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 32;
-/// The instructions that find a thread's tile.
-constexpr double kTileOverhead = 40;
-/// The words that a thread loads at which its registers, by leaving room for
-/// fewer threads, double its cost.
-constexpr double kLargeTile = 400;
+constexpr int64_t kMaxTableTaps = 16;
+/// Beyond this many live words or unrolled loads, ptxas runs out of registers.
+constexpr double kMaxLiveWords = 144, kMaxLoadedWords = 400;
 /// A member of a team should fold at least this many vectors.
 constexpr int64_t kMinShare = 4;
 
@@ -78,7 +78,7 @@ static void formTeams(Draft &draft) {
         std::max(kWarpSize, bitFloor(kEnoughThreads / draft.countTiles()));
     draft.split =
         std::clamp(std::min(most, wanted),
-                   std::min<int64_t>(bitFloor(vectors), 4), kBlockSize);
+                   std::min<int64_t>(bitFloor(vectors), 8), kBlockSize);
     return;
   }
 
@@ -86,9 +86,11 @@ static void formTeams(Draft &draft) {
   // apart.
   vectorizeChannels(draft);
   draft.split = std::min({bitFloor(taps / kMinShare), kWarpSize,
-                          bitFloor(2 * kEnoughThreads / draft.countTiles())});
+                          bitFloor(kEnoughThreads / draft.countTiles())});
   if (draft.split > 1)
     draft.splitStride = kBlockSize / draft.split;
+  else if (dim.start)
+    draft.unrollUpTo(kMaxTableTaps, kMaxTableTaps);
 }
 
 /// Gives each thread as many outputs of a row as one 16-byte load leads to.
@@ -103,10 +105,43 @@ static void vectorizeRow(Draft &draft) {
       alignLanes(lanes, window.outputSize);
 }
 
+/// Returns the time that the pool takes, relative to streaming its tensors
+/// once. The weights were fitted to a sweep of schedules on Hopper GPUs.
+static double estimateTime(const Draft &draft) {
+  const Pool &pool = draft.pool;
+  TileWork work(draft);
+  auto vectorBytes = static_cast<double>(draft.lanes * getTapBytes(pool));
+  double words = std::max(vectorBytes / 4, 1.0);
+  bool staysPacked = pool.combiner && pool.combiner->isIdempotent;
+  double foldWords = staysPacked ? words : static_cast<double>(draft.lanes);
+  if (work.live * foldWords > kMaxLiveWords ||
+      work.unrolledLoads * words > kMaxLoadedWords)
+    return HUGE_VAL;
+
+  double inputsPerOutput = 1;
+  for (const PoolDim &dim : pool.dims)
+    inputsPerOutput *= static_cast<double>(estimate(dim.window.inputSize)) /
+                       static_cast<double>(estimate(dim.window.outputSize));
+  double bytes =
+      std::min(work.outputs * inputsPerOutput, work.loads) * vectorBytes +
+      work.outputs * vectorBytes;
+  double instructions = work.loads * (1 + 2 * words + 2 * work.guardedShare) +
+                        0.7 * work.folds * foldWords +
+                        (pool.hasTables ? 60 : 12);
+
+  // Instructions compete with memory at about 8 for each byte. Rows that tiles
+  // share come from the L2 cache again. A large tile scatters a warp's
+  // accesses.
+  double time = 1 + instructions * work.overrun / (8 * bytes) +
+                0.05 * (work.rowOverlap - 1);
+  return time * (1 + bytes / 1000) *
+         std::max(kEnoughThreads / draft.countTiles(), 1.0);
+}
+
 static void tileWindows(Draft &draft) {
   const Pool &pool = draft.pool;
   if (pool.hasTables)
-    draft.unrollUpTo(kMaxSequentialTaps, 4);
+    draft.unrollUpTo(kMaxTableTaps, kMaxTableTaps);
   else if (pool.combiner)
     draft.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
   else
@@ -114,18 +149,26 @@ static void tileWindows(Draft &draft) {
   bool poolsRow = pool.dims[draft.innermost].isPooled();
   poolsRow ? vectorizeRow(draft) : vectorizeChannels(draft);
 
-  int64_t rowTile = draft.tile[draft.innermost];
-  double words = std::max(draft.lanes * getTapBytes(pool) / 4.0, 1.0);
-  draft.searchTile([&](const TileWork &work) {
-    // A longer run of a row would leave gaps between the accesses of a warp.
-    if (draft.tile[draft.innermost] != rowTile)
-      return HUGE_VAL;
-    double instructions =
-        work.loads * (1 + words) + work.folds * words + kTileOverhead;
-    double idleness = std::max(kEnoughThreads / draft.countTiles(), 1.0);
-    return instructions / work.outputs * work.overrun * idleness *
-           (1 + work.unrolledLoads * words / kLargeTile);
-  });
+  // A longer run of the innermost dimension would leave gaps in a warp's
+  // accesses.
+  SmallVector<unsigned> dims =
+      llvm::filter_to_vector(llvm::seq(draft.innermost), [&](unsigned dim) {
+        return isUnrolled(pool, draft.unroll, dim);
+      });
+  draft.searchTile(dims, [&] { return estimateTime(draft); });
+
+  // A large window needs its registers for a large tile more than for channels.
+  auto taps = draft.countTaps();
+  while (!poolsRow && taps > kMaxSequentialTaps &&
+         draft.lanes * getTapBytes(pool) > 4 && draft.lanes > 1) {
+    Draft narrow = draft;
+    narrow.lanes = narrow.tile[draft.innermost] = draft.lanes / 2;
+    narrow.searchTile(dims, [&] { return estimateTime(narrow); });
+    if (estimateTime(narrow) > estimateTime(draft))
+      break;
+    draft.lanes = narrow.lanes;
+    draft.tile = narrow.tile;
+  }
 }
 
 ScheduleAttr pooling::chooseCudaSchedule(const Pool &pool) {

@@ -8,15 +8,13 @@
 
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
-#include <cmath>
-
 using namespace mlir;
 using namespace mlir::pooling;
 
 constexpr int64_t kTypicalSize = 64;
 /// The search is exhaustive, so it takes only this many inner dimensions.
 constexpr size_t kMaxSearchedDims = 3;
-constexpr int64_t kMaxSearchedSize = 16;
+constexpr int64_t kMaxSearchedSize = 24;
 
 int64_t pooling::estimate(const Index &size) {
   return std::max<int64_t>(size.getConstant().value_or(kTypicalSize), 1);
@@ -25,7 +23,7 @@ int64_t pooling::estimate(const Index &size) {
 ScheduleAttr Draft::getAttr(Processor processor) const {
   return ScheduleAttr::get(pool.reduction->getContext(), processor, tile, lanes,
                            laneUse, unroll, task, defersNaN, block, split,
-                           splitStride);
+                           splitStride, stage);
 }
 
 int64_t Draft::getNumTiles(unsigned dim) const {
@@ -71,91 +69,22 @@ void Draft::unrollUpTo(int64_t maxTaps, int64_t maxTapsPerDim) {
   }
 }
 
-namespace {
-/// The work along one line of a tile.
-struct LineWork {
-  double inputs, folds, outputs;
-};
-} // namespace
-
-/// Follows `SlidingTaps`: windows in a group share a pivot.
-static LineWork estimateLine(const WindowAxis &window, int64_t outputs) {
-  auto taps = static_cast<double>(estimate(window.kernel));
-  auto count = static_cast<double>(outputs);
-  auto stride = static_cast<double>(window.stride);
-  if (window.dilation != 1 || stride >= taps)
-    return {count * taps, count * (taps - 1), count};
-  double groups = std::ceil(count / std::floor((taps - 1) / stride));
-  double inputs =
-      std::min<double>((count - 1) * stride + taps,
-                       std::max<double>(estimate(window.inputSize), taps));
-  return {inputs, groups * (taps - 1) + (count - groups) * (stride + 1), count};
-}
-
-/// Follows `Row`: whole chunks are fetched, and each fold comes with a shuffle.
-static LineWork estimateRow(const WindowAxis &window, int64_t outputs,
-                            int64_t lanes) {
-  auto taps = static_cast<double>(estimate(window.kernel));
-  double vectors = static_cast<double>(outputs) / lanes;
-  double halo = 0;
-  if (outputs < estimate(window.outputSize))
-    halo = std::ceil(
-        std::max<double>(estimate(window.extent()) - window.stride, 0) / lanes);
-  double inputs =
-      vectors * std::min<double>(window.stride, lanes * taps) + halo;
-  double folds = vectors * (taps - 1);
-  if (window.stride == 1 && window.dilation == 1)
-    folds = std::min(folds, (vectors + halo) * std::ceil(std::log2(taps)));
-  return {inputs, 2 * folds, vectors};
-}
-
-TileWork Draft::estimateWork() const {
-  bool hasRow = lanes > 1 && laneUse == LaneUse::Outputs;
-  SmallVector<unsigned> order =
-      llvm::to_vector(llvm::seq<unsigned>(tile.size()));
-  llvm::sort(order, [&](unsigned lhs, unsigned rhs) {
-    return std::tuple(hasRow && lhs == innermost, tile[lhs], lhs) <
-           std::tuple(hasRow && rhs == innermost, tile[rhs], rhs);
-  });
-
-  // Folds along one dimension are repeated for the outputs of those before it
-  // and the inputs of those after it.
-  TileWork work;
-  double iterations = 1;
-  for (unsigned dim : order) {
-    WindowAxis window = getWindow(dim);
-    if (!isUnrolled(pool, unroll, dim))
-      iterations *= estimate(std::exchange(window.kernel, 1));
-    LineWork line = hasRow && dim == innermost
-                        ? estimateRow(window, tile[dim], lanes)
-                        : estimateLine(window, tile[dim]);
-    work.folds = work.folds * line.inputs + work.outputs * line.folds;
-    work.loads *= line.inputs;
-    work.outputs *= line.outputs;
-    work.overrun *= static_cast<double>(getNumTiles(dim)) * tile[dim] /
-                    estimate(window.outputSize);
+SmallVector<unsigned> Draft::getFoldOrder() const {
+  SmallVector<unsigned> order = orderFolds(tile);
+  if (lanes > 1 && laneUse == LaneUse::Outputs) {
+    llvm::erase(order, innermost);
+    order.push_back(innermost);
   }
-  if (!pool.combiner)
-    work.folds = work.outputs * countTaps() / iterations;
-  else if (iterations > 1)
-    work.folds += work.outputs;
-  work.unrolledLoads = work.loads;
-  work.loads *= iterations;
-  work.folds *= iterations;
-  return work;
+  return order;
 }
 
-void Draft::searchTile(function_ref<double(const TileWork &)> getCost) {
-  SmallVector<unsigned> dims;
-  for (auto [index, dim] : llvm::enumerate(pool.dims))
-    if (dim.isPooled() && !dim.start && isUnrolled(pool, unroll, index))
-      dims.push_back(index);
-
+void Draft::searchTile(ArrayRef<unsigned> dims,
+                       function_ref<double()> getCost) {
   SmallVector<int64_t> best = tile;
-  double leastCost = getCost(estimateWork());
+  double leastCost = getCost();
   auto search = [&](auto &self, ArrayRef<unsigned> open) -> void {
     if (open.empty()) {
-      if (double cost = getCost(estimateWork()); cost < leastCost) {
+      if (double cost = getCost(); cost < leastCost) {
         leastCost = cost;
         best = tile;
       }
@@ -167,10 +96,14 @@ void Draft::searchTile(function_ref<double(const TileWork &)> getCost) {
         llvm::divideCeilSigned(estimate(getWindow(dim).outputSize), step);
     for (int64_t count = 1; count <= std::min(steps, kMaxSearchedSize);
          ++count) {
+      // A smaller tile that needs no more of them leaves less of the last idle.
+      int64_t numTiles = llvm::divideCeilSigned(steps, count);
+      if (llvm::divideCeilSigned(steps, numTiles) < count)
+        continue;
       tile[dim] = count * step;
       self(self, open.drop_front());
     }
   };
-  search(search, ArrayRef(dims).take_back(kMaxSearchedDims));
+  search(search, dims.take_back(kMaxSearchedDims));
   tile = best;
 }

@@ -15,15 +15,6 @@ namespace mlir::pooling {
 /// Returns a size, or a typical one if it is dynamic.
 int64_t estimate(const Index &size);
 
-/// What one tile takes, counted in vectors.
-struct TileWork {
-  double loads = 1, folds = 0, outputs = 1;
-  /// The loads that the code spells out, leaving aside loops over taps.
-  double unrolledLoads = 1;
-  /// The computed outputs for each one that is stored, given partial tiles.
-  double overrun = 1;
-};
-
 /// The fields of a `ScheduleAttr`, and what all targets ask in choosing them.
 struct Draft {
   explicit Draft(const Pool &pool)
@@ -48,13 +39,14 @@ struct Draft {
   /// Unrolls dimensions from the inside out, up to `maxTaps` in all and
   /// `maxTapsPerDim` along each.
   void unrollUpTo(int64_t maxTaps, int64_t maxTapsPerDim);
-  TileWork estimateWork() const;
-  /// Sets the tile along the unrolled sliding dimensions to minimise `getCost`.
-  void searchTile(function_ref<double(const TileWork &)> getCost);
+  /// The dimensions in the order in which a tile's windows are folded.
+  SmallVector<unsigned> getFoldOrder() const;
+  /// Sets the tile along `dims` to what minimises `getCost`.
+  void searchTile(ArrayRef<unsigned> dims, function_ref<double()> getCost);
 
   const Pool &pool;
   unsigned innermost;
-  SmallVector<int64_t> tile, task;
+  SmallVector<int64_t> tile, task, stage;
   int64_t lanes = 1, unroll = 0, block = 0, split = 1, splitStride = 1;
   LaneUse laneUse = LaneUse::Outputs;
   bool defersNaN = false;

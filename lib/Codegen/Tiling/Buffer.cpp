@@ -61,8 +61,14 @@ Buffer::Buffer(ImplicitLocOpBuilder &b, Value memref, ArrayRef<Index> sizes)
   }
 }
 
+Buffer Buffer::movedTo(ArrayRef<Index> origin) const {
+  Buffer moved = *this;
+  moved.base = 0 - getOffset(origin);
+  return moved;
+}
+
 Index Buffer::getOffset(ArrayRef<Index> position) const {
-  Index offset;
+  Index offset = base;
   for (auto [coordinate, stride] : llvm::zip_equal(position, strides))
     offset = offset + coordinate * stride;
   return offset;

@@ -31,6 +31,9 @@ class Buffer {
 public:
   Buffer(ImplicitLocOpBuilder &b, Value memref, ArrayRef<Index> sizes);
 
+  /// Returns this buffer as a part of a larger tensor, from `origin` on.
+  Buffer movedTo(ArrayRef<Index> origin) const;
+
   const Index &getSize(unsigned dim) const { return sizes[dim]; }
   const Index &getStride(unsigned dim) const { return strides[dim]; }
   Index getOffset(ArrayRef<Index> position) const;
@@ -48,7 +51,7 @@ private:
   ImplicitLocOpBuilder &b;
   Value flat;
   SmallVector<Index> sizes, strides;
-  Index numElements = 1;
+  Index numElements = 1, base;
 };
 
 } // namespace mlir::pooling

@@ -11,27 +11,15 @@
 
 #include "Folder.h"
 #include "Kernel.h"
+#include "Launch.h"
 #include "Loops.h"
 #include "TileBuilder.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
-
-/// Divides the non-negative `index` by `divisor`, and returns the remainder.
-/// Unsigned ops spare the sign tests that an affine `mod` would need.
-static Index divide(ImplicitLocOpBuilder &b, Index &index,
-                    const Index &divisor) {
-  if (divisor.is(1))
-    return 0;
-  Value lhs = index.getValue(b), rhs = divisor.getValue(b);
-  index = Index(b, b.createOrFold<arith::DivUIOp>(lhs, rhs));
-  return {b, b.createOrFold<arith::RemUIOp>(lhs, rhs)};
-}
 
 /// Returns the `value` of the thread whose number differs in the bit
 /// `distance`.
@@ -63,13 +51,9 @@ static void mergeTeam(const Kernel &kernel, gpu::LaunchOp launch,
     return;
 
   int64_t lanes = schedule.getOutputLanes();
-  SmallVector<Index> sizes{static_cast<int64_t>(partials.size()),
-                           schedule.getBlock(), lanes};
-  auto type = MemRefType::get(
-      llvm::map_to_vector(sizes, std::mem_fn(&Index::getStatic)),
-      getElementTypeOrSelf(partials.front()), AffineMap(),
-      b.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Workgroup));
-  Buffer shared(b, launch.addWorkgroupAttribution(type, b.getLoc()), sizes);
+  Buffer shared = addSharedBuffer(
+      b, launch, getElementTypeOrSelf(partials.front()),
+      {static_cast<int64_t>(partials.size()), schedule.getBlock(), lanes});
   Index thread(b, launch.getThreadIds().x);
   for (auto [index, partial] : llvm::enumerate(partials))
     shared.store(partial,
@@ -77,9 +61,10 @@ static void mergeTeam(const Kernel &kernel, gpu::LaunchOp launch,
   gpu::BarrierOp::create(b);
 
   // Only the first member stores; the others read along to stay in bounds.
-  Index team = thread, ignored = thread;
-  divide(b, team, teamSpan);
-  Index first = team * teamSpan + divide(b, ignored, distance);
+  SmallVector<Index> place = delinearize(
+      b, thread,
+      {schedule.getBlock() / teamSpan, teamSpan / distance, distance});
+  Index first = place[0] * teamSpan + place[2];
   for (auto [index, partial] : llvm::enumerate(partials))
     for (int64_t other = distance; other < teamSpan; other += distance)
       partial = folder.combine(
@@ -100,20 +85,18 @@ void pooling::buildCudaNest(const Kernel &kernel) {
   }
 
   int64_t tilesPerBlock = schedule.getBlock() / schedule.getSplit();
-  Value one = Index(1).getValue(b);
-  Value blocks = ceilDiv(numTiles, tilesPerBlock).getValue(b);
-  auto launch = gpu::LaunchOp::create(
-      b, blocks, one, one, Index(schedule.getBlock()).getValue(b), one, one);
   OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(&launch.getBody().front());
-  b.setInsertionPoint(gpu::TerminatorOp::create(b));
+  gpu::LaunchOp launch =
+      enterLaunch(b, ceilDiv(numTiles, tilesPerBlock), schedule.getBlock());
 
   Team team;
   Index number(b, launch.getThreadIds().x);
   if (schedule.getSplit() > 1) {
-    Index neighbour = divide(b, number, schedule.getSplitStride());
-    team.member = divide(b, number, schedule.getSplit());
-    number = number * schedule.getSplitStride() + neighbour;
+    int64_t stride = schedule.getSplitStride();
+    SmallVector<Index> place = delinearize(
+        b, number, {tilesPerBlock / stride, schedule.getSplit(), stride});
+    team.member = place[1];
+    number = place[0] * stride + place[2];
   }
   number = Index(b, launch.getBlockIds().x) * tilesPerBlock + number;
   bool fillsLastBlock =
@@ -133,12 +116,9 @@ void pooling::buildCudaNest(const Kernel &kernel) {
 
   Tile tile;
   tile.lanes = schedule.getOutputLanes();
-  tile.ranges.resize(counts.size());
-  for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(counts.size()))) {
-    Index own = dim == 0 ? number : divide(b, number, counts[dim]);
-    tile.ranges[dim] =
-        TileRange::numbered(own, schedule.getTile()[dim], kernel.windows[dim]);
-  }
+  for (auto [dim, own] : llvm::enumerate(delinearize(b, number, counts)))
+    tile.ranges.push_back(
+        TileRange::numbered(own, schedule.getTile()[dim], kernel.windows[dim]));
   if (hasTile && !team.merge)
     b.setInsertionPointToStart(
         scf::IfOp::create(b, hasTile, /*withElseRegion=*/false).thenBlock());

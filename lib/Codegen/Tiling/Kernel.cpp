@@ -116,6 +116,14 @@ SmallVector<Index> Kernel::getLoopIndices(ArrayRef<Index> output) const {
   return indices;
 }
 
+SmallVector<unsigned> Tile::getFoldOrder(unsigned innermost) const {
+  SmallVector<unsigned> order =
+      orderFolds(llvm::map_to_vector(ranges, std::mem_fn(&TileRange::size)));
+  if (lanes > 1)
+    llvm::erase(order, innermost);
+  return order;
+}
+
 TileRange TileRange::numbered(const Index &number, int64_t size,
                               const WindowAxis &window) {
   std::optional<int64_t> outputs = window.outputSize.getConstant();

@@ -21,11 +21,18 @@ public:
   /// point of `b`.
   Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule);
 
+  /// Returns a kernel on the buffers of `whole` for a variant of its pool.
+  Kernel(const Kernel &whole, const Pool &variant)
+      : b(whole.b), pool(variant), schedule(whole.schedule),
+        windows(whole.windows), results(whole.results), inputs(whole.inputs) {}
+
   /// Returns the results as tensors, once the nest has been built.
   SmallVector<Value> buildResults() const;
 
   const Buffer &getInput(Value tensor) const;
-  const Buffer &getSource() const { return getInput(pool.source); }
+  const Buffer &getSource() const {
+    return stagedSource ? *stagedSource : getInput(pool.source);
+  }
   bool isUnrolled(unsigned dim) const;
 
   /// Returns the reduction's loop indices at an output, with all taps at 0.
@@ -37,6 +44,8 @@ public:
   /// The pool's windows, with values for their dynamic sizes.
   SmallVector<WindowAxis, 0> windows;
   std::vector<Buffer> results;
+  /// Where one pass of two takes its terms from, or leaves its partial folds.
+  std::optional<Buffer> stagedSource, stagedResult;
 
 private:
   void addInput(Value tensor, ArrayRef<Index> sizes = {});
@@ -70,11 +79,16 @@ struct Tile {
   SmallVector<TileRange> ranges;
   /// Outputs in a vector, along the innermost dimension.
   int64_t lanes = 1;
+
+  /// The dimensions in the order in which windows are folded, without the
+  /// innermost if lanes lie along it.
+  SmallVector<unsigned> getFoldOrder(unsigned innermost) const;
 };
 
 /// Builds the nest of `kernel` for its schedule's processor.
 void buildCpuNest(const Kernel &kernel);
 void buildCudaNest(const Kernel &kernel);
+void buildStagedNest(const Kernel &kernel);
 
 } // namespace mlir::pooling
 

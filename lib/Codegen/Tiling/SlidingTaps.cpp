@@ -16,17 +16,8 @@ SlidingTaps::SlidingTaps(const Kernel &kernel, const Tile &tile,
                          const Folder *folder)
     : kernel(kernel), tile(tile), folder(folder),
       loader(kernel, tile, cursors, mask), probe(kernel.b),
-      innermost(kernel.pool.getInnermostDim()) {
-  for (unsigned dim = 0; dim < tile.ranges.size(); ++dim)
-    if (dim != innermost || tile.lanes == 1)
-      order.push_back(dim);
-  // A fold is repeated over the halo of the dimensions after it, and a long
-  // tile has the least halo for its size.
-  llvm::sort(order, [&](unsigned lhs, unsigned rhs) {
-    return std::pair(tile.ranges[lhs].size, lhs) <
-           std::pair(tile.ranges[rhs].size, rhs);
-  });
-}
+      innermost(kernel.pool.getInnermostDim()),
+      order(tile.getFoldOrder(innermost)) {}
 
 Value SlidingTaps::memoize(Point key, ArrayRef<int64_t> suffix,
                            function_ref<Value()> build) {

@@ -19,6 +19,9 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
+/// The most outputs that a GPU thread holds back until all are done.
+constexpr int64_t kMaxPendingOutputs = 32;
+
 namespace {
 /// One vector of outputs.
 struct Output {
@@ -81,20 +84,27 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Tile &tile,
   if (pool.combiner)
     folder.emplace(kernel);
 
+  // Few partial folds are live if outputs advance slowest along the dimension
+  // that is folded last.
+  SmallVector<unsigned> order = tile.getFoldOrder(innermost);
+  if (tile.lanes > 1)
+    order.push_back(innermost);
+  std::reverse(order.begin(), order.end());
   SmallVector<SmallVector<int64_t>> choices;
-  for (auto [dim, range] : llvm::enumerate(tile.ranges)) {
+  for (unsigned dim : order) {
     // A last vector that would stick out moves back over the one before.
-    int64_t step = dim == innermost ? tile.lanes : 1;
+    int64_t step = dim == innermost ? tile.lanes : 1,
+            size = tile.ranges[dim].size;
     SmallVector<int64_t> &offsets = choices.emplace_back();
-    for (int64_t offset = 0; offset < range.size; offset += step)
-      offsets.push_back(std::min(offset, range.size - step));
+    for (int64_t offset = 0; offset < size; offset += step)
+      offsets.push_back(std::min(offset, size - step));
   }
-  // Finishing one column of vectors at a time keeps few values live.
-  for (int64_t column : std::exchange(choices[innermost], {})) {
-    choices[innermost] = {column};
-    forEachCombination(choices,
-                       [&](ArrayRef<int64_t> inTile) { addOutput(inTile); });
-  }
+  forEachCombination(choices, [&](ArrayRef<int64_t> chosen) {
+    SmallVector<int64_t> inTile(order.size());
+    for (auto [dim, offset] : llvm::zip_equal(order, chosen))
+      inTile[dim] = offset;
+    addOutput(inTile);
+  });
 }
 
 bool TileBuilder::mayOverrun(unsigned dim, int64_t inTile) const {
@@ -141,12 +151,14 @@ void TileBuilder::build() {
     for (unsigned i = 0; i < pool.nextAccumulators.size(); ++i)
       accumulators.push_back(folder ? Value() : getStartValue(output, i));
 
-  // A CPU is short of registers, and stores an output as soon as it can. A GPU
-  // wants all its loads under way before the first store.
+  // Storing an output as soon as it is done frees its registers. But a GPU
+  // wants all loads of a small tile under way before the first store.
   bool hasLoops =
       !llvm::all_of(llvm::seq<unsigned>(pool.dims.size()),
                     [&](unsigned d) { return kernel.isUnrolled(d); });
-  if (!hasLoops && !kernel.schedule.isCuda()) {
+  bool isSmall =
+      static_cast<int64_t>(outputs.size()) * lanes <= kMaxPendingOutputs;
+  if (!hasLoops && !(kernel.schedule.isCuda() && isSmall)) {
     foldUnrolled(accumulators, Mask(), /*finishEach=*/true);
     return;
   }
@@ -283,7 +295,7 @@ void TileBuilder::recomputeIf(Value condition) {
   OpBuilder::InsertionGuard guard(b);
   b.setInsertionPointToStart(
       scf::IfOp::create(b, condition, /*withElseRegion=*/false).thenBlock());
-  Kernel exact = kernel;
+  Kernel exact(kernel, pool);
   exact.schedule = ScheduleAttr::getScalar(b.getContext(), pool.dims.size());
   Tile single = {tile.ranges, /*lanes=*/1};
   auto loopFrom = [&](auto &self, unsigned dim) -> void {
@@ -358,6 +370,10 @@ void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators) {
   if (stores)
     b.setInsertionPointToStart(
         scf::IfOp::create(b, stores, /*withElseRegion=*/false).thenBlock());
+
+  if (const std::optional<Buffer> &staged = kernel.stagedResult)
+    return staged->store(folder->materialize(accumulators[0], tile.lanes),
+                         staged->getOffset(output.position));
 
   SmallVector<Value> reduced(accumulators);
   if (folder) {

@@ -58,8 +58,11 @@ static LogicalResult tile(linalg::GenericOp reduction) {
   bool hasOutputs = llvm::none_of(kernel.windows, [](const WindowAxis &window) {
     return window.outputSize.is(0);
   });
-  if (hasOutputs)
-    schedule->isCuda() ? buildCudaNest(kernel) : buildCpuNest(kernel);
+  if (hasOutputs && !schedule->isCuda())
+    buildCpuNest(kernel);
+  else if (hasOutputs)
+    schedule->getStage().empty() ? buildCudaNest(kernel)
+                                 : buildStagedNest(kernel);
   last->replaceAllUsesWith(kernel.buildResults());
   return success();
 }

@@ -22,6 +22,8 @@ namespace mlir::pooling {
 /// Threads in a CUDA warp, and bytes in the widest access of a thread.
 inline constexpr int64_t kWarpSize = 32;
 inline constexpr int64_t kCudaVectorBytes = 16;
+/// The shared memory that a block gets on every chip without asking for more.
+inline constexpr int64_t kMaxSharedBytes = int64_t{48} * 1024;
 
 /// The name of the attribute that holds an op's schedule.
 inline StringRef getScheduleAttrName() {

@@ -35,7 +35,8 @@ class PoolingCodegen_Sizes<string summary>
   let printer = "::mlir::pooling::printSizes($_printer, $_self)";
 }
 
-def PoolingCodegen_Task : PoolingCodegen_Sizes<"tiles per CPU task"> {
+class PoolingCodegen_OptionalSizes<string summary>
+    : PoolingCodegen_Sizes<summary> {
   let defaultValue = cppStorageType # "()";
   let comparator = cppType # "($_lhs) == " # cppType # "($_rhs)";
 }
@@ -67,6 +68,10 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     - `split` (CUDA) threads share the taps of one tile along the last pooled
       dimension. They are `split_stride` threads apart, and the threads in
       between take neighbouring tiles.
+    - `stage` (CUDA) is the number of tiles that one block covers, in two passes.
+      The first folds the last pooled dimension into shared memory, halo
+      included, and the second folds the others from there. Each pass takes
+      `tile` only along the dimensions that it folds.
 
     ```mlir
     #pooling_codegen.schedule<cpu, tile = [1, 1, 1, 32], lanes = 8, unroll = 2,
@@ -81,15 +86,16 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     DefaultValuedParameter<"int64_t", "1", "vector width">:$lanes,
     PoolingCodegen_LanesOver:$lanes_over,
     DefaultValuedParameter<"int64_t", "0", "unrolled dimensions">:$unroll,
-    PoolingCodegen_Task:$task,
+    PoolingCodegen_OptionalSizes<"tiles per CPU task">:$task,
     DefaultValuedParameter<"bool", "false", "check NaNs by tile">:$defer_nan,
     DefaultValuedParameter<"int64_t", "0", "threads per block">:$block,
     DefaultValuedParameter<"int64_t", "1", "threads per tile">:$split,
-    DefaultValuedParameter<"int64_t", "1", "their distance">:$split_stride
+    DefaultValuedParameter<"int64_t", "1", "their distance">:$split_stride,
+    PoolingCodegen_OptionalSizes<"tiles per staged block">:$stage
   );
   let assemblyFormat = [{
     `<` $processor `,` struct($tile, $lanes, $lanes_over, $unroll, $task,
-                              $defer_nan, $block, $split, $split_stride) `>`
+                              $defer_nan, $block, $split, $split_stride, $stage) `>`
   }];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
