@@ -1,5 +1,6 @@
 add_pooling_library(PoolingCodegen
   Analysis/Body.cpp
+  Analysis/Box.cpp
   Analysis/Pool.cpp
   Analysis/ScheduleCheck.cpp
   Analysis/SlidingWindows.cpp

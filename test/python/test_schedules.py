@@ -99,7 +99,9 @@ def draw_schedule(rng, processor, rank):
         if rng.random() < 0.4:
             fields |= {"split": rng.choice([2, 8, 32]), "split_stride": rng.choice([1, 1, 4])}
         elif rng.random() < 0.5:
-            fields["stage"] = [int(size) for size in rng.choice([1, 2, 3, 20], rank)]
+            fields["box"] = [int(size) for size in rng.choice([1, 2, 3, 80, 80], rank)]
+            for flag in ("copy_planes", "two_passes"):
+                fields[flag] = rng.choice(["true", "false"])
     else:
         fields["defer_nan"] = rng.choice(["true", "false"])
         if rng.random() < 0.5:
@@ -130,7 +132,7 @@ def test_random_schedule(target, seed):
         try:
             results = run(SCHEDULE.sub(drawn, scheduled), case.inputs, target)
         except pooling.Error as error:
-            if "the schedule " in str(error):
+            if re.search("the schedule |'box' goes with", str(error)):
                 continue
             error.add_note(f"with {drawn} on:{case.source}")
             raise

@@ -183,10 +183,15 @@ unsigned Pool::getLastPooledDim() const {
 
 Value Pool::getFillValue(unsigned index) const {
   Value init = skipCasts(linalg::GenericOp(reduction).getDpsInits()[index]);
-  auto fill = init.getDefiningOp<linalg::FillOp>();
-  if (!fill || fill.value().getType() != getElementTypeOrSelf(init))
-    return {};
-  return fill.value();
+  Value value;
+  if (auto fill = init.getDefiningOp<linalg::FillOp>())
+    value = fill.value();
+  else if (auto generic = init.getDefiningOp<linalg::GenericOp>())
+    value = linalg::isaFillOpInterface(generic).value_or(Value());
+  bool isUsable =
+      value && value.getType() == getElementTypeOrSelf(init) &&
+      !init.getDefiningOp()->isAncestor(value.getParentRegion()->getParentOp());
+  return isUsable ? value : Value();
 }
 
 bool Pool::tableVariesAlong(unsigned tableDim, unsigned dim) const {

@@ -6,6 +6,8 @@
 
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
+#include "pooling/Codegen/Analysis/Box.h"
+
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -42,45 +44,6 @@ bool pooling::canDeferNaN(const Pool &pool, int64_t unroll) {
          });
 }
 
-bool pooling::canStage(const Pool &pool) {
-  auto pooled =
-      llvm::make_filter_range(pool.dims, std::mem_fn(&PoolDim::isPooled));
-  return pool.combiner && pool.canSkipPadding && !pool.hasTables &&
-         llvm::hasNItemsOrMore(pooled, 2) &&
-         pool.getInnermostDim() >= pool.getLastPooledDim() &&
-         llvm::all_of(pooled, [](const PoolDim &dim) {
-           const WindowAxis &window = dim.window;
-           return !dim.isWhole && window.inputSize.getConstant() &&
-                  window.outputSize.getConstant() &&
-                  window.kernel.getConstant() && window.low.getConstant();
-         });
-}
-
-StagedBox::StagedBox(const Pool &pool, ArrayRef<int64_t> tile,
-                     ArrayRef<int64_t> stage, int64_t lanes) {
-  for (auto [index, dim] : llvm::enumerate(pool.dims)) {
-    const WindowAxis &window = dim.window;
-    int64_t size = tile[index] * stage[index];
-    size = std::min(size, window.outputSize.getConstant().value_or(size));
-    outputs.push_back(size);
-    if (dim.isPooled() && index != pool.getLastPooledDim())
-      size =
-          min((ceilDiv(size, tile[index]) * tile[index] - 1) * window.stride +
-                  window.extent(),
-              window.inputSize)
-              .getStatic();
-    staged.push_back(size);
-  }
-  // Threads that each write a row meet no bank twice if rows are odd in length.
-  storage = staged;
-  unsigned innermost = pool.getInnermostDim();
-  if (pool.dims[innermost].isPooled() && staged[innermost] % (2 * lanes) == 0)
-    storage[innermost] += lanes;
-  bytes = pool.combiner->term.getType().getIntOrFloatBitWidth() / 8;
-  for (int64_t size : storage)
-    bytes = bytes * size;
-}
-
 static bool isMultiple(const Index &size, int64_t factor) {
   return size.getConstant() && size.getStatic() % factor == 0;
 }
@@ -96,7 +59,7 @@ static LogicalResult checkUnrolling(const Pool &pool, ScheduleAttr schedule,
   Index taps = 1;
   for (auto [index, dim] : llvm::enumerate(pool.dims)) {
     // Each of two passes unrolls only its own dimensions.
-    if (!schedule.getStage().empty() && index == pool.getLastPooledDim() &&
+    if (schedule.getTwoPasses() && index == pool.getLastPooledDim() &&
         isBelow(taps, kMaxUnrolledTaps))
       taps = 1;
     taps = taps * schedule.getTile()[index];
@@ -167,18 +130,6 @@ static LogicalResult checkDividedWindows(const Pool &pool,
   return success();
 }
 
-static LogicalResult checkStage(const Pool &pool, ScheduleAttr schedule,
-                                ErrorEmitter emitError) {
-  if (!canStage(pool) || schedule.dividesWindows())
-    return emitError() << "has a stage, which needs undivided, separable and "
-                          "static sliding windows along two dimensions or more";
-  StagedBox box(pool, schedule.getTile(), schedule.getStage(),
-                schedule.getLanes());
-  if (!isBelow(box.bytes, kMaxSharedBytes + 1))
-    return emitError() << "stages more than " << kMaxSharedBytes << " bytes";
-  return success();
-}
-
 FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
   linalg::GenericOp op = pool.reduction;
   auto emitError = [&] { return op.emitError("the schedule "); };
@@ -197,10 +148,13 @@ FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
   if (failed(checkUnrolling(pool, schedule, emitError)) ||
       (schedule.getOutputLanes() > 1 &&
        failed(checkOutputLanes(pool, schedule, emitError))) ||
-      (!schedule.getStage().empty() &&
-       failed(checkStage(pool, schedule, emitError))) ||
+
       (schedule.dividesWindows() &&
        failed(checkDividedWindows(pool, schedule, emitError))))
     return failure();
+  if (schedule.getBox().empty())
+    return schedule;
+  if (llvm::Expected<Box> box = Box::get(pool, schedule); !box)
+    return emitError() << toString(box.takeError());
   return schedule;
 }

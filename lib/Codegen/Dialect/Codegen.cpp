@@ -32,7 +32,8 @@ ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank) {
   return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1),
              /*lanes=*/1, LaneUse::Outputs, /*unroll=*/0, /*task=*/{},
              /*defer_nan=*/false,
-             /*block=*/0, /*split=*/1, /*split_stride=*/1, /*stage=*/{});
+             /*block=*/0, /*split=*/1, /*split_stride=*/1, /*box=*/{},
+             /*copy_planes=*/false, /*two_passes=*/false);
 }
 
 LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
@@ -40,8 +41,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    int64_t lanes, LaneUse, int64_t unroll,
                                    ArrayRef<int64_t> task, bool deferNaN,
                                    int64_t block, int64_t split,
-                                   int64_t splitStride,
-                                   ArrayRef<int64_t> stage) {
+                                   int64_t splitStride, ArrayRef<int64_t> box,
+                                   bool copyPlanes, bool twoPasses) {
   constexpr int64_t kMaxFactor = 1024;
   for (auto [name, value] : {std::pair{"lanes", lanes},
                              {"split", split},
@@ -49,12 +50,12 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
     if (value < 1 || value > kMaxFactor || !llvm::isPowerOf2_64(value))
       return emitError() << "'" << name << "' must be a power of two up to "
                          << kMaxFactor << ", but is " << value;
-  for (auto [name, sizes] : {std::pair{"tile", tile}, {"stage", stage}})
+  for (auto [name, sizes] : {std::pair{"tile", tile}, {"box", box}})
     for (int64_t size : sizes)
       if (size < 1 || size > kMaxFactor)
         return emitError() << "'" << name << "' sizes must lie in [1, "
                            << kMaxFactor << "], but one is " << size;
-  for (auto [name, sizes] : {std::pair{"task", task}, {"stage", stage}})
+  for (auto [name, sizes] : {std::pair{"task", task}, {"box", box}})
     if (!sizes.empty() && sizes.size() != tile.size())
       return emitError() << "'" << name << "' has " << sizes.size()
                          << " sizes, but 'tile' has " << tile.size();
@@ -65,10 +66,13 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   if (unroll < 0)
     return emitError() << "'unroll' must not be negative, but is " << unroll;
 
+  if (box.empty() == (copyPlanes || twoPasses))
+    return emitError() << "'box' goes with 'copy_planes' or 'two_passes'";
+
   if (processor == Processor::Cpu) {
-    if (block != 0 || split != 1 || splitStride != 1 || !stage.empty())
+    if (block != 0 || split != 1 || splitStride != 1 || !box.empty())
       return emitError()
-             << "'block', 'split', 'split_stride' and 'stage' are for cuda";
+             << "'block', 'split', 'split_stride' and 'box' are for cuda";
 
     return success();
   }

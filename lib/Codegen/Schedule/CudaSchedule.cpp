@@ -31,7 +31,7 @@ static int64_t getTapBytes(const Pool &pool) {
 
 /// Returns the widest vector up to `lanes` that is aligned in rows of `size`.
 static int64_t alignLanes(int64_t lanes, const Index &size) {
-  return std::gcd(lanes, size.getConstant().value_or(1));
+  return std::gcd(lanes, std::max<int64_t>(size.getConstant().value_or(1), 1));
 }
 
 static int64_t bitFloor(double value) {

@@ -46,10 +46,10 @@ struct Draft {
 
   const Pool &pool;
   unsigned innermost;
-  SmallVector<int64_t> tile, task, stage;
+  SmallVector<int64_t> tile, task, box;
   int64_t lanes = 1, unroll = 0, block = 0, split = 1, splitStride = 1;
   LaneUse laneUse = LaneUse::Outputs;
-  bool defersNaN = false;
+  bool defersNaN = false, copiesPlanes = false, hasTwoPasses = false;
 };
 
 struct CpuTraits {

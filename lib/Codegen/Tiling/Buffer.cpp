@@ -49,8 +49,14 @@ static Value flatten(ImplicitLocOpBuilder &b, Value memref) {
   if (rank == 0)
     return memref::ExpandShapeOp::create(b, ArrayRef<int64_t>{1}, memref,
                                          ArrayRef<ReassociationIndices>());
+  // The type that upstream infers from sizes 0 and dynamic does not verify.
+  auto type = cast<MemRefType>(memref.getType());
+  int64_t size =
+      type.hasStaticShape() ? type.getNumElements() : ShapedType::kDynamic;
+  auto flatType = MemRefType::get(size, type.getElementType(), AffineMap(),
+                                  type.getMemorySpace());
   return memref::CollapseShapeOp::create(
-      b, memref, ArrayRef{llvm::to_vector<2>(llvm::seq(rank))});
+      b, flatType, memref, ArrayRef{llvm::to_vector<2>(llvm::seq(rank))});
 }
 
 Buffer::Buffer(ImplicitLocOpBuilder &b, Value memref, ArrayRef<Index> sizes)
@@ -65,6 +71,14 @@ Buffer Buffer::movedTo(ArrayRef<Index> origin) const {
   Buffer moved = *this;
   moved.base = 0 - getOffset(origin);
   return moved;
+}
+
+Buffer Buffer::withPartIn(const Buffer &storage, const Index &first) const {
+  Buffer part = *this;
+  part.flat = storage.flat;
+  part.numElements = storage.numElements;
+  part.base = 0 - first;
+  return part;
 }
 
 Index Buffer::getOffset(ArrayRef<Index> position) const {
@@ -84,7 +98,7 @@ static Value getLaneConditions(ImplicitLocOpBuilder &b, Mask mask,
 }
 
 Value Buffer::load(const Index &offset, int64_t lanes, Mask mask) const {
-  Type type = getLanesType(getElementTypeOrSelf(flat), lanes);
+  Type type = getLanesType(getElementType(), lanes);
   auto vectorType = dyn_cast<VectorType>(type);
   if (vectorType && mask.perLane) {
     Value conditions = getLaneConditions(b, mask, vectorType);
@@ -112,8 +126,7 @@ Value Buffer::load(const Index &offset, int64_t lanes, Mask mask) const {
 }
 
 Value Buffer::gather(Value offsets, Mask mask) const {
-  VectorType type =
-      cast<VectorType>(offsets.getType()).clone(getElementTypeOrSelf(flat));
+  VectorType type = cast<VectorType>(offsets.getType()).clone(getElementType());
   Value conditions = getLaneConditions(b, mask, type);
   Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
   return vector::GatherOp::create(b, type, flat, Index(0).getValue(b), offsets,

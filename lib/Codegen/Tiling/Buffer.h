@@ -9,6 +9,8 @@
 
 #include "pooling/Window/Index.h"
 
+#include "mlir/IR/TypeUtilities.h"
+
 namespace mlir::pooling {
 
 /// Returns a vector of `lanes` elements, or for one lane the element itself.
@@ -33,6 +35,12 @@ public:
 
   /// Returns this buffer as a part of a larger tensor, from `origin` on.
   Buffer movedTo(ArrayRef<Index> origin) const;
+  /// Returns this tensor with its elements from `first` on held by `storage`.
+  Buffer withPartIn(const Buffer &storage, const Index &first) const;
+
+  Type getElementType() const { return getElementTypeOrSelf(flat); }
+  /// The offset of the tensor's first element, which a part need not hold.
+  const Index &getBase() const { return base; }
 
   const Index &getSize(unsigned dim) const { return sizes[dim]; }
   const Index &getStride(unsigned dim) const { return strides[dim]; }

@@ -15,7 +15,6 @@
 #include "Loops.h"
 #include "TileBuilder.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -119,8 +118,7 @@ void pooling::buildCudaNest(const Kernel &kernel) {
   for (auto [dim, own] : llvm::enumerate(delinearize(b, number, counts)))
     tile.ranges.push_back(
         TileRange::numbered(own, schedule.getTile()[dim], kernel.windows[dim]));
-  if (hasTile && !team.merge)
-    b.setInsertionPointToStart(
-        scf::IfOp::create(b, hasTile, /*withElseRegion=*/false).thenBlock());
+  if (!team.merge)
+    enterIf(b, hasTile);
   buildTile(kernel, tile, team);
 }

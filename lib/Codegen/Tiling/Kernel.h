@@ -24,7 +24,8 @@ public:
   /// Returns a kernel on the buffers of `whole` for a variant of its pool.
   Kernel(const Kernel &whole, const Pool &variant)
       : b(whole.b), pool(variant), schedule(whole.schedule),
-        windows(whole.windows), results(whole.results), inputs(whole.inputs) {}
+        windows(whole.windows), results(whole.results),
+        stagedSource(whole.stagedSource), inputs(whole.inputs) {}
 
   /// Returns the results as tensors, once the nest has been built.
   SmallVector<Value> buildResults() const;
@@ -44,8 +45,9 @@ public:
   /// The pool's windows, with values for their dynamic sizes.
   SmallVector<WindowAxis, 0> windows;
   std::vector<Buffer> results;
-  /// Where one pass of two takes its terms from, or leaves its partial folds.
-  std::optional<Buffer> stagedSource, stagedResult;
+  /// Shared memory that stands in for the source, and that takes the partial
+  /// folds of a first pass in place of the epilogue.
+  std::optional<Buffer> stagedSource, stagedFolds;
 
 private:
   void addInput(Value tensor, ArrayRef<Index> sizes = {});

@@ -142,6 +142,12 @@ Value pooling::buildIsLess(ImplicitLocOpBuilder &b, const Index &lhs,
                                rhs.getValue(b));
 }
 
+void pooling::enterIf(ImplicitLocOpBuilder &b, Value condition) {
+  if (condition)
+    b.setInsertionPointToStart(
+        scf::IfOp::create(b, condition, /*withElseRegion=*/false).thenBlock());
+}
+
 void pooling::forEachCombination(ArrayRef<SmallVector<int64_t>> choices,
                                  function_ref<void(ArrayRef<int64_t>)> body) {
   SmallVector<int64_t> counts = llvm::map_to_vector(

@@ -37,6 +37,9 @@ void buildIf(ImplicitLocOpBuilder &b, ArrayRef<Index> nonNegative,
 Value buildAnd(ImplicitLocOpBuilder &b, Value lhs, Value rhs);
 Value buildIsLess(ImplicitLocOpBuilder &b, const Index &lhs, const Index &rhs);
 
+/// Moves `b` to where code runs only if `condition` holds.
+void enterIf(ImplicitLocOpBuilder &b, Value condition);
+
 /// Calls `body` with each combination of one of `choices[i]` for each i, in
 /// row-major order.
 void forEachCombination(ArrayRef<SmallVector<int64_t>> choices,

@@ -1,13 +1,17 @@
-//===- StagedNest.cpp - Large windows in two passes through shared memory -===//
+//===- StagedNest.cpp - Boxes of tiles through shared memory --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
 //===----------------------------------------------------------------------===//
 //
-// A block computes a box of outputs. Its threads first fold the windows along
-// the last pooled dimension, for the rows of the box and of its halo, into
-// shared memory. After a barrier they fold the other dimensions from there.
-// Each pass is itself a pool, with long tiles that fit in registers.
+// A block computes a box of outputs, in steps with barriers between them:
+//
+//   copy_planes   copy the box's input to shared memory
+//   two_passes    fold its rows, and those of its halo, into shared memory
+//   always        fold the windows, or what is left of them
+//   copy_planes   copy the results out of shared memory
+//
+// Each of two passes is itself a pool, whose long tiles fit in registers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,9 +20,9 @@
 #include "Loops.h"
 #include "TileBuilder.h"
 
-#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+#include "pooling/Codegen/Analysis/Box.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include <numeric>
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -59,9 +63,7 @@ static void buildPass(const Kernel &pass, gpu::LaunchOp launch,
                             buildIsLess(b, range.origin, window.outputSize));
     }
     OpBuilder::InsertionGuard guard(b);
-    if (isInside)
-      b.setInsertionPointToStart(
-          scf::IfOp::create(b, isInside, /*withElseRegion=*/false).thenBlock());
+    enterIf(b, isInside);
     buildTile(pass, tile);
     return SmallVector<Value>();
   };
@@ -69,43 +71,63 @@ static void buildPass(const Kernel &pass, gpu::LaunchOp launch,
             pass.schedule.getBlock(), /*inits=*/{}, buildOwnTile);
 }
 
-void pooling::buildStagedNest(const Kernel &kernel) {
+/// Copies `count` elements, with neighbouring threads on neighbouring vectors.
+static void buildCopy(const Kernel &kernel, gpu::LaunchOp launch,
+                      const Buffer &from, const Buffer &to, const Index &first,
+                      int64_t count) {
   ImplicitLocOpBuilder &b = kernel.b;
-  const Pool &pool = kernel.pool;
-  StagedBox box(pool, kernel.schedule.getTile(), kernel.schedule.getStage(),
-                kernel.schedule.getLanes());
-  SmallVector<Index> counts;
-  Index numBlocks = 1;
-  for (auto [window, size] : llvm::zip_equal(kernel.windows, box.outputs)) {
-    counts.emplace_back(b, ceilDiv(window.outputSize, size).getFoldResult(b));
-    numBlocks = numBlocks * counts.back();
+  Type element = from.getElementType();
+  int64_t lanes =
+      std::gcd(count, element.isIndex() ? 1
+                                        : kCudaVectorBytes * 8 /
+                                              element.getIntOrFloatBitWidth());
+  int64_t numVectors = count / lanes, block = kernel.schedule.getBlock();
+  Index thread(b, launch.getThreadIds().x);
+
+  // All loads are under way before the first store. In the last round, spare
+  // threads load the last vector and store nothing.
+  SmallVector<Value> vectors;
+  for (int64_t round = 0; round < numVectors; round += block) {
+    Index number = thread + round;
+    if (round + block > numVectors)
+      number = min(number, numVectors - 1);
+    vectors.push_back(
+        from.load(from.getBase() + first + number * lanes, lanes));
   }
   OpBuilder::InsertionGuard guard(b);
-  gpu::LaunchOp launch = enterLaunch(b, numBlocks, kernel.schedule.getBlock());
+  for (auto [index, vector] : llvm::enumerate(vectors)) {
+    int64_t round = static_cast<int64_t>(index) * block;
+    if (round + block > numVectors)
+      enterIf(b, buildIsLess(b, thread + round, numVectors));
+    to.store(vector, to.getBase() + first + (thread + round) * lanes);
+  }
+}
 
+/// Builds the two passes over the box at `origin`.
+static void buildTwoPasses(const Kernel &kernel, gpu::LaunchOp launch,
+                           ArrayRef<Index> origin, const Box &box) {
+  ImplicitLocOpBuilder &b = kernel.b;
+  const Pool &pool = kernel.pool;
   Pool rows = pool, columns = pool;
   Kernel first(kernel, rows), second(kernel, columns);
-  SmallVector<Index> origin =
-      delinearize(b, Index(b, launch.getBlockIds().x), counts);
-  SmallVector<Index> stagedOrigin;
+  SmallVector<Index> rowOrigin(origin);
   for (auto [dim, window] : llvm::enumerate(kernel.windows)) {
-    stagedOrigin.push_back(origin[dim] = origin[dim] * box.outputs[dim]);
     if (dim == pool.getLastPooledDim()) {
       leaveUnpooled(columns.dims[dim], second.windows[dim], window.outputSize);
     } else if (pool.dims[dim].isPooled()) {
       leaveUnpooled(rows.dims[dim], first.windows[dim], window.inputSize);
       // The halo moves inside the input, as the guards of its taps will.
-      stagedOrigin[dim] = min(max(window.start(origin[dim]), 0),
-                              window.inputSize - box.staged[dim]);
+      rowOrigin[dim] = min(max(window.start(origin[dim]), 0),
+                           window.inputSize - box.rowFolds[dim]);
     }
   }
 
   const Combiner &combiner = *pool.combiner;
   Buffer shared =
-      addSharedBuffer(b, launch, combiner.term.getType(), box.storage)
-          .movedTo(stagedOrigin);
-  first.stagedResult.emplace(shared);
-  buildPass(first, launch, stagedOrigin, box.staged);
+      addSharedBuffer(b, launch, combiner.term.getType(), box.rowStorage)
+          .movedTo(rowOrigin);
+  first.stagedFolds.emplace(shared);
+  buildPass(first, launch, rowOrigin, box.rowFolds);
   gpu::BarrierOp::create(b);
 
   // The taps of the second pass are terms already.
@@ -113,4 +135,48 @@ void pooling::buildStagedNest(const Kernel &kernel) {
   columns.tap = combiner.term;
   columns.padValue = arith::ConstantOp::create(b, combiner.identity);
   buildPass(second, launch, origin, box.outputs);
+}
+
+void pooling::buildStagedNest(const Kernel &kernel) {
+  ImplicitLocOpBuilder &b = kernel.b;
+  ScheduleAttr schedule = kernel.schedule;
+  Box box = llvm::cantFail(Box::get(kernel.pool, schedule));
+  SmallVector<Index> counts;
+  Index numBlocks = 1;
+  for (auto [window, size] : llvm::zip_equal(kernel.windows, box.outputs)) {
+    counts.emplace_back(b, ceilDiv(window.outputSize, size).getFoldResult(b));
+    numBlocks = numBlocks * counts.back();
+  }
+  OpBuilder::InsertionGuard guard(b);
+  gpu::LaunchOp launch = enterLaunch(b, numBlocks, schedule.getBlock());
+  Index block(b, launch.getBlockIds().x);
+  SmallVector<Index> origin = delinearize(b, block, counts);
+  for (auto [coordinate, size] : llvm::zip_equal(origin, box.outputs))
+    coordinate = coordinate * size;
+  if (!schedule.getCopyPlanes())
+    return buildTwoPasses(kernel, launch, origin, box);
+
+  auto stage = [&](const Buffer &whole, int64_t count) {
+    return whole.withPartIn(
+        addSharedBuffer(b, launch, whole.getElementType(), count),
+        block * count);
+  };
+  Kernel staged(kernel, kernel.pool);
+  const Buffer &planes =
+      staged.stagedSource.emplace(stage(kernel.getSource(), box.numInputs));
+  staged.results.clear();
+  for (const Buffer &result : kernel.results)
+    staged.results.push_back(stage(result, box.numOutputs));
+
+  buildCopy(kernel, launch, kernel.getSource(), planes, block * box.numInputs,
+            box.numInputs);
+  gpu::BarrierOp::create(b);
+  if (schedule.getTwoPasses())
+    buildTwoPasses(staged, launch, origin, box);
+  else
+    buildPass(staged, launch, origin, box.outputs);
+  gpu::BarrierOp::create(b);
+  for (auto [part, result] : llvm::zip_equal(staged.results, kernel.results))
+    buildCopy(kernel, launch, part, result, block * box.numOutputs,
+              box.numOutputs);
 }

@@ -12,7 +12,6 @@
 #include "SlidingTaps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 
@@ -293,8 +292,7 @@ Accumulators TileBuilder::foldUnrolled(Accumulators accumulators, Mask mask,
 /// NaNs are rare, so the exact code is small and slow: one output at a time.
 void TileBuilder::recomputeIf(Value condition) {
   OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(
-      scf::IfOp::create(b, condition, /*withElseRegion=*/false).thenBlock());
+  enterIf(b, condition);
   Kernel exact(kernel, pool);
   exact.schedule = ScheduleAttr::getScalar(b.getContext(), pool.dims.size());
   Tile single = {tile.ranges, /*lanes=*/1};
@@ -367,11 +365,9 @@ void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators) {
           b, stores,
           buildIsLess(b, output.position[dim], kernel.windows[dim].outputSize));
   OpBuilder::InsertionGuard guard(b);
-  if (stores)
-    b.setInsertionPointToStart(
-        scf::IfOp::create(b, stores, /*withElseRegion=*/false).thenBlock());
+  enterIf(b, stores);
 
-  if (const std::optional<Buffer> &staged = kernel.stagedResult)
+  if (const std::optional<Buffer> &staged = kernel.stagedFolds)
     return staged->store(folder->materialize(accumulators[0], tile.lanes),
                          staged->getOffset(output.position));
 

@@ -61,8 +61,8 @@ static LogicalResult tile(linalg::GenericOp reduction) {
   if (hasOutputs && !schedule->isCuda())
     buildCpuNest(kernel);
   else if (hasOutputs)
-    schedule->getStage().empty() ? buildCudaNest(kernel)
-                                 : buildStagedNest(kernel);
+    schedule->getBox().empty() ? buildCudaNest(kernel)
+                               : buildStagedNest(kernel);
   last->replaceAllUsesWith(kernel.buildResults());
   return success();
 }

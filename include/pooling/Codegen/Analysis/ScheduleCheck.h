@@ -23,20 +23,6 @@ SmallVector<unsigned> orderFolds(ArrayRef<int64_t> tile);
 /// Whether a schedule that unrolls `unroll` dimensions may set `defer_nan`.
 bool canDeferNaN(const Pool &pool, int64_t unroll);
 
-/// Whether `pool` can be folded in two passes, as `stage` asks.
-bool canStage(const Pool &pool);
-
-/// The sizes of what one block of a schedule with `stage` works on.
-struct StagedBox {
-  StagedBox(const Pool &pool, ArrayRef<int64_t> tile, ArrayRef<int64_t> stage,
-            int64_t lanes);
-
-  SmallVector<int64_t> outputs;
-  /// The results of the first pass, and the shared buffer that holds them.
-  SmallVector<int64_t> staged, storage;
-  Index bytes;
-};
-
 /// Returns the schedule of `pool`, or reports why it cannot be carried out.
 FailureOr<ScheduleAttr> getCheckedSchedule(const Pool &pool);
 

@@ -68,9 +68,12 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     - `split` (CUDA) threads share the taps of one tile along the last pooled
       dimension. They are `split_stride` threads apart, and the threads in
       between take neighbouring tiles.
-    - `stage` (CUDA) is the number of tiles that one block covers, in two passes.
-      The first folds the last pooled dimension into shared memory, halo
-      included, and the second folds the others from there. Each pass takes
+    - `box` (CUDA) is the number of tiles that one block covers, working through
+      shared memory in either or both of the next two ways.
+    - `copy_planes` (CUDA) copies the input of a box of whole planes to shared
+      memory, and its results back, 16 bytes at a time whatever a row's length.
+    - `two_passes` (CUDA) first folds the last pooled dimension into shared
+      memory, halo included, and then the others from there. Each pass takes
       `tile` only along the dimensions that it folds.
 
     ```mlir
@@ -91,11 +94,14 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     DefaultValuedParameter<"int64_t", "0", "threads per block">:$block,
     DefaultValuedParameter<"int64_t", "1", "threads per tile">:$split,
     DefaultValuedParameter<"int64_t", "1", "their distance">:$split_stride,
-    PoolingCodegen_OptionalSizes<"tiles per staged block">:$stage
+    PoolingCodegen_OptionalSizes<"tiles per block">:$box,
+    DefaultValuedParameter<"bool", "false", "stage planes">:$copy_planes,
+    DefaultValuedParameter<"bool", "false", "stage row folds">:$two_passes
   );
   let assemblyFormat = [{
     `<` $processor `,` struct($tile, $lanes, $lanes_over, $unroll, $task,
-                              $defer_nan, $block, $split, $split_stride, $stage) `>`
+                              $defer_nan, $block, $split, $split_stride,
+                              $box, $copy_planes, $two_passes) `>`
   }];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{

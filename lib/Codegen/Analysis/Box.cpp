@@ -1,0 +1,117 @@
+//===- Box.cpp - What a block keeps in shared memory ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/Analysis/Box.h"
+
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using llvm::createStringError;
+
+static bool hasStaticSlidingWindows(const Pool &pool) {
+  return !pool.hasTables && llvm::all_of(pool.dims, [](const PoolDim &dim) {
+    const WindowAxis &window = dim.window;
+    return !dim.isPooled() ||
+           (!dim.isWhole && window.inputSize.getConstant() &&
+            window.outputSize.getConstant() && window.kernel.getConstant() &&
+            window.low.getConstant());
+  });
+}
+
+/// Returns the number of elements of `shape`, or more than fit if that is huge.
+static int64_t countElements(ArrayRef<int64_t> shape) {
+  int64_t count = 1;
+  for (int64_t size : shape)
+    count = std::min(count * std::min(size, kMaxSharedBytes + 1),
+                     kMaxSharedBytes + 1);
+  return count;
+}
+
+/// Each buffer starts at a multiple of the widest access.
+static int64_t countBytes(int64_t elements, Type type) {
+  Type element = getElementTypeOrSelf(type);
+  int64_t bytes = element.isIndex() ? 8 : element.getIntOrFloatBitWidth() / 8;
+  return llvm::divideCeilSigned(elements * bytes, kCudaVectorBytes) *
+         kCudaVectorBytes;
+}
+
+static llvm::Error addRowFolds(Box &box, const Pool &pool,
+                               ScheduleAttr schedule) {
+  unsigned last = pool.getLastPooledDim(), innermost = pool.getInnermostDim();
+  if (!pool.combiner || !pool.canSkipPadding || innermost < last ||
+      llvm::count_if(pool.dims, std::mem_fn(&PoolDim::isPooled)) < 2)
+    return createStringError("has two passes, which need windows that are "
+                             "separable along two dimensions");
+
+  box.rowFolds = box.outputs;
+  for (auto [index, dim, tile] :
+       llvm::enumerate(pool.dims, schedule.getTile())) {
+    if (!dim.isPooled() || index == last)
+      continue;
+    // A last tile reads on past the last output.
+    Index lastOutput = ceilDiv(box.outputs[index], tile) * tile - 1;
+    Index span = lastOutput * dim.window.stride + dim.window.extent();
+    box.rowFolds[index] =
+        min(span, dim.window.inputSize).getConstant().value_or(INT64_MAX);
+  }
+  // Threads that each write a row meet no bank twice if rows are odd in length.
+  box.rowStorage = box.rowFolds;
+  if (innermost == last && box.rowFolds[last] % (2 * schedule.getLanes()) == 0)
+    box.rowStorage[last] += schedule.getLanes();
+  box.sharedBytes +=
+      countBytes(countElements(box.rowStorage), pool.combiner->term.getType());
+  return llvm::Error::success();
+}
+
+static llvm::Error addPlanes(Box &box, const Pool &pool) {
+  // Boxes are equal runs of memory if they cut one unpooled dimension evenly,
+  // take all of those after it, and one element of those before it.
+  SmallVector<int64_t> inputs;
+  bool isWhole = true;
+  auto sourceShape = cast<ShapedType>(pool.source.getType()).getShape();
+  for (auto [dim, size, sourceSize] :
+       llvm::reverse(llvm::zip_equal(pool.dims, box.outputs, sourceShape))) {
+    std::optional<int64_t> outputs = dim.window.outputSize.getConstant();
+    bool fits = size == 1 || (isWhole && outputs && *outputs % size == 0);
+    isWhole &= outputs == size;
+    if (dim.isPooled() ? !isWhole
+                       : !fits || dim.window.stride != 1 ||
+                             sourceSize != dim.window.outputSize.getStatic())
+      return createStringError(
+          "copies planes, but its boxes are not equal runs of whole planes");
+    inputs.push_back(dim.isPooled() ? sourceSize : size);
+  }
+  box.numInputs = countElements(inputs);
+  box.numOutputs = countElements(box.outputs);
+  box.sharedBytes += countBytes(box.numInputs, pool.tap.getType());
+  for (Type type : pool.getLastOp().getResultTypes())
+    box.sharedBytes += countBytes(box.numOutputs, type);
+  return llvm::Error::success();
+}
+
+llvm::Expected<Box> Box::get(const Pool &pool, ScheduleAttr schedule) {
+  if (!hasStaticSlidingWindows(pool) || schedule.dividesWindows())
+    return createStringError(
+        "has a box, which needs static sliding windows that are not divided");
+  Box box;
+  for (auto [dim, tile, count] :
+       llvm::zip_equal(pool.dims, schedule.getTile(), schedule.getBox()))
+    box.outputs.push_back(std::clamp<int64_t>(
+        dim.window.outputSize.getConstant().value_or(INT64_MAX), 1,
+        tile * count));
+
+  if (schedule.getTwoPasses())
+    if (llvm::Error error = addRowFolds(box, pool, schedule))
+      return error;
+  if (schedule.getCopyPlanes())
+    if (llvm::Error error = addPlanes(box, pool))
+      return error;
+  if (box.sharedBytes > kMaxSharedBytes)
+    return createStringError("needs more than " + Twine(kMaxSharedBytes) +
+                             " bytes of shared memory");
+  return box;
+}
