@@ -8,6 +8,7 @@ add_pooling_library(PoolingCodegen
   Dialect/Codegen.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuSchedule.cpp
+  Schedule/CudaBox.cpp
   Schedule/CudaSchedule.cpp
   Schedule/Draft.cpp
   Schedule/TileWork.cpp

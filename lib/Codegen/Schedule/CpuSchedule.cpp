@@ -49,9 +49,9 @@ static int64_t fitLanes(int64_t lanes, const Index &size) {
 /// Whether a row's windows are so far apart, or so few, that shuffling their
 /// taps into place would cost more than reducing each across the lanes.
 static bool prefersLanesOverTaps(const Draft &draft, int64_t lanes) {
-  const PoolDim &dim = draft.pool.dims[draft.innermost];
+  const PoolDim &dim = draft.pool->dims[draft.innermost];
   if (!draft.canDivideWindows() || lanes == 1 ||
-      draft.innermost != draft.pool.getLastPooledDim() ||
+      draft.innermost != draft.pool->getLastPooledDim() ||
       dim.window.dilation != 1 || dim.window.kernel.is(1))
     return false;
   int64_t taps = estimate(dim.window.kernel);
@@ -69,7 +69,7 @@ static void addAccumulators(Draft &draft, int64_t count) {
   for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(draft.tile.size()))) {
     int64_t step = draft.tile[dim];
     int64_t steps = draft.getNumTiles(dim);
-    if (draft.pool.dims[dim].isPooled() || steps == 1 ||
+    if (draft.pool->dims[dim].isPooled() || steps == 1 ||
         draft.tablesVaryAlong(dim))
       continue;
     int64_t numTiles =
@@ -82,13 +82,13 @@ static void addAccumulators(Draft &draft, int64_t count) {
 static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
   return llvm::filter_to_vector(
       llvm::seq<unsigned>(draft.tile.size()), [&](unsigned dim) {
-        return draft.pool.dims[dim].isPooled() &&
-               isUnrolled(draft.pool, draft.unroll, dim);
+        return draft.pool->dims[dim].isPooled() &&
+               isUnrolled(*draft.pool, draft.unroll, dim);
       });
 }
 
 static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
-  const Pool &pool = draft.pool;
+  const Pool &pool = *draft.pool;
   const PoolDim &inner = pool.dims[draft.innermost];
   draft.lanes = fitLanes(lanes, inner.window.outputSize);
   if (!pool.hasTables)
@@ -133,7 +133,7 @@ static void chooseTasks(Draft &draft) {
   double work = tileWork.loads + tileWork.folds + tileWork.outputs;
   if (draft.laneUse == LaneUse::Taps)
     work /= draft.lanes;
-  bool isStatic = llvm::all_of(draft.pool.dims, [](const PoolDim &dim) {
+  bool isStatic = llvm::all_of(draft.pool->dims, [](const PoolDim &dim) {
     return dim.window.outputSize.getConstant() &&
            dim.window.kernel.getConstant();
   });

@@ -19,15 +19,13 @@ constexpr double kEnoughThreads = 1 << 17;
 constexpr int64_t kMaxSequentialTaps = 32;
 constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 32;
 constexpr int64_t kMaxTableTaps = 16;
+/// The windows over one input up to which a single pass is faster than two.
+/// Lanes along a row share loads, and go further.
+constexpr double kMaxOverlap = 36, kMaxRowOverlap = 100;
 /// Beyond this many live words or unrolled loads, ptxas runs out of registers.
 constexpr double kMaxLiveWords = 144, kMaxLoadedWords = 400;
 /// A member of a team should fold at least this many vectors.
 constexpr int64_t kMinShare = 4;
-
-static int64_t getTapBytes(const Pool &pool) {
-  Type type = pool.tap.getType();
-  return type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8;
-}
 
 /// Returns the widest vector up to `lanes` that is aligned in rows of `size`.
 static int64_t alignLanes(int64_t lanes, const Index &size) {
@@ -41,7 +39,7 @@ static int64_t bitFloor(double value) {
 /// Whether threads should share windows: where one window is a long run of
 /// memory, or where there are too few outputs to occupy the GPU.
 static bool prefersTeams(const Draft &draft) {
-  const PoolDim &dim = draft.pool.dims[draft.pool.getLastPooledDim()];
+  const PoolDim &dim = draft.pool->dims[draft.pool->getLastPooledDim()];
   int64_t taps = estimate(dim.window.kernel);
   if (!draft.canDivideWindows() || taps < 2 * kMinShare)
     return false;
@@ -54,13 +52,13 @@ static void vectorizeChannels(Draft &draft) {
     return;
   const WindowAxis &window = draft.getWindow(draft.innermost);
   draft.lanes =
-      alignLanes(kCudaVectorBytes / getTapBytes(draft.pool), window.inputSize);
+      alignLanes(kCudaVectorBytes / draft.getTapBytes(), window.inputSize);
   draft.lanes = draft.tile[draft.innermost] =
       alignLanes(draft.lanes, window.outputSize);
 }
 
 static void formTeams(Draft &draft) {
-  const Pool &pool = draft.pool;
+  const Pool &pool = *draft.pool;
   unsigned index = pool.getLastPooledDim();
   const PoolDim &dim = pool.dims[index];
   auto taps = static_cast<double>(estimate(dim.window.kernel));
@@ -68,7 +66,7 @@ static void formTeams(Draft &draft) {
   if (index == draft.innermost) {
     // The members of a team read neighbouring taps.
     if (dim.isWhole) {
-      draft.lanes = alignLanes(kCudaVectorBytes / getTapBytes(pool),
+      draft.lanes = alignLanes(kCudaVectorBytes / draft.getTapBytes(),
                                dim.window.inputSize);
       draft.laneUse = draft.lanes > 1 ? LaneUse::Taps : LaneUse::Outputs;
     }
@@ -96,10 +94,10 @@ static void formTeams(Draft &draft) {
 /// Gives each thread as many outputs of a row as one 16-byte load leads to.
 static void vectorizeRow(Draft &draft) {
   const WindowAxis &window = draft.getWindow(draft.innermost);
-  if (draft.pool.hasTables || draft.unroll == 0 || !window.low.getConstant())
+  if (draft.pool->hasTables || draft.unroll == 0 || !window.low.getConstant())
     return;
   int64_t chunk =
-      alignLanes(kCudaVectorBytes / getTapBytes(draft.pool), window.inputSize);
+      alignLanes(kCudaVectorBytes / draft.getTapBytes(), window.inputSize);
   int64_t lanes = chunk / std::gcd(chunk, window.stride);
   draft.lanes = draft.tile[draft.innermost] =
       alignLanes(lanes, window.outputSize);
@@ -108,9 +106,9 @@ static void vectorizeRow(Draft &draft) {
 /// Returns the time that the pool takes, relative to streaming its tensors
 /// once. The weights were fitted to a sweep of schedules on Hopper GPUs.
 static double estimateTime(const Draft &draft) {
-  const Pool &pool = draft.pool;
+  const Pool &pool = *draft.pool;
   TileWork work(draft);
-  auto vectorBytes = static_cast<double>(draft.lanes * getTapBytes(pool));
+  auto vectorBytes = static_cast<double>(draft.lanes * draft.getTapBytes());
   double words = std::max(vectorBytes / 4, 1.0);
   bool staysPacked = pool.combiner && pool.combiner->isIdempotent;
   double foldWords = staysPacked ? words : static_cast<double>(draft.lanes);
@@ -138,8 +136,23 @@ static double estimateTime(const Draft &draft) {
          std::max(kEnoughThreads / draft.countTiles(), 1.0);
 }
 
+/// Whether overlapping windows are too large for one tile to share their work,
+/// yet short enough along each dimension to be unrolled.
+static bool isLarge(const Draft &draft) {
+  double overlap = 1;
+  for (const PoolDim &dim : draft.pool->dims) {
+    int64_t taps = estimate(dim.window.kernel);
+    if (taps > kMaxTapsPerDim || dim.window.dilation != 1)
+      return false;
+    overlap *=
+        static_cast<double>(taps) / static_cast<double>(dim.window.stride);
+  }
+  bool poolsRow = draft.pool->dims[draft.innermost].isPooled();
+  return overlap > (poolsRow && draft.lanes > 1 ? kMaxRowOverlap : kMaxOverlap);
+}
+
 static void tileWindows(Draft &draft) {
-  const Pool &pool = draft.pool;
+  const Pool &pool = *draft.pool;
   if (pool.hasTables)
     draft.unrollUpTo(kMaxTableTaps, kMaxTableTaps);
   else if (pool.combiner)
@@ -148,6 +161,8 @@ static void tileWindows(Draft &draft) {
     draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   bool poolsRow = pool.dims[draft.innermost].isPooled();
   poolsRow ? vectorizeRow(draft) : vectorizeChannels(draft);
+  if (isLarge(draft) && tryTwoPasses(draft))
+    return;
 
   // A longer run of the innermost dimension would leave gaps in a warp's
   // accesses.
@@ -157,18 +172,11 @@ static void tileWindows(Draft &draft) {
       });
   draft.searchTile(dims, [&] { return estimateTime(draft); });
 
-  // A large window needs its registers for a large tile more than for channels.
-  auto taps = draft.countTaps();
-  while (!poolsRow && taps > kMaxSequentialTaps &&
-         draft.lanes * getTapBytes(pool) > 4 && draft.lanes > 1) {
-    Draft narrow = draft;
-    narrow.lanes = narrow.tile[draft.innermost] = draft.lanes / 2;
-    narrow.searchTile(dims, [&] { return estimateTime(narrow); });
-    if (estimateTime(narrow) > estimateTime(draft))
-      break;
-    draft.lanes = narrow.lanes;
-    draft.tile = narrow.tile;
-  }
+  // Overlapping windows in rows of odd length would be read an element at a
+  // time.
+  const WindowAxis &row = draft.getWindow(draft.innermost);
+  if (poolsRow && draft.lanes == 1 && row.stride == 1 && !row.kernel.is(1))
+    tryCopyingPlanes(draft);
 }
 
 ScheduleAttr pooling::chooseCudaSchedule(const Pool &pool) {

@@ -21,13 +21,18 @@ int64_t pooling::estimate(const Index &size) {
 }
 
 ScheduleAttr Draft::getAttr(Processor processor) const {
-  return ScheduleAttr::get(pool.reduction->getContext(), processor, tile, lanes,
-                           laneUse, unroll, task, defersNaN, block, split,
-                           splitStride, box, copiesPlanes, hasTwoPasses);
+  return ScheduleAttr::get(pool->reduction->getContext(), processor, tile,
+                           lanes, laneUse, unroll, task, defersNaN, block,
+                           split, splitStride, box, copiesPlanes, hasTwoPasses);
 }
 
 int64_t Draft::getNumTiles(unsigned dim) const {
   return llvm::divideCeilSigned(estimate(getWindow(dim).outputSize), tile[dim]);
+}
+
+int64_t Draft::getTapBytes() const {
+  Type type = pool->tap.getType();
+  return type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8;
 }
 
 double Draft::countTiles() const {
@@ -39,26 +44,26 @@ double Draft::countTiles() const {
 
 double Draft::countTaps() const {
   double count = 1;
-  for (const PoolDim &dim : pool.dims)
+  for (const PoolDim &dim : pool->dims)
     count *= estimate(dim.window.kernel);
   return count;
 }
 
 bool Draft::hasTapLoops() const {
   return !llvm::all_of(llvm::seq<unsigned>(tile.size()), [&](unsigned dim) {
-    return isUnrolled(pool, unroll, dim);
+    return isUnrolled(*pool, unroll, dim);
   });
 }
 
 bool Draft::tablesVaryAlong(unsigned dim) const {
   return llvm::any_of(llvm::seq<unsigned>(tile.size()), [&](unsigned table) {
-    return pool.tableVariesAlong(table, dim);
+    return pool->tableVariesAlong(table, dim);
   });
 }
 
 void Draft::unrollUpTo(int64_t maxTaps, int64_t maxTapsPerDim) {
   unroll = 0;
-  for (const PoolDim &dim : llvm::reverse(pool.dims)) {
+  for (const PoolDim &dim : llvm::reverse(pool->dims)) {
     if (!dim.isPooled())
       continue;
     std::optional<int64_t> taps = dim.window.kernel.getConstant();

@@ -18,20 +18,23 @@ int64_t estimate(const Index &size);
 /// The fields of a `ScheduleAttr`, and what all targets ask in choosing them.
 struct Draft {
   explicit Draft(const Pool &pool)
-      : pool(pool), innermost(pool.getInnermostDim()),
+      : pool(&pool), innermost(pool.getInnermostDim()),
         tile(pool.dims.size(), 1) {}
 
   ScheduleAttr getAttr(Processor processor) const;
 
   const WindowAxis &getWindow(unsigned dim) const {
-    return pool.dims[dim].window;
+    return pool->dims[dim].window;
   }
   int64_t getNumTiles(unsigned dim) const;
+  int64_t getTapBytes() const;
   /// Estimates of the number of tiles, and of the taps in one window.
   double countTiles() const;
   double countTaps() const;
   /// Whether lanes or threads may each fold a part of a window.
-  bool canDivideWindows() const { return pool.combiner && pool.canSkipPadding; }
+  bool canDivideWindows() const {
+    return pool->combiner && pool->canSkipPadding;
+  }
   bool hasTapLoops() const;
   /// Whether the windows change from one output to the next along `dim`.
   bool tablesVaryAlong(unsigned dim) const;
@@ -44,7 +47,7 @@ struct Draft {
   /// Sets the tile along `dims` to what minimises `getCost`.
   void searchTile(ArrayRef<unsigned> dims, function_ref<double()> getCost);
 
-  const Pool &pool;
+  const Pool *pool;
   unsigned innermost;
   SmallVector<int64_t> tile, task, box;
   int64_t lanes = 1, unroll = 0, block = 0, split = 1, splitStride = 1;
@@ -59,6 +62,10 @@ struct CpuTraits {
 
 ScheduleAttr chooseCpuSchedule(const Pool &pool, CpuTraits cpu);
 ScheduleAttr chooseCudaSchedule(const Pool &pool);
+
+/// Give a CUDA draft with its lanes a box, or leave it and return false.
+bool tryCopyingPlanes(Draft &draft);
+bool tryTwoPasses(Draft &draft);
 
 } // namespace mlir::pooling
 

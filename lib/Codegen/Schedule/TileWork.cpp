@@ -51,7 +51,7 @@ static LineWork estimateRow(const WindowAxis &window, double outputs,
 }
 
 TileWork::TileWork(const Draft &draft) {
-  const Pool &pool = draft.pool;
+  const Pool &pool = *draft.pool;
   bool hasRow = draft.lanes > 1 && draft.laneUse == LaneUse::Outputs;
   double iterations = 1;
   for (unsigned dim : draft.getFoldOrder()) {
