@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import pooling
 from geometry import between, chance, pick
 from harness import FLOATS, Case, make_data, run, sum_tolerance
 from random_pools import (
@@ -167,3 +168,17 @@ def test_unpool_of_static_zero_beside_dynamic_size(target):
         }"""
     inputs = [np.zeros((2, 7, 0), np.float32), np.zeros((2, 7, 0), np.int32)]
     Case(source, inputs, [np.zeros((2, 9, 0), np.float32)]).check([target])
+
+
+@pytest.mark.parametrize("sizes", ["2x2", "?x?"])
+def test_padded_copy_whose_size_overflows_is_refused(sizes):
+    """Pads this far are beyond the tiler, so plain loops would read a padded copy."""
+    far = [2**41, 2**21]
+    source = f"""
+        func.func @main(%x: tensor<{sizes}xf32>) -> tensor<?x?xf32> {{
+          %y = pooling.max %x axes [0, 1] sliding<kernel = [2, 2], dilation = {far}, low = {far}>
+              : tensor<{sizes}xf32> -> tensor<?x?xf32>
+          return %y : tensor<?x?xf32>
+        }}"""
+    with pytest.raises(pooling.Error, match=r"over 2\^52 elements"):
+        run(source, [np.zeros((2, 2), np.float32)], "cpu")

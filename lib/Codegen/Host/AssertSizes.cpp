@@ -25,6 +25,9 @@ using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpIPredicate;
 
+/// No memory holds more, and sums of such buffers' bytes still fit in 64 bits.
+constexpr int64_t kMaxElements = int64_t{1} << 52;
+
 namespace {
 
 /// Inserts the assertions for one op before it.
@@ -36,6 +39,16 @@ public:
     for (Value size : op.getDynamicSizes())
       require(compare(CmpIPredicate::sge, size, builder.getIndexAttr(0)),
               "the size of a tensor is negative");
+
+    // Dividing the limit by the sizes cannot overflow, as their product could.
+    Value one = arith::ConstantIndexOp::create(builder, 1);
+    Value room = arith::ConstantIndexOp::create(builder, kMaxElements);
+    for (Value size : getValueOrCreateConstantIndexOp(builder, builder.getLoc(),
+                                                      op.getMixedSizes()))
+      room = builder.createOrFold<arith::DivUIOp>(
+          room, builder.createOrFold<arith::MaxUIOp>(size, one));
+    require(compare(CmpIPredicate::uge, room, one),
+            "a result or an intermediate tensor has over 2^52 elements");
   }
 
   void visit(memref::CastOp op) {

@@ -13,6 +13,7 @@ func.func @cast(%x: memref<2x?xf32>) -> memref<2x4xf32> {
 // CHECK-LABEL: @views
 // CHECK:         cf.assert {{.*}} "a slice leaves its tensor in dimension 0"
 // CHECK:         cf.assert {{.*}} "the size of a tensor is negative"
+// CHECK:         cf.assert {{.*}} "a result or an intermediate tensor has over 2^52 elements"
 // CHECK:         cf.assert {{.*}} "the two sides of a copy differ in dimension 0"
 // CHECK:         cf.assert {{.*}} "a reshape cannot split dimension 0 evenly"
 func.func @views(%x: memref<?xf32>, %m: index, %n: index) -> memref<?x2xf32> {
