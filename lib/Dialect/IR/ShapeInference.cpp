@@ -188,11 +188,13 @@ pooling::inferPooledShape(EmitError emitError, ArrayRef<int64_t> inputShape,
     sizes.push_back(inputShape[dim]);
   }
 
-  SmallVector<int64_t> shape(inputShape), kernel;
+  SmallVector<int64_t> shape(inputShape), padded(inputShape), kernel;
   for (auto [dim, axis] : llvm::zip_equal(axes, getWindowAxes(window, sizes))) {
     if (failed(verifyFit(emitError, window, axis, dim)))
       return failure();
     shape[dim] = axis.outputSize.getStatic();
+    padded[dim] =
+        (axis.low + axis.inputSize + max(axis.highReach(), 0)).getStatic();
     kernel.push_back(axis.kernel.getStatic());
   }
 
@@ -204,6 +206,9 @@ pooling::inferPooledShape(EmitError emitError, ArrayRef<int64_t> inputShape,
                        << window;
   if (!multiplyStaticSizes(kernel))
     return emitError() << "the number of taps overflows 64 bits with "
+                       << window;
+  if (!multiplyStaticSizes(padded))
+    return emitError() << "the size of the padded input overflows 64 bits with "
                        << window;
   return shape;
 }

@@ -287,3 +287,13 @@ func.func @unknown_window(%x: tensor<2x9xf32>) {
       : tensor<2x9xf32> -> tensor<2x7xf32>
   return
 }
+
+// -----
+
+func.func @W7_padded_input(%x: tensor<2x2xf32>) {
+  // expected-error @+1 {{the size of the padded input overflows 64 bits}}
+  %0 = pooling.max %x axes [0, 1]
+      sliding<kernel = [2, 2], dilation = [4294967296, 4294967296], low = [4294967296, 4294967296]>
+      : tensor<2x2xf32> -> tensor<2x2xf32>
+  return
+}
