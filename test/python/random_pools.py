@@ -128,6 +128,8 @@ def draw_sliding(rng, sizes):
     is_wild = chance(rng, 0.5)
     rounding = pick(rng, "floor", "floor", "ceil", "ceil_drop")
     usual = pick(rng, (2, 2, 0), (3, 2, 0), (3, 2, 1), (3, 1, 1), (3, 3, 0), (5, 1, 2), (4, 2, 1))
+    if len(sizes) <= 2 and chance(rng, 0.15):
+        usual = pick(rng, (7, 1, 3), (9, 1, 4), (13, 1, 6), (7, 3, 0))
     kernel, stride, dilation, low, high = lists = [], [], [], [], []
     for size in sizes:
         k, s, d, before, after = usual[0], usual[1], 1, usual[2], usual[2]
