@@ -58,6 +58,11 @@ LIKE_ONNXRUNTIME = {
         "steps": [("Pad", "pads", "value", "axes"), ("MaxPool", HALVE)],
         "constants": {"pads": [1, -2, -1, 1], "value": np.float32(-np.inf), "axes": [-1, 2]},
     },
+    "crop of an empty batch": {
+        "steps": [("Pad", "pads"), ("MaxPool", HALVE)],
+        "constants": {"pads": [0, 0, -1, 1, 0, 0, 0, -2]},
+        "x": X[:0],
+    },
     "pad of unsigned bytes": {
         "steps": [("Pad", "pads", "value"), ("MaxPool", HALVE)],
         "constants": {"pads": [0, 0, 2, 1, 0, 0, 0, 0], "value": np.uint8(200)},

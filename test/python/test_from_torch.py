@@ -133,6 +133,7 @@ def test_spare_samples_are_dropped(targets):
 
     samples = SAMPLES[..., :2].contiguous()
     check(fractional, X2, samples, targets=targets)
+    check(fractional, X2[:0], samples[:0], targets=targets)
     check(lambda x: fractional(x, samples), X2)
 
 

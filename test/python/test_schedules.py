@@ -11,9 +11,9 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
-from harness import Case, make_data, run, sum_tolerance
 
 import pooling
+from harness import Case, make_data, run, sum_tolerance
 
 POOLING_OPT = Path(pooling.__file__).parents[2] / "bin" / "pooling-opt"
 SCHEDULE = re.compile(r"#pooling_codegen\.schedule<[^>]*>")

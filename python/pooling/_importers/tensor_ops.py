@@ -61,6 +61,12 @@ def as_tensor(value: Tensor | NDArray[Any]) -> Tensor:
     return constant(value) if isinstance(value, np.ndarray) else value
 
 
+def _empty(sizes: Sequence[Size], element: str) -> TextOp:
+    dynamic_sizes = comma_separated(size for size in sizes if isinstance(size, Index))
+    type_ = tensor_type(static_shape(sizes), element)
+    return TextOp("tensor.empty(", *dynamic_sizes, f") : {type_}")
+
+
 def transpose(x: Tensor, permutation: Sequence[int]) -> Tensor:
     if sorted(permutation) != list(range(x.rank)):
         raise Error(f"{list(permutation)} is not a permutation of {x.rank} dimensions")
@@ -68,8 +74,7 @@ def transpose(x: Tensor, permutation: Sequence[int]) -> Tensor:
         return x
     sizes = [x.size(axis) for axis in permutation]
     type_ = tensor_type(static_shape(sizes), x.element)
-    dynamic_sizes = comma_separated(size for size in sizes if isinstance(size, Index))
-    empty = Value(TextOp("tensor.empty(", *dynamic_sizes, f") : {type_}"))
+    empty = Value(_empty(sizes, x.element))
     op = Rearrangement(
         x,
         lambda other: transpose(other, permutation),
@@ -152,6 +157,9 @@ def reshape(x: Tensor, sizes: Sequence[Size]) -> Tensor:
 
 
 def extract_slice(x: Tensor, offsets: Sequence[Size], sizes: Sequence[Size]) -> Tensor:
+    # MLIR refuses an offset at the end of an axis, even for a slice without elements.
+    if 0 in sizes:
+        return _derived(x, _empty(sizes, x.element), static_shape(sizes))
     op = TextOp(
         *("tensor.extract_slice ", x, "[", *comma_separated(offsets), "] ["),
         *comma_separated(sizes),
@@ -191,6 +199,8 @@ def pad(x: Tensor, low: Sequence[Size], high: Sequence[Size], value: float) -> T
 def concat(parts: Sequence[Tensor], axis: int) -> Tensor:
     sizes = parts[0].sizes()
     sizes[axis] = sum(part.size(axis) for part in parts)
+    if 0 in sizes:  # Its lowering to slices fails as `extract_slice` would.
+        return _derived(parts[0], _empty(sizes, parts[0].element), static_shape(sizes))
     op = TextOp(
         *(f"tensor.concat dim({axis}) ", *comma_separated(parts)),
         f" : ({', '.join(part.type for part in parts)})",
