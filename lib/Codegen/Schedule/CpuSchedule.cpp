@@ -13,7 +13,9 @@ using namespace mlir::pooling;
 
 /// Windows that are folded tap by tap are unrolled up to this size.
 constexpr int64_t kMaxSequentialTaps = 32;
-/// Separable ones share work only where they are unrolled, so they go further.
+/// Separable ones share work only where they are unrolled, so they go further
+/// if enough of them overlap.
+constexpr double kMinOverlap = 4;
 constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 64;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
@@ -22,6 +24,8 @@ constexpr int64_t kMaxUnrolledEntries = 8;
 constexpr double kLargeTile = 1500;
 /// The cost of going from one tile to the next, in vector operations.
 constexpr double kTileOverhead = 4;
+/// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
+constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
 /// Waking a thread takes about as long as this many vector operations.
 constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
@@ -74,7 +78,10 @@ static void addAccumulators(Draft &draft, int64_t count) {
       continue;
     int64_t numTiles =
         llvm::divideCeilSigned(steps, std::max<int64_t>(count, 1));
-    draft.tile[dim] = step * llvm::divideCeilSigned(steps, numTiles);
+    int64_t size = llvm::divideCeilSigned(steps, numTiles);
+    // Two vectors are a cache line or more.
+    draft.tile[dim] =
+        step * (numTiles > 1 && size < count ? size + size % 2 : size);
     return;
   }
 }
@@ -85,6 +92,44 @@ static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
         return draft.pool->dims[dim].isPooled() &&
                isUnrolled(*draft.pool, draft.unroll, dim);
       });
+}
+
+static bool isCached(const Draft &draft) {
+  auto bytes = static_cast<double>(draft.getTapBytes());
+  for (const PoolDim &dim : draft.pool->dims)
+    bytes *= static_cast<double>(estimate(dim.window.inputSize));
+  return bytes <= kCachedBytes;
+}
+
+/// Returns the time for each vector of outputs, in vector operations.
+static double estimateTime(const Draft &draft) {
+  TileWork work(draft);
+  // Loads come two to an operation, unless each has to be converted.
+  const Combiner &combiner = *draft.pool->combiner;
+  double loadCost = 0.5 + work.guardedShare;
+  if (combiner.hasIntegerKeys())
+    loadCost += 2;
+  else if (combiner.term != draft.pool->tap)
+    loadCost += 1;
+  double compute =
+      (work.loads * loadCost + work.folds + work.outputs + kTileOverhead) /
+      work.outputs * work.overrun;
+
+  // Prefetchers follow a few runs of memory better than many, and worst when
+  // they lie within one row.
+  double extraRuns = 0;
+  for (auto [dim, size] : llvm::enumerate(draft.tile))
+    if (dim != draft.innermost)
+      extraRuns += static_cast<double>(size - 1) *
+                   (dim == draft.pool->getLastPooledDim() ? 2 : 1);
+  double memory = work.streamed / work.outputs;
+  if (!isCached(draft))
+    memory *= kStreamCost * std::min(1 + 0.02 * extraRuns, 1.5);
+
+  // The two overlap, though not fully.
+  double size = work.unrolledLoads * (1 + work.folds / work.loads);
+  return (std::max(compute, memory) + std::min(compute, memory) / 4) *
+         (1 + size / kLargeTile);
 }
 
 static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
@@ -111,20 +156,26 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   } else if (!pool.combiner) {
     draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   } else if (!isGlobal) {
-    draft.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
+    draft.unrollUpTo(draft.getOverlap() > kMinOverlap ? kMaxSeparableTaps
+                                                      : kMaxSequentialTaps,
+                     kMaxTapsPerDim);
   }
 
+  if (draft.tablesVaryAlong(draft.innermost))
+    return;
+
+  // A tile of small windows takes two vectors, which are a cache line or more.
+  bool isSmall =
+      !draft.hasTapLoops() && draft.countTaps() <= kMaxSequentialTaps;
+  if (isSmall && !isCached(draft) && draft.getNumTiles(draft.innermost) > 1)
+    draft.tile[draft.innermost] *= 2;
   if (pool.combiner && !pool.hasTables)
-    draft.searchTile(getUnrolledPooledDims(draft), [&] {
-      TileWork work(draft);
-      double size = work.unrolledLoads * (1 + work.folds / work.loads);
-      return (work.loads / 2 + work.folds + work.outputs + kTileOverhead) /
-             work.outputs * work.overrun * (1 + size / kLargeTile);
-    });
-  if (draft.hasTapLoops() && TileWork(draft).unrolledLoads < 4 &&
-      !draft.tablesVaryAlong(draft.innermost))
-    addAccumulators(draft, std::min<int64_t>(cpu.numRegisters * 3 / 4, 16) /
-                               (pool.combiner ? 1 : 4));
+    draft.searchTile(getUnrolledPooledDims(draft),
+                     [&] { return estimateTime(draft); });
+  if (draft.hasTapLoops() && TileWork(draft).unrolledLoads < 4) {
+    int64_t registers = std::min<int64_t>(cpu.numRegisters * 3 / 4, 16);
+    addAccumulators(draft, registers / (pool.combiner ? 1 : 4));
+  }
 }
 
 /// Makes each task a run of memory with enough work to hide its own cost.

@@ -116,13 +116,7 @@ static double estimateTime(const Draft &draft) {
       work.unrolledLoads * words > kMaxLoadedWords)
     return HUGE_VAL;
 
-  double inputsPerOutput = 1;
-  for (const PoolDim &dim : pool.dims)
-    inputsPerOutput *= static_cast<double>(estimate(dim.window.inputSize)) /
-                       static_cast<double>(estimate(dim.window.outputSize));
-  double bytes =
-      std::min(work.outputs * inputsPerOutput, work.loads) * vectorBytes +
-      work.outputs * vectorBytes;
+  double bytes = work.streamed * vectorBytes;
   double instructions = work.loads * (1 + 2 * words + 2 * work.guardedShare) +
                         0.7 * work.folds * foldWords +
                         (pool.hasTables ? 60 : 12);
@@ -139,16 +133,13 @@ static double estimateTime(const Draft &draft) {
 /// Whether overlapping windows are too large for one tile to share their work,
 /// yet short enough along each dimension to be unrolled.
 static bool isLarge(const Draft &draft) {
-  double overlap = 1;
-  for (const PoolDim &dim : draft.pool->dims) {
-    int64_t taps = estimate(dim.window.kernel);
-    if (taps > kMaxTapsPerDim || dim.window.dilation != 1)
+  for (const PoolDim &dim : draft.pool->dims)
+    if (estimate(dim.window.kernel) > kMaxTapsPerDim ||
+        dim.window.dilation != 1)
       return false;
-    overlap *=
-        static_cast<double>(taps) / static_cast<double>(dim.window.stride);
-  }
   bool poolsRow = draft.pool->dims[draft.innermost].isPooled();
-  return overlap > (poolsRow && draft.lanes > 1 ? kMaxRowOverlap : kMaxOverlap);
+  return draft.getOverlap() >
+         (poolsRow && draft.lanes > 1 ? kMaxRowOverlap : kMaxOverlap);
 }
 
 static void tileWindows(Draft &draft) {

@@ -49,6 +49,14 @@ double Draft::countTaps() const {
   return count;
 }
 
+double Draft::getOverlap() const {
+  double overlap = countTaps();
+  for (const PoolDim &dim : pool->dims)
+    overlap /= static_cast<double>(dim.isWhole ? estimate(dim.window.kernel)
+                                               : dim.window.stride);
+  return overlap;
+}
+
 bool Draft::hasTapLoops() const {
   return !llvm::all_of(llvm::seq<unsigned>(tile.size()), [&](unsigned dim) {
     return isUnrolled(*pool, unroll, dim);

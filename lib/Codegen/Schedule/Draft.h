@@ -31,6 +31,8 @@ struct Draft {
   /// Estimates of the number of tiles, and of the taps in one window.
   double countTiles() const;
   double countTaps() const;
+  /// The number of windows over one input.
+  double getOverlap() const;
   /// Whether lanes or threads may each fold a part of a window.
   bool canDivideWindows() const {
     return pool->combiner && pool->canSkipPadding;

@@ -53,7 +53,7 @@ static LineWork estimateRow(const WindowAxis &window, double outputs,
 TileWork::TileWork(const Draft &draft) {
   const Pool &pool = *draft.pool;
   bool hasRow = draft.lanes > 1 && draft.laneUse == LaneUse::Outputs;
-  double iterations = 1;
+  double iterations = 1, inputsPerOutput = 1;
   for (unsigned dim : draft.getFoldOrder()) {
     WindowAxis window = draft.getWindow(dim);
     if (!isUnrolled(pool, draft.unroll, dim))
@@ -72,6 +72,7 @@ TileWork::TileWork(const Draft &draft) {
     loads *= line.inputs;
     outputs *= line.outputs;
     overrun *= numTiles * size / toReal(window.outputSize);
+    inputsPerOutput *= toReal(window.inputSize) / toReal(window.outputSize);
     if (numTiles == 1)
       continue;
     double pads = toReal(window.low + window.high + 1) - 1;
@@ -88,4 +89,5 @@ TileWork::TileWork(const Draft &draft) {
   unrolledLoads = loads;
   loads *= iterations;
   folds *= iterations;
+  streamed = std::min(outputs * inputsPerOutput, loads) + outputs;
 }

@@ -16,6 +16,8 @@ struct TileWork {
   explicit TileWork(const Draft &draft);
 
   double loads = 1, folds = 0, outputs = 1;
+  /// The inputs that no other tile would need to load, and the outputs.
+  double streamed = 0;
   /// The loads that the code spells out, leaving aside loops over taps.
   double unrolledLoads = 1;
   /// The share of the loads whose position may lie in a pad.

@@ -19,6 +19,8 @@ using namespace mlir::pooling;
 
 /// A longer border is computed by a scalar loop, to bound the size of the code.
 constexpr int64_t kMaxBorderVectors = 8;
+/// Wider pads get an interior tile even if their edge can be repeated.
+constexpr int64_t kMaxFreePads = 2;
 /// Up to this length, a row with constant tables has no loop. Its tiles then
 /// know their entries, and shuffle where they would gather.
 constexpr int64_t kMaxTableVectors = 32;
@@ -154,12 +156,22 @@ void CpuNestBuilder::buildInteriorAndBorder() {
   Tile border = tile, interior = tile;
   for (auto [dim, range] : llvm::enumerate(interior.ranges)) {
     const WindowAxis &window = kernel.windows[dim];
-    // Repeating an edge and clipping a loop cost nothing for each tap.
-    bool isFree = kernel.pool.canRepeatEdge(dim) ||
+    // Repeating an edge and clipping a loop cost nothing for each tap, but each
+    // guarded position takes a register unless a row of vectors shares it.
+    bool hasNarrowPads =
+        (window.low + window.high).getConstant().value_or(INT64_MAX) <=
+        kMaxFreePads;
+    bool isFree = (kernel.pool.canRepeatEdge(dim) &&
+                   (hasNarrowPads || kernel.pool.dims[rowDim].isPooled())) ||
                   (!kernel.isUnrolled(dim) && range.size == 1 &&
                    kernel.pool.canSkipPadding);
     if ((row && dim == rowDim) || (window.low.is(0) && window.high.is(0)) ||
         isFree || range.lastOrigin == range.firstOrigin)
+      continue;
+    // Spare the code of an interior that no tile lies in.
+    if ((kernel.pool.dims[dim].window.interior().size() - range.size)
+            .getConstant()
+            .value_or(0) < 0)
       continue;
     Index lastStart = window.start(range.origin + range.size - 1);
     llvm::append_values(conditions, window.start(range.origin),

@@ -69,8 +69,11 @@ Kernel::Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule)
   ops.push_back(pool.reduction);
   // Buffers that the nest turns out not to read are dead, and are removed.
   for (linalg::GenericOp op : ops) {
-    for (Value operand : op->getOperands())
-      addInput(operand);
+    for (OpOperand &operand : op->getOpOperands()) {
+      Value inBody = op.getMatchingBlockArgument(&operand);
+      if (op.isDpsInit(&operand) || (!inBody.use_empty() && inBody != pool.tap))
+        addInput(operand.get());
+    }
     op.walk([&](tensor::ExtractOp read) { addInput(read.getTensor()); });
   }
 
