@@ -31,7 +31,7 @@ void PoolingCodegenDialect::initialize() {
 ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank) {
   return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1),
              /*lanes=*/1, LaneUse::Outputs, /*unroll=*/0, /*task=*/{},
-             /*defer_nan=*/false,
+             /*prefetch=*/0, /*defer_nan=*/false,
              /*block=*/0, /*split=*/1, /*split_stride=*/1, /*box=*/{},
              /*copy_planes=*/false, /*two_passes=*/false);
 }
@@ -39,8 +39,8 @@ ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank) {
 LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    Processor processor, ArrayRef<int64_t> tile,
                                    int64_t lanes, LaneUse, int64_t unroll,
-                                   ArrayRef<int64_t> task, bool deferNaN,
-                                   int64_t block, int64_t split,
+                                   ArrayRef<int64_t> task, int64_t prefetch,
+                                   bool deferNaN, int64_t block, int64_t split,
                                    int64_t splitStride, ArrayRef<int64_t> box,
                                    bool copyPlanes, bool twoPasses) {
   constexpr int64_t kMaxFactor = 1024;
@@ -63,8 +63,11 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
     if (size < 0 || size > INT32_MAX)
       return emitError() << "'task' sizes must lie in [0, 2^31), but one is "
                          << size;
-  if (unroll < 0)
-    return emitError() << "'unroll' must not be negative, but is " << unroll;
+  for (auto [name, value] :
+       {std::pair{"unroll", unroll}, {"prefetch", prefetch}})
+    if (value < 0 || value > INT32_MAX)
+      return emitError() << "'" << name << "' must lie in [0, 2^31), but is "
+                         << value;
 
   if (box.empty() == (copyPlanes || twoPasses))
     return emitError() << "'box' goes with 'copy_planes' or 'two_passes'";
@@ -76,8 +79,8 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
 
     return success();
   }
-  if (!task.empty() || deferNaN)
-    return emitError() << "'task' and 'defer_nan' are for cpu";
+  if (!task.empty() || prefetch != 0 || deferNaN)
+    return emitError() << "'task', 'prefetch' and 'defer_nan' are for cpu";
   int64_t granule = std::max(kWarpSize, split * splitStride);
   if (block < 1 || block > kMaxFactor || block % granule != 0)
     return emitError() << "'block' must be a multiple of " << granule

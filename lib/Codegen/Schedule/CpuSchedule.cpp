@@ -22,10 +22,15 @@ constexpr int64_t kMaxUnrolledEntries = 8;
 /// The operations in a tile at which its size, by spilling registers and
 /// missing the decoded-instruction cache, doubles its cost.
 constexpr double kLargeTile = 1500;
+/// Up to this size, only the time to compile it counts against a tile.
+constexpr double kSmallTile = 200;
 /// The cost of going from one tile to the next, in vector operations.
 constexpr double kTileOverhead = 4;
 /// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
 constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
+/// A prefetch must reach a few misses ahead.
+constexpr int64_t kPrefetchBytes = 4096;
+constexpr double kCacheWays = 8;
 /// Waking a thread takes about as long as this many vector operations.
 constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
@@ -107,8 +112,10 @@ static double estimateTime(const Draft &draft) {
   // Loads come two to an operation, unless each has to be converted.
   const Combiner &combiner = *draft.pool->combiner;
   double loadCost = 0.5 + work.guardedShare;
-  if (combiner.hasIntegerKeys())
-    loadCost += 2;
+  if (draft.defersNaN)
+ loadCost += 0.5;
+ if (combiner.hasIntegerKeys())
+ loadCost += 2;
   else if (combiner.term != draft.pool->tap)
     loadCost += 1;
   double compute =
@@ -121,15 +128,19 @@ static double estimateTime(const Draft &draft) {
   for (auto [dim, size] : llvm::enumerate(draft.tile))
     if (dim != draft.innermost)
       extraRuns += static_cast<double>(size - 1) *
-                   (dim == draft.pool->getLastPooledDim() ? 2 : 1);
+                   (dim == draft.pool->getLastPooledDim() ? 3 : 1);
   double memory = work.streamed / work.outputs;
   if (!isCached(draft))
     memory *= kStreamCost * std::min(1 + 0.02 * extraRuns, 1.5);
+  // Rows of pixels often lie a multiple of 4 KiB apart, in one set of the
+  // cache.
+  if (!isCached(draft) && !draft.pool->dims[draft.innermost].isPooled())
+    memory *= std::max(work.rows / kCacheWays, 1.0);
 
   // The two overlap, though not fully.
   double size = work.unrolledLoads * (1 + work.folds / work.loads);
   return (std::max(compute, memory) + std::min(compute, memory) / 4) *
-         (1 + size / kLargeTile);
+         (1 + std::max(size - kSmallTile, size / 8) / kLargeTile);
 }
 
 static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
@@ -161,6 +172,7 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
                      kMaxTapsPerDim);
   }
 
+  draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
   if (draft.tablesVaryAlong(draft.innermost))
     return;
 
@@ -176,6 +188,22 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
     int64_t registers = std::min<int64_t>(cpu.numRegisters * 3 / 4, 16);
     addAccumulators(draft, registers / (pool.combiner ? 1 : 4));
   }
+}
+
+/// A tile that reads several rows side by side confuses hardware prefetchers.
+static void choosePrefetch(Draft &draft) {
+  const Pool &pool = *draft.pool;
+  if (pool.hasTables || draft.laneUse == LaneUse::Taps ||
+      !pool.dims[draft.innermost].isPooled() ||
+      isCached(draft) || draft.innermost == 0)
+    return;
+  unsigned outer = draft.innermost - 1;
+  Index nextTile = Index(estimate(draft.getWindow(draft.innermost).inputSize)) *
+                   draft.tile[outer] * draft.getWindow(outer).stride;
+  if (!draft.getWindow(outer).kernel.is(1) &&
+      static_cast<double>(estimate(nextTile)) < kCachedBytes)
+    draft.prefetch =
+        std::max(estimate(nextTile), kPrefetchBytes / draft.getTapBytes());
 }
 
 /// Makes each task a run of memory with enough work to hide its own cost.
@@ -212,7 +240,8 @@ ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, CpuTraits cpu) {
   } else {
     vectorizeOutputs(draft, lanes, cpu);
   }
-  draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
+  
+  choosePrefetch(draft);
   chooseTasks(draft);
   return draft.getAttr(Processor::Cpu);
 }

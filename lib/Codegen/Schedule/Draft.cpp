@@ -22,8 +22,9 @@ int64_t pooling::estimate(const Index &size) {
 
 ScheduleAttr Draft::getAttr(Processor processor) const {
   return ScheduleAttr::get(pool->reduction->getContext(), processor, tile,
-                           lanes, laneUse, unroll, task, defersNaN, block,
-                           split, splitStride, box, copiesPlanes, hasTwoPasses);
+                           lanes, laneUse, unroll, task, prefetch, defersNaN,
+                           block, split, splitStride, box, copiesPlanes,
+                           hasTwoPasses);
 }
 
 int64_t Draft::getNumTiles(unsigned dim) const {

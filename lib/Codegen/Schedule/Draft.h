@@ -52,7 +52,8 @@ struct Draft {
   const Pool *pool;
   unsigned innermost;
   SmallVector<int64_t> tile, task, box;
-  int64_t lanes = 1, unroll = 0, block = 0, split = 1, splitStride = 1;
+  int64_t lanes = 1, unroll = 0, prefetch = 0, block = 0, split = 1,
+          splitStride = 1;
   LaneUse laneUse = LaneUse::Outputs;
   bool defersNaN = false, copiesPlanes = false, hasTwoPasses = false;
 };

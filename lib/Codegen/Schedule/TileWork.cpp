@@ -73,6 +73,8 @@ TileWork::TileWork(const Draft &draft) {
     outputs *= line.outputs;
     overrun *= numTiles * size / toReal(window.outputSize);
     inputsPerOutput *= toReal(window.inputSize) / toReal(window.outputSize);
+    if (dim < pool.getLastPooledDim())
+      rows *= line.inputs;
     if (numTiles == 1)
       continue;
     double pads = toReal(window.low + window.high + 1) - 1;

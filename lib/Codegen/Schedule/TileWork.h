@@ -24,8 +24,8 @@ struct TileWork {
   double guardedShare = 0;
   /// The partial folds that wait for later outputs.
   double live = 1;
-  /// The rows loaded for each one that no other tile loads.
-  double rowOverlap = 1;
+  /// The rows loaded, in all and for each one that no other tile loads.
+  double rows = 1, rowOverlap = 1;
   /// The computed outputs for each one that is stored, given partial tiles.
   double overrun = 1;
 };

@@ -155,6 +155,11 @@ Value Buffer::gatherFromRow(const Index &offset, ArrayRef<int64_t> columns,
   return buildShuffles(b, wanted);
 }
 
+void Buffer::prefetch(const Index &offset) const {
+  memref::PrefetchOp::create(b, flat, offset.getValue(b), /*isWrite=*/false,
+                             /*localityHint=*/3, /*isDataCache=*/true);
+}
+
 void Buffer::store(Value value, const Index &offset) const {
   SmallVector<Value> operands;
   AffineMap map = Index::getMap(b.getContext(), offset, operands);

@@ -53,6 +53,8 @@ public:
   /// Gathers constant `columns` of the row at `offset`, by loads and shuffles.
   Value gatherFromRow(const Index &offset, ArrayRef<int64_t> columns,
                       Mask mask) const;
+  /// The element need not lie in the buffer.
+  void prefetch(const Index &offset) const;
   void store(Value value, const Index &offset) const;
 
 private:

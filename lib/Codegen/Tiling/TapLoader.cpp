@@ -17,6 +17,7 @@ using namespace mlir::pooling;
 
 /// Beyond any offset, yet safe to add to.
 constexpr int64_t kFar = INT64_MAX / 4;
+constexpr int64_t kCacheLineBytes = 64;
 
 static int64_t alignDown(int64_t value, int64_t alignment) {
   return value - llvm::mod(value, alignment);
@@ -105,6 +106,17 @@ const TapLoader::GuardedPosition &TapLoader::getPosition(unsigned dim,
   return guarded;
 }
 
+bool TapLoader::startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const {
+  for (auto [dim, axis] : llvm::enumerate(axes))
+    if (dim != innermost &&
+        offsets[dim] <
+            axis.used.end - tile.ranges[dim].size * kernel.windows[dim].stride)
+      return false;
+  int64_t line =
+      kCacheLineBytes * 8 / kernel.pool.tap.getType().getIntOrFloatBitWidth();
+  return width > 1 && llvm::mod(offsets[innermost], line) < width;
+}
+
 Value TapLoader::load(ArrayRef<int64_t> offsets, int64_t width) {
   auto getChunk = [&](unsigned dim) {
     return Chunk{offsets[dim], dim == innermost ? width : 1};
@@ -122,7 +134,11 @@ Value TapLoader::load(ArrayRef<int64_t> offsets, int64_t width) {
     isValid = buildAnd(b, isValid, guarded.isValid);
   }
   const Buffer &source = kernel.getSource();
-  Value value = source.load(source.getOffset(position), width, mask);
+  Index offset = source.getOffset(position);
+  if (int64_t distance = kernel.schedule.getPrefetch();
+      distance && startsOwnLine(offsets, width))
+    source.prefetch(offset + distance);
+  Value value = source.load(offset, width, mask);
   if (!isValid)
     return value;
   return arith::SelectOp::create(b, isValid, value, getPadding(width));

@@ -76,6 +76,8 @@ private:
   Axis buildAxis(unsigned dim, const TileRange &range,
                  const TapCursor &cursor) const;
   const GuardedPosition &getPosition(unsigned dim, Chunk chunk);
+  /// Whether this load is the one for a cache line that no earlier tile read.
+  bool startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const;
 
   const Kernel &kernel;
   ImplicitLocOpBuilder &b;

@@ -35,7 +35,7 @@ module attributes {test.schedule = #pooling_codegen.schedule<cpu, tile = [1], la
 
 // -----
 
-// expected-error @below {{'task' and 'defer_nan' are for cpu}}
+// expected-error @below {{'task', 'prefetch' and 'defer_nan' are for cpu}}
 #task_on_cuda = #pooling_codegen.schedule<cuda, tile = [4], task = [1], block = 32>
 
 // -----

@@ -61,6 +61,8 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
       The others get loops.
     - `task` (CPU) is the number of tiles that one task covers, or 0 for all of
       them. Without it the kernel is serial.
+    - `prefetch` (CPU) is the distance, in elements of the input, at which sliding
+      windows prefetch what later tiles will read.
     - `defer_nan` (CPU) computes a tile's maxima or minima as if there were no
       NaN, which on x86 takes a third of the instructions, and computes the tile
       again exactly if it may have read one.
@@ -90,6 +92,7 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     PoolingCodegen_LanesOver:$lanes_over,
     DefaultValuedParameter<"int64_t", "0", "unrolled dimensions">:$unroll,
     PoolingCodegen_OptionalSizes<"tiles per CPU task">:$task,
+    DefaultValuedParameter<"int64_t", "0", "prefetch distance">:$prefetch,
     DefaultValuedParameter<"bool", "false", "check NaNs by tile">:$defer_nan,
     DefaultValuedParameter<"int64_t", "0", "threads per block">:$block,
     DefaultValuedParameter<"int64_t", "1", "threads per tile">:$split,
@@ -100,8 +103,8 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
   );
   let assemblyFormat = [{
     `<` $processor `,` struct($tile, $lanes, $lanes_over, $unroll, $task,
-                              $defer_nan, $block, $split, $split_stride,
-                              $box, $copy_planes, $two_passes) `>`
+                              $prefetch, $defer_nan, $block, $split,
+                              $split_stride, $box, $copy_planes, $two_passes) `>`
   }];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
