@@ -39,8 +39,9 @@ private:
 static void buildForCPU(OpPassManager &pm, const CompileOptions &options,
                         const Machine &machine, StageRange stages) {
   VectorUnit unit = machine.getVectorUnit();
-  buildCPUPipeline(pm, {/*forCuda=*/false, unit.bits, unit.registers},
-                   options.symbol, stages);
+  buildCPUPipeline(
+      pm, {/*forCuda=*/false, unit.bits, unit.registers, unit.hasNativeMaximum},
+      options.symbol, stages);
 }
 
 static llvm::Expected<std::unique_ptr<Executable>>

@@ -52,6 +52,7 @@ static ScheduleOptions getScheduleOptions(const CPUPipelineOptions &options) {
     VectorUnit unit = host->getVectorUnit();
     schedule.vectorBits = unit.bits;
     schedule.vectorRegisters = unit.registers;
+    schedule.nativeMaximum = unit.hasNativeMaximum;
   }
   if (options.vectorBits.hasValue())
     schedule.vectorBits = options.vectorBits;

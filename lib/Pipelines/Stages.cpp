@@ -86,7 +86,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     addCleanUp(pm);
     pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(
         {options.forCuda ? Processor::Cuda : Processor::Cpu, options.vectorBits,
-         options.vectorRegisters}));
+         options.vectorRegisters, options.nativeMaximum}));
   }
   if (stages.produces(Stage::Affine))
     pm.addNestedPass<func::FuncOp>(createTileToAffinePass());

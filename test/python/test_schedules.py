@@ -103,6 +103,7 @@ def draw_schedule(rng, processor, rank):
             for flag in ("copy_planes", "two_passes"):
                 fields[flag] = rng.choice(["true", "false"])
     else:
+        fields["prefetch"] = rng.choice([0, 100])
         fields["defer_nan"] = rng.choice(["true", "false"])
         if rng.random() < 0.5:
             fields["task"] = [int(size) for size in rng.integers(0, 4, rank)]

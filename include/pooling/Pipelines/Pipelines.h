@@ -58,6 +58,7 @@ struct ScheduleOptions {
   /// The CPU's vector registers.
   unsigned vectorBits = 256;
   unsigned vectorRegisters = 16;
+  bool nativeMaximum = false;
 };
 
 /// Adds the stages up to `Stage::Kernel`, which all targets share.

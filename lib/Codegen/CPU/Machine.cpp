@@ -147,7 +147,9 @@ VectorUnit Machine::getVectorUnit() const {
   unsigned registers =
       info.getNumberOfRegisters(info.getRegisterClassForType(/*Vector=*/true));
   // Without a vector unit, LLVM splits vectors over scalar registers.
-  return bits && registers ? VectorUnit{bits, registers} : VectorUnit{128, 8};
+  if (!bits || !registers)
+    return {128, 8};
+  return {bits, registers, machine->getTargetTriple().isAArch64()};
 }
 
 Error Machine::checkRunsOnHost() const {

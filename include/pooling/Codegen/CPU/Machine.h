@@ -33,6 +33,8 @@ struct MachineOptions {
 struct VectorUnit {
   unsigned bits;
   unsigned registers;
+  /// Whether one instruction gives a maximum that propagates NaN.
+  bool hasNativeMaximum = false;
 };
 
 /// Optimises LLVM IR and turns it into position-independent machine code.

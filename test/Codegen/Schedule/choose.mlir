@@ -1,0 +1,95 @@
+// Checks the kind of schedule that each kind of pool gets, and that upstream's
+// clean-ups of the printed linalg change none of them.
+
+// RUN: pooling-opt %s --convert-pooling-to-linalg -o %t.linalg
+// RUN: mlir-opt %t.linalg --canonicalize --cse --linalg-generalize-named-ops -o %t.generic
+
+// DEFINE: %{options} =
+// DEFINE: %{choose} = pooling-opt --pooling-choose-schedule="%{options}" --verify-diagnostics --mlir-print-local-scope
+// DEFINE: %{keep} = grep -oE 'func @[a-z_]+|schedule<[^>]*>'
+// DEFINE: %{run} = %{choose} %t.linalg | %{keep} > %t.schedules && \
+// DEFINE:   %{choose} %t.generic | %{keep} | diff - %t.schedules && \
+// DEFINE:   FileCheck %s --input-file=%t.schedules
+
+// RUN: %{run} --check-prefixes=CHECK,AVX2
+// REDEFINE: %{options} = vector-bits=128 vector-registers=32 native-maximum
+// RUN: %{run} --check-prefixes=CHECK,NEON --implicit-check-not=defer_nan
+// REDEFINE: %{options} = target=cuda
+// RUN: %{run} --check-prefixes=CHECK,CUDA
+
+// CHECK-LABEL: @channels_first
+// AVX2-NEXT: lanes = 8, unroll = 2, task = {{.*}}, prefetch = {{.*}}, defer_nan = true>
+// NEON-NEXT: lanes = 4, unroll = 2, task =
+// CUDA-NEXT: lanes = 2, unroll = 2, block = 256>
+func.func @channels_first(%x: tensor<32x64x112x112xf32>) -> tensor<32x64x56x56xf32> {
+  %y = pooling.max %x axes [2, 3] sliding<kernel = [3, 3], stride = [2, 2], low = [1, 1], high = [1, 1]>
+      : tensor<32x64x112x112xf32> -> tensor<32x64x56x56xf32>
+  return %y : tensor<32x64x56x56xf32>
+}
+
+// CHECK-LABEL: @channels_last
+// AVX2-NEXT: lanes = 16, unroll = 2
+// NEON-NEXT: lanes = 8, unroll = 2
+// CUDA-NEXT: lanes = 8, unroll = 2
+func.func @channels_last(%x: tensor<32x56x56x64xbf16>) -> tensor<32x28x28x64xbf16> {
+  %y = pooling.max %x axes [1, 2] sliding<kernel = [2, 2], stride = [2, 2]>
+      : tensor<32x56x56x64xbf16> -> tensor<32x28x28x64xbf16>
+  return %y : tensor<32x28x28x64xbf16>
+}
+
+// Too little work to wake a thread.
+// CHECK-LABEL: @small
+// AVX2-NEXT: lanes = 8, unroll = 1>
+func.func @small(%x: tensor<4x64xf32>) -> tensor<4x32xf32> {
+  %y = pooling.avg %x axes [1] sliding<kernel = [2], stride = [2]> : tensor<4x64xf32> -> tensor<4x32xf32>
+  return %y : tensor<4x32xf32>
+}
+
+// CHECK-LABEL: @global
+// AVX2-NEXT: lanes = 8, lanes_over = taps
+// CUDA-NEXT: lanes = 4, lanes_over = taps, block = 256, split = 32>
+func.func @global(%x: tensor<64x144x56x56xf32>) -> tensor<64x144x1x1xf32> {
+  %y = pooling.avg %x axes [2, 3] global : tensor<64x144x56x56xf32> -> tensor<64x144x1x1xf32>
+  return %y : tensor<64x144x1x1xf32>
+}
+
+// CHECK-LABEL: @large_window
+// CUDA-NEXT: lanes = 4, {{.*}}two_passes = true>
+func.func @large_window(%x: tensor<8x64x64x32xf32>) -> tensor<8x64x64x32xf32> {
+  %y = pooling.max %x axes [1, 2] sliding<kernel = [15, 15], low = [7, 7], high = [7, 7]>
+      : tensor<8x64x64x32xf32> -> tensor<8x64x64x32xf32>
+  return %y : tensor<8x64x64x32xf32>
+}
+
+// CHECK-LABEL: @odd_rows
+// CUDA-NEXT: copy_planes = true>
+func.func @odd_rows(%x: tensor<64x768x17x17xf32>) -> tensor<64x768x17x17xf32> {
+  %y = pooling.avg %x axes [2, 3] sliding<kernel = [3, 3], low = [1, 1], high = [1, 1]>
+      : tensor<64x768x17x17xf32> -> tensor<64x768x17x17xf32>
+  return %y : tensor<64x768x17x17xf32>
+}
+
+// CHECK-LABEL: @dynamic
+// AVX2-NEXT: lanes = 8, unroll = 2, task =
+// CUDA-NEXT: unroll = 2, block = 256>
+func.func @dynamic(%x: tensor<?x?x?x?xf32>) -> tensor<?x?x?x?xf32> {
+  %y = pooling.max %x axes [2, 3] sliding<kernel = [3, 3], stride = [2, 2], low = [1, 1], high = [1, 1]>
+      : tensor<?x?x?x?xf32> -> tensor<?x?x?x?xf32>
+  return %y : tensor<?x?x?x?xf32>
+}
+
+// CHECK-LABEL: @indices
+// AVX2-NEXT: lanes = 8, unroll = 1
+func.func @indices(%x: tensor<8x65xf32>) -> (tensor<8x32xf32>, tensor<8x32xi64>) {
+  %y, %i = pooling.max %x axes [1] sliding<kernel = [3], stride = [2]> indices<[1]>
+      : tensor<8x65xf32> -> tensor<8x32xf32>, tensor<8x32xi64>
+  return %y, %i : tensor<8x32xf32>, tensor<8x32xi64>
+}
+
+// CHECK-LABEL: @adaptive
+// AVX2-NEXT: lanes = 8, lanes_over = taps
+// CUDA-NEXT: split = 8>
+func.func @adaptive(%x: tensor<8x512x65x65xf32>) -> tensor<8x512x6x6xf32> {
+  %y = pooling.avg %x axes [2, 3] adaptive<size = [6, 6]> : tensor<8x512x65x65xf32> -> tensor<8x512x6x6xf32>
+  return %y : tensor<8x512x6x6xf32>
+}
