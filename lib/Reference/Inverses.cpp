@@ -178,7 +178,7 @@ LogicalResult reference::evaluate(LpGradOp op, Frame &frame) {
       dy /= static_cast<double>(windows.getDivisor(window));
     for (int64_t tap : windows.listTaps(window)) {
       double x = format.load(input, tap);
-      sums[tap] += dy * std::pow((op.getAbs() ? std::abs(x) : x) / y, p - 1);
+      sums[tap] += dy * power((op.getAbs() ? std::abs(x) : x) / y, p - 1);
     }
   };
   return evaluateGradient(op, frame,

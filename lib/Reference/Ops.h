@@ -11,6 +11,7 @@
 
 #include "pooling/Dialect/IR/Pooling.h"
 
+#include <cmath>
 #include <memory>
 
 namespace mlir::pooling::reference {
@@ -45,6 +46,11 @@ LogicalResult evaluate(AvgGradOp op, Frame &frame);
 LogicalResult evaluate(LpGradOp op, Frame &frame);
 /// Evaluates an op of another dialect, or reports that it cannot.
 LogicalResult evaluateUpstreamOp(Operation *op, Frame &frame);
+
+/// Like `std::pow`, except that the square root of -inf is NaN.
+inline double power(double base, double exponent) {
+  return exponent == 0.5 ? std::sqrt(base) : std::pow(base, exponent);
+}
 
 /// Divides the integer `sum` by `divisor` as `rescale` says, which may be null.
 /// `sum` has had the input's zero point taken off; the result is not saturated.

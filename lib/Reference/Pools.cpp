@@ -64,7 +64,7 @@ public:
 
   double norm(const Window &window, double p, double gain, int64_t divisor) {
     double mean = gain * sumPowers(window, p) / static_cast<double>(divisor);
-    return accumulator.convert(std::pow(mean, 1 / p));
+    return accumulator.convert(power(mean, 1 / p));
   }
 
 private:
@@ -76,7 +76,7 @@ private:
   double sumPowers(const Window &window, double p) {
     double sum = 0;
     for (int64_t tap : windows.listTaps(window)) {
-      double term = p == 1 ? load(tap) : std::pow(load(tap), p);
+      double term = p == 1 ? load(tap) : power(load(tap), p);
       sum = accumulator.convert(sum + accumulator.convert(term));
     }
     return sum;

@@ -295,6 +295,9 @@ class Pool:
     def draw_input(self, rng, shape, dtype):
         if self.kind != "lp" and chance(rng, 0.25):
             return draw_extremes(rng, shape, dtype, may_be_huge=self.kind in ("max", "min"))
+        if self.kind == "lp" and chance(rng, 0.15):
+            values = rng.choice([0.0, np.inf, -np.inf, np.nan, 0.5, 1.0], between(rng, 1, 3))
+            return rng.choice(values, shape).astype(dtype)
         fills = ["random", "random", "negative", "ties", "nan", "infinite"]
         if self.kind == "lp" and "abs" not in self.attributes and self.power % 2 != 0:
             # The root of a sum that cancels has no bounded error.

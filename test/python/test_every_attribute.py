@@ -182,3 +182,13 @@ def test_padded_copy_whose_size_overflows_is_refused(sizes):
         }}"""
     with pytest.raises(pooling.Error, match=r"over 2\^52 elements"):
         run(source, [np.zeros((2, 2), np.float32)], "cpu")
+
+
+def test_square_root_of_negative_infinity_is_nan(target):
+    """As in PyTorch. C's `pow` gives +inf."""
+    source = """
+        func.func @main(%x: tensor<2xf32>) -> tensor<1xf32> {
+          %y = pooling.lp %x axes [0] global p 0.5 : tensor<2xf32> -> tensor<1xf32>
+          return %y : tensor<1xf32>
+        }"""
+    Case(source, [np.float32([-np.inf, 1])], [np.float32([np.nan])]).check([target])
