@@ -149,7 +149,8 @@ TEST_F(CAPI, SkipsAndReportsBadIndex) {
     return poolingRun(executable, Unpool, sizes, inputs, &output, workspace,
                       nullptr);
   };
-  EXPECT_REFUSAL(unpool(), POOLING_BAD_INDEX, "index out of range");
+  EXPECT_REFUSAL(unpool(), POOLING_BAD_INDEX,
+                 "an index or a sample out of range");
   EXPECT_THAT(x, ElementsAre(0, 5, 0, 0));
   indices[1] = 3;
   EXPECT_EQ(unpool(), POOLING_SUCCESS);

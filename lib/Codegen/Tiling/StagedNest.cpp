@@ -28,7 +28,7 @@ using namespace mlir;
 using namespace mlir::pooling;
 
 /// Makes `dim` one that is not pooled, and has `size` elements.
-static void leaveUnpooled(PoolDim &dim, WindowAxis &window, Index size) {
+static void leaveUnpooled(PoolDim &dim, WindowAxis &window, const Index &size) {
   window = dim.window = {size, size};
   dim.tapLoop.reset();
 }
