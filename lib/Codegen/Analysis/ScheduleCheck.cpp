@@ -62,13 +62,19 @@ static LogicalResult checkUnrolling(const Pool &pool, ScheduleAttr schedule,
     if (schedule.getTwoPasses() && index == pool.getLastPooledDim() &&
         isBelow(taps, kMaxUnrolledTaps))
       taps = 1;
-    taps = taps * schedule.getTile()[index];
-    if (!isUnrolled(pool, schedule.getUnroll(), index))
+    int64_t size = schedule.getTile()[index];
+    if (!isUnrolled(pool, schedule.getUnroll(), index)) {
+      taps = taps * size;
       continue;
+    }
     if (!dim.window.kernel.getConstant())
       return emitError() << "unrolls dimension " << index
                          << ", whose number of taps is dynamic";
-    taps = taps * dim.window.kernel;
+    // Separable windows share the taps that they have in common.
+    Index step = dim.window.kernel;
+    if (pool.combiner && !pool.hasTables && dim.window.dilation == 1)
+      step = min(step, dim.window.stride);
+    taps = taps * (step * (size - 1) + dim.window.kernel);
   }
   if (!isBelow(taps, kMaxUnrolledTaps * schedule.getOutputLanes()))
     return emitError() << "unrolls " << kMaxUnrolledTaps << " taps or more";

@@ -15,8 +15,11 @@ using namespace mlir::pooling;
 constexpr int64_t kMaxSequentialTaps = 32;
 /// Separable ones share work only where they are unrolled, so they go further
 /// if enough of them overlap.
-constexpr double kMinOverlap = 4;
-constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 64;
+constexpr double kMinOverlap = 3;
+constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 128;
+/// The most pixels of a window from which a tile should take one cache line
+/// each.
+constexpr double kMaxScatteredTaps = 16;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
 /// The operations in a tile at which its size, by spilling registers and
@@ -30,7 +33,6 @@ constexpr double kTileOverhead = 4;
 constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
 /// A prefetch must reach a few misses ahead.
 constexpr int64_t kPrefetchBytes = 4096;
-constexpr double kCacheWays = 8;
 /// Waking a thread takes about as long as this many vector operations.
 constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
@@ -106,6 +108,18 @@ static bool isCached(const Draft &draft) {
   return bytes <= kCachedBytes;
 }
 
+/// Returns how much a tile is slowed by reading memory out of order. Only small
+/// windows can afford to care.
+static double estimateScatter(const Draft &draft, const TileWork &work) {
+  if (isCached(draft) || draft.countTaps() > kMaxSequentialTaps)
+    return 1;
+  // Prefetchers follow a few rows, and only if each is read from end to end.
+  unsigned last = draft.pool->getLastPooledDim();
+  auto pixels =
+      static_cast<double>(last == draft.innermost ? 1 : draft.tile[last]);
+  return 1 + 0.015 * work.rows * pixels;
+}
+
 /// Returns the time for each vector of outputs, in vector operations.
 static double estimateTime(const Draft &draft) {
   TileWork work(draft);
@@ -113,34 +127,39 @@ static double estimateTime(const Draft &draft) {
   const Combiner &combiner = *draft.pool->combiner;
   double loadCost = 0.5 + work.guardedShare;
   if (draft.defersNaN)
- loadCost += 0.5;
- if (combiner.hasIntegerKeys())
- loadCost += 2;
+    loadCost += 0.5;
+  if (combiner.hasIntegerKeys())
+    loadCost += 2;
   else if (combiner.term != draft.pool->tap)
     loadCost += 1;
   double compute =
       (work.loads * loadCost + work.folds + work.outputs + kTileOverhead) /
       work.outputs * work.overrun;
 
-  // Prefetchers follow a few runs of memory better than many, and worst when
-  // they lie within one row.
-  double extraRuns = 0;
-  for (auto [dim, size] : llvm::enumerate(draft.tile))
-    if (dim != draft.innermost)
-      extraRuns += static_cast<double>(size - 1) *
-                   (dim == draft.pool->getLastPooledDim() ? 3 : 1);
-  double memory = work.streamed / work.outputs;
-  if (!isCached(draft))
-    memory *= kStreamCost * std::min(1 + 0.02 * extraRuns, 1.5);
-  // Rows of pixels often lie a multiple of 4 KiB apart, in one set of the
-  // cache.
-  if (!isCached(draft) && !draft.pool->dims[draft.innermost].isPooled())
-    memory *= std::max(work.rows / kCacheWays, 1.0);
-
-  // The two overlap, though not fully.
+  // Computing and moving memory overlap, though not fully.
+  double memory =
+      work.streamed / work.outputs * (isCached(draft) ? 1 : kStreamCost);
   double size = work.unrolledLoads * (1 + work.folds / work.loads);
   return (std::max(compute, memory) + std::min(compute, memory) / 4) *
-         (1 + std::max(size - kSmallTile, size / 8) / kLargeTile);
+         (1 + std::max(size - kSmallTile, size / 8) / kLargeTile) *
+         estimateScatter(draft, work);
+}
+
+static void unrollSeparable(Draft &draft) {
+  const PoolDim &inner = draft.pool->dims[draft.innermost];
+  if (draft.getOverlap() > kMinOverlap) {
+    // A static row takes the fewest instructions for its taps: it folds them by
+    // doubling, and has no scalar border that spells them out.
+    bool hasStaticRow =
+        inner.isPooled() && inner.window.inputSize.getConstant();
+    return draft.unrollUpTo(hasStaticRow ? 4 * kMaxSeparableTaps
+                                         : kMaxSeparableTaps,
+                            kMaxTapsPerDim);
+  }
+  // With little to share, loops that read long runs of channels stream best.
+  if (inner.isPooled() || draft.countTaps() <= kMaxScatteredTaps ||
+      draft.getNumTiles(draft.innermost) < 4)
+    draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
 }
 
 static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
@@ -167,9 +186,7 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   } else if (!pool.combiner) {
     draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   } else if (!isGlobal) {
-    draft.unrollUpTo(draft.getOverlap() > kMinOverlap ? kMaxSeparableTaps
-                                                      : kMaxSequentialTaps,
-                     kMaxTapsPerDim);
+    unrollSeparable(draft);
   }
 
   draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
@@ -194,8 +211,8 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
 static void choosePrefetch(Draft &draft) {
   const Pool &pool = *draft.pool;
   if (pool.hasTables || draft.laneUse == LaneUse::Taps ||
-      !pool.dims[draft.innermost].isPooled() ||
-      isCached(draft) || draft.innermost == 0)
+      !pool.dims[draft.innermost].isPooled() || isCached(draft) ||
+      draft.innermost == 0)
     return;
   unsigned outer = draft.innermost - 1;
   Index nextTile = Index(estimate(draft.getWindow(draft.innermost).inputSize)) *
@@ -240,7 +257,7 @@ ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, CpuTraits cpu) {
   } else {
     vectorizeOutputs(draft, lanes, cpu);
   }
-  
+
   choosePrefetch(draft);
   chooseTasks(draft);
   return draft.getAttr(Processor::Cpu);

@@ -18,7 +18,7 @@ using namespace mlir;
 using namespace mlir::pooling;
 
 /// A longer border is computed by a scalar loop, to bound the size of the code.
-constexpr int64_t kMaxBorderVectors = 8;
+constexpr int64_t kMaxBorderVectors = 16;
 /// Wider pads get an interior tile even if their edge can be repeated.
 constexpr int64_t kMaxFreePads = 2;
 /// Up to this length, a row with constant tables has no loop. Its tiles then
