@@ -118,9 +118,10 @@ def schedule(source, processor):
     return subprocess.run(command, input=source, text=True, capture_output=True, check=True).stdout
 
 
-def test_random_schedule(target, seed):
-    if target not in PROCESSORS:
-        pytest.skip("the interpreter has no schedules")
+@pytest.mark.parametrize("target", PROCESSORS)
+def test_random_schedule(target, seed, targets):
+    if target not in targets:
+        pytest.skip("--targets leaves this target out")
     rng = np.random.default_rng(seed)
     scheduled = ""
     # A window of one tap is no reduction.
