@@ -43,18 +43,18 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    bool deferNaN, int64_t block, int64_t split,
                                    int64_t splitStride, ArrayRef<int64_t> box,
                                    bool copyPlanes, bool twoPasses) {
-  constexpr int64_t kMaxFactor = 1024;
+
   for (auto [name, value] : {std::pair{"lanes", lanes},
                              {"split", split},
                              {"split_stride", splitStride}})
-    if (value < 1 || value > kMaxFactor || !llvm::isPowerOf2_64(value))
+    if (value < 1 || value > kMaxScheduleFactor || !llvm::isPowerOf2_64(value))
       return emitError() << "'" << name << "' must be a power of two up to "
-                         << kMaxFactor << ", but is " << value;
+                         << kMaxScheduleFactor << ", but is " << value;
   for (auto [name, sizes] : {std::pair{"tile", tile}, {"box", box}})
     for (int64_t size : sizes)
-      if (size < 1 || size > kMaxFactor)
+      if (size < 1 || size > kMaxScheduleFactor)
         return emitError() << "'" << name << "' sizes must lie in [1, "
-                           << kMaxFactor << "], but one is " << size;
+                           << kMaxScheduleFactor << "], but one is " << size;
   for (auto [name, sizes] : {std::pair{"task", task}, {"box", box}})
     if (!sizes.empty() && sizes.size() != tile.size())
       return emitError() << "'" << name << "' has " << sizes.size()
@@ -82,8 +82,9 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   if (!task.empty() || prefetch != 0 || deferNaN)
     return emitError() << "'task', 'prefetch' and 'defer_nan' are for cpu";
   int64_t granule = std::max(kWarpSize, split * splitStride);
-  if (block < 1 || block > kMaxFactor || block % granule != 0)
+  if (block < 1 || block > kMaxScheduleFactor || block % granule != 0)
     return emitError() << "'block' must be a multiple of " << granule
-                       << " up to " << kMaxFactor << ", but is " << block;
+                       << " up to " << kMaxScheduleFactor << ", but is "
+                       << block;
   return success();
 }

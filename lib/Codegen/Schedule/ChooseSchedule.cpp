@@ -22,6 +22,9 @@ namespace mlir::pooling {
 using namespace mlir;
 using namespace mlir::pooling;
 
+/// Wider vectors would make tiles larger than a schedule can state.
+constexpr unsigned kMaxVectorBits = 512;
+
 /// Whether `op` reduces one tensor, as opposed to contracting several.
 static bool mayBePool(linalg::LinalgOp op) {
   if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0)
@@ -71,8 +74,9 @@ LogicalResult ChooseSchedulePass::schedule(linalg::GenericOp op) {
         getScheduleAttrName(),
         target == Processor::Cuda
             ? chooseCudaSchedule(*pool)
-            : chooseCpuSchedule(*pool,
-                                {vectorBits, vectorRegisters, nativeMaximum}));
+            : chooseCpuSchedule(
+                  *pool, {std::min(vectorBits.getValue(), kMaxVectorBits),
+                          vectorRegisters, nativeMaximum}));
   FailureOr<ScheduleAttr> checked = getCheckedSchedule(*pool);
   if (succeeded(checked) && checked->getProcessor() != target)
     return op.emitError("the schedule is for ")
@@ -83,8 +87,8 @@ LogicalResult ChooseSchedulePass::schedule(linalg::GenericOp op) {
 
 void ChooseSchedulePass::runOnOperation() {
   func::FuncOp function = getOperation();
-  if (!llvm::isPowerOf2_32(vectorBits) || vectorBits > 2048) {
-    function.emitError("vector-bits must be a power of two up to 2048, but is ")
+  if (!llvm::isPowerOf2_32(vectorBits)) {
+    function.emitError("vector-bits must be a power of two, but is ")
         << vectorBits.getValue();
     return signalPassFailure();
   }

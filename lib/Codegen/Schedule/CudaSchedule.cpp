@@ -48,7 +48,8 @@ static bool prefersTeams(const Draft &draft) {
 }
 
 static void vectorizeChannels(Draft &draft) {
-  if (draft.tablesVaryAlong(draft.innermost))
+  if (draft.pool->dims[draft.innermost].isPooled() ||
+      draft.tablesVaryAlong(draft.innermost))
     return;
   const WindowAxis &window = draft.getWindow(draft.innermost);
   draft.lanes =
@@ -94,7 +95,9 @@ static void formTeams(Draft &draft) {
 /// Gives each thread as many outputs of a row as one 16-byte load leads to.
 static void vectorizeRow(Draft &draft) {
   const WindowAxis &window = draft.getWindow(draft.innermost);
-  if (draft.pool->hasTables || draft.unroll == 0 || !window.low.getConstant())
+  if (draft.pool->hasTables ||
+      !isUnrolled(*draft.pool, draft.unroll, draft.innermost) ||
+      !window.low.getConstant())
     return;
   int64_t chunk =
       alignLanes(kCudaVectorBytes / draft.getTapBytes(), window.inputSize);

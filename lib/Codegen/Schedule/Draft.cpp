@@ -108,7 +108,8 @@ void Draft::searchTile(ArrayRef<unsigned> dims,
     int64_t step = dim == innermost ? lanes : 1;
     int64_t steps =
         llvm::divideCeilSigned(estimate(getWindow(dim).outputSize), step);
-    for (int64_t count = 1; count <= std::min(steps, kMaxSearchedSize);
+    for (int64_t count = 1; count <= std::min({steps, kMaxSearchedSize,
+                                               kMaxScheduleFactor / step});
          ++count) {
       // A smaller tile that needs no more of them leaves less of the last idle.
       int64_t numTiles = llvm::divideCeilSigned(steps, count);

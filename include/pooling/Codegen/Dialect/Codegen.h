@@ -19,6 +19,9 @@
 
 namespace mlir::pooling {
 
+/// Bounds the tiles, lanes, blocks and boxes of a schedule.
+inline constexpr int64_t kMaxScheduleFactor = 1024;
+
 /// Threads in a CUDA warp, and bytes in the widest access of a thread.
 inline constexpr int64_t kWarpSize = 32;
 inline constexpr int64_t kCudaVectorBytes = 16;
