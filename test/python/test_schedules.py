@@ -145,3 +145,31 @@ def test_random_schedule(target, seed, targets):
             raise
         return
     pytest.fail(f"every schedule was refused for:{case.source}")
+
+
+@pytest.mark.parametrize(
+    ("shape", "axes", "kernel", "stride", "flags"),
+    [
+        ([2, 8, 9, 13], [2, 3], 3, 1, "copy_planes = true>"),
+        ([1, 8, 19, 17], [2, 3], 9, 1, "copy_planes = true, two_passes = true>"),
+        ([1, 3, 45, 37], [2, 3], 9, 1, "], two_passes = true>"),
+        ([1, 2, 43, 72], [2, 3], 13, 1, "], two_passes = true>"),
+        ([1, 41, 29, 20], [1, 2], 15, 2, "], two_passes = true>"),
+        ([1, 6, 9, 27, 4], [1, 2, 3], 5, 1, "], two_passes = true>"),
+    ],
+)
+@pytest.mark.parametrize("op", ["max", "sum"])
+def test_chosen_boxes(op, shape, axes, kernel, stride, flags):
+    """Random schedules seldom fit a box, so these shapes are ones that get one."""
+    outputs = [-(-size // stride) if dim in axes else size for dim, size in enumerate(shape)]
+    operand, result = (f"tensor<{'x'.join(map(str, sizes))}xf32>" for sizes in (shape, outputs))
+    window = f"kernel = {[kernel] * len(axes)}, stride = {[stride] * len(axes)}, padding = same_end"
+    source = f"""
+        func.func @main(%x: {operand}) -> {result} {{
+          %y = pooling.{op} %x axes {axes} sliding<{window}> : {operand} -> {result}
+          return %y : {result}
+        }}"""
+    assert flags in schedule(source, "cuda")
+    # Sums of small integers are exact in any order.
+    x = np.random.default_rng(0).integers(-999, 0, shape).astype(np.float32)
+    Case(source, [x], list(run(source, [x], "reference"))).check(["cuda-emulator"])

@@ -97,7 +97,7 @@ func.func @adaptive(%x: tensor<8x512x65x65xf32>) -> tensor<8x512x6x6xf32> {
 // The contiguous dimension is not the last pooled one, and is not unrolled.
 // CHECK-LABEL: @single_column
 // CUDA-NEXT: schedule<cuda
-// CUDA-NOT: lanes
+// CUDA-NOT: , lanes
 func.func @single_column(%x: tensor<4x100x1xf32>) -> tensor<4x60x1xf32> {
   %y = pooling.sum %x axes [1, 2] sliding<kernel = [41, 3], low = [0, 1], high = [0, 1]>
       : tensor<4x100x1xf32> -> tensor<4x60x1xf32>
