@@ -118,10 +118,15 @@ def schedule(source, processor):
     return subprocess.run(command, input=source, text=True, capture_output=True, check=True).stdout
 
 
-@pytest.mark.parametrize("target", PROCESSORS)
-def test_random_schedule(target, seed, targets):
-    if target not in targets:
-        pytest.skip("--targets leaves this target out")
+def pytest_generate_tests(metafunc):
+    """The interpreter has no schedules."""
+    targets = metafunc.config.option.targets.split(",")
+    if "compiled_target" in metafunc.fixturenames:
+        metafunc.parametrize("compiled_target", [name for name in targets if name in PROCESSORS])
+
+
+def test_random_schedule(compiled_target, seed):
+    target = compiled_target
     rng = np.random.default_rng(seed)
     scheduled = ""
     # A window of one tap is no reduction.
