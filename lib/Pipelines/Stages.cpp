@@ -105,8 +105,10 @@ void pooling::buildHostToLLVMPipeline(OpPassManager &pm, StringRef symbol) {
   pm.addPass(createEmitModuleTablePass({symbol.str()}));
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
-  pm.addPass(createSCFToControlFlowPass());
+  // While regions have one block: this pass also merges equal blocks, which
+  // can take minutes for a large tile.
   pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createSCFToControlFlowPass());
   pm.addPass(createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(createFinalizeLLVMPass());

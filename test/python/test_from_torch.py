@@ -127,6 +127,16 @@ def test_arguments_that_are_not_tensors_are_constants():
     assert pooling.from_torch(functional.max_pool2d, X2, 2) == pooling.from_torch(pool, X2)
 
 
+def test_large_tile_of_halves_compiles():
+    """Its many equal blocks are slow to merge."""
+
+    def function(x):
+        values = functional.max_pool2d(x.permute(0, 3, 1, 2), 13, 1, 3)
+        return functional.relu6(values).permute(0, 2, 3, 1)
+
+    check(function, torch.randn(3, 26, 35, 3, generator=GENERATOR).half(), targets=["cpu"])
+
+
 def test_spare_samples_are_dropped(targets):
     def fractional(x, samples):
         return functional.fractional_max_pool2d(x, 2, (3, 4), _random_samples=samples)
