@@ -107,7 +107,7 @@ static void vectorizeRow(Draft &draft) {
 }
 
 /// Returns the time that the pool takes, relative to streaming its tensors
-/// once. The weights were fitted to a sweep of schedules on Hopper GPUs.
+/// once. The weights were fitted to a sweep of schedules on an H200.
 static double estimateTime(const Draft &draft) {
   const Pool &pool = *draft.pool;
   TileWork work(draft);
@@ -120,17 +120,19 @@ static double estimateTime(const Draft &draft) {
     return HUGE_VAL;
 
   double bytes = work.streamed * vectorBytes;
-  double instructions = work.loads * (1 + 2 * words + 2 * work.guardedShare) +
-                        0.7 * work.folds * foldWords +
+  double instructions = work.loads * (1 + 1.6 * words + 2 * work.guardedShare) +
+                        0.6 * work.folds * foldWords +
                         (pool.hasTables ? 60 : 12);
-
-  // Instructions compete with memory at about 8 for each byte. Rows that tiles
-  // share come from the L2 cache again. A large tile scatters a warp's
-  // accesses.
-  double time = 1 + instructions * work.overrun / (8 * bytes) +
-                0.05 * (work.rowOverlap - 1);
-  return time * (1 + bytes / 1000) *
-         std::max(kEnoughThreads / draft.countTiles(), 1.0);
+  // Instructions compete with memory at about 11 for each byte.
+  double time = 1 + instructions * work.overrun / (11 * bytes);
+  if (pool.dims[draft.innermost].isPooled()) {
+    // A block spans several rows, so a tall tile scatters a warp's accesses.
+    time *= 1 + bytes / 600;
+  } else {
+    // A block spans a part of a row, so shared rows come from L2 again.
+    time = (time + 0.14 * (work.rowOverlap - 1)) * (1 + bytes / 2000);
+  }
+  return time * std::max(kEnoughThreads / draft.countTiles(), 1.0);
 }
 
 /// Whether overlapping windows are too large for one tile to share their work,
@@ -164,6 +166,10 @@ static void tileWindows(Draft &draft) {
       llvm::filter_to_vector(llvm::seq(draft.innermost), [&](unsigned dim) {
         return isUnrolled(pool, draft.unroll, dim);
       });
+  // Unpooled dimensions share nothing, and serve only if there is no other.
+  auto isUnpooled = [&](unsigned dim) { return !pool.dims[dim].isPooled(); };
+  if (!llvm::all_of(dims, isUnpooled))
+    llvm::erase_if(dims, isUnpooled);
   draft.searchTile(dims, [&] { return estimateTime(draft); });
 
   // Overlapping windows in rows of odd length would be read an element at a
