@@ -27,6 +27,8 @@ constexpr int64_t kMaxUnrolledEntries = 8;
 constexpr double kLargeTile = 1500;
 /// Up to this size, only the time to compile it counts against a tile.
 constexpr double kSmallTile = 200;
+/// Bounds the time to compile a pool to about a second.
+constexpr double kMaxCodeSize = 6000;
 /// The cost of going from one tile to the next, in vector operations.
 constexpr double kTileOverhead = 4;
 /// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
@@ -120,6 +122,22 @@ static double estimateScatter(const Draft &draft, const TileWork &work) {
   return 1 + 0.015 * work.rows * pixels;
 }
 
+/// Returns how often the code of a tile is repeated, for borders and tails.
+static double countVersions(const Draft &draft) {
+  bool hasBorder = false;
+  for (auto [index, dim] : llvm::enumerate(draft.pool->dims))
+    hasBorder |= index != draft.innermost && draft.getNumTiles(index) > 2 &&
+                 !(dim.window.low.is(0) && dim.window.high.is(0));
+  const PoolDim &row = draft.pool->dims[draft.innermost];
+  std::optional<int64_t> outputs = row.window.outputSize.getConstant();
+  double pieces = 1;
+  if (!outputs || (row.isPooled() && draft.getNumTiles(draft.innermost) > 2))
+    pieces = 3;
+  else if (*outputs % draft.tile[draft.innermost] != 0 && !row.isPooled())
+    pieces = 2;
+  return hasBorder ? 2 * pieces : pieces;
+}
+
 /// Returns the time for each vector of outputs, in vector operations.
 static double estimateTime(const Draft &draft) {
   TileWork work(draft);
@@ -140,6 +158,9 @@ static double estimateTime(const Draft &draft) {
   double memory =
       work.streamed / work.outputs * (isCached(draft) ? 1 : kStreamCost);
   double size = work.unrolledLoads * (1 + work.folds / work.loads);
+  if ((size + work.unrolledLoads * 2 * loadCost) * countVersions(draft) >
+      kMaxCodeSize)
+    return HUGE_VAL;
   return (std::max(compute, memory) + std::min(compute, memory) / 4) *
          (1 + std::max(size - kSmallTile, size / 8) / kLargeTile) *
          estimateScatter(draft, work);
@@ -160,6 +181,18 @@ static void unrollSeparable(Draft &draft) {
   if (inner.isPooled() || draft.countTaps() <= kMaxScatteredTaps ||
       draft.getNumTiles(draft.innermost) < 4)
     draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
+}
+
+static void chooseSeparableTile(Draft &draft) {
+  auto getCost = [&] { return estimateTime(draft); };
+  draft.searchTile(getUnrolledPooledDims(draft), getCost);
+  // A tile of one large window shares nothing. With a loop, a longer one fits.
+  while (draft.unroll > 1 && draft.countTaps() > kMaxSequentialTaps &&
+         TileWork(draft).outputs == 1) {
+    --draft.unroll;
+    draft.defersNaN = false;
+    draft.searchTile(getUnrolledPooledDims(draft), getCost);
+  }
 }
 
 static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
@@ -199,8 +232,7 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   if (isSmall && !isCached(draft) && draft.getNumTiles(draft.innermost) > 1)
     draft.tile[draft.innermost] *= 2;
   if (pool.combiner && !pool.hasTables)
-    draft.searchTile(getUnrolledPooledDims(draft),
-                     [&] { return estimateTime(draft); });
+    chooseSeparableTile(draft);
   if (draft.hasTapLoops() && TileWork(draft).unrolledLoads < 4) {
     int64_t registers = std::min<int64_t>(cpu.numRegisters * 3 / 4, 16);
     addAccumulators(draft, registers / (pool.combiner ? 1 : 4));
