@@ -12,6 +12,8 @@ namespace nb = nanobind;
 using namespace mlir::pooling::python;
 
 NB_MODULE(_native, module) {
+  // An executable may well outlive the interpreter, which is no leak.
+  nb::set_leak_warnings(false);
   PyObject *error = PyErr_NewExceptionWithDoc(
       "pooling.Error", "Any refusal, with the diagnostic as its message.",
       PyExc_Exception, nullptr);

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from cpu.contest import Contest
 from workloads import Workload
 
@@ -25,8 +27,9 @@ def test_resnet50_example():
     assert process.stdout.count(" matches ") == 2
 
 
-def test_examples_of_the_importers_page():
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/importers.md").read_text(), re.DOTALL)
+@pytest.mark.parametrize("page", ["README.md", "docs/importers.md"])
+def test_examples_of_the_docs(page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})
 
