@@ -117,23 +117,33 @@ static double estimateScatter(const Draft &draft, const TileWork &work) {
     return 1;
   // Prefetchers follow a few rows, and only if each is read from end to end.
   unsigned last = draft.pool->getLastPooledDim();
-  auto pixels =
-      static_cast<double>(last == draft.innermost ? 1 : draft.tile[last]);
-  return 1 + 0.015 * work.rows * pixels;
+  if (last == draft.innermost)
+    return 1 + 0.008 * work.rows;
+  // Rows of pixels often share a set of the cache, which holds eight.
+  return (1 + 0.015 * work.rows * static_cast<double>(draft.tile[last])) *
+         (work.rows > 8 ? 1.1 : 1);
+}
+
+static bool hasPartialTile(const Draft &draft, unsigned dim) {
+  return draft.getWindow(dim).outputSize.getConstant().value_or(1) %
+             draft.tile[dim] !=
+         0;
 }
 
 /// Returns how often the code of a tile is repeated, for borders and tails.
 static double countVersions(const Draft &draft) {
   bool hasBorder = false;
   for (auto [index, dim] : llvm::enumerate(draft.pool->dims))
-    hasBorder |= index != draft.innermost && draft.getNumTiles(index) > 2 &&
-                 !(dim.window.low.is(0) && dim.window.high.is(0));
+    hasBorder |= index != draft.innermost &&
+                 (hasPartialTile(draft, index) ||
+                  (draft.getNumTiles(index) > 2 &&
+                   !(dim.window.low.is(0) && dim.window.high.is(0))));
   const PoolDim &row = draft.pool->dims[draft.innermost];
   std::optional<int64_t> outputs = row.window.outputSize.getConstant();
   double pieces = 1;
   if (!outputs || (row.isPooled() && draft.getNumTiles(draft.innermost) > 2))
     pieces = 3;
-  else if (*outputs % draft.tile[draft.innermost] != 0 && !row.isPooled())
+  else if (hasPartialTile(draft, draft.innermost) && !row.isPooled())
     pieces = 2;
   return hasBorder ? 2 * pieces : pieces;
 }
@@ -235,6 +245,11 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
     chooseSeparableTile(draft);
   if (draft.hasTapLoops() && TileWork(draft).unrolledLoads < 4) {
     int64_t registers = std::min<int64_t>(cpu.numRegisters * 3 / 4, 16);
+    // One pass over whole pixels beats two, even if some sums live in memory.
+    if (!inner.isPooled() &&
+        draft.getNumTiles(draft.innermost) <=
+            std::min(2 * registers, kMaxScheduleFactor / draft.lanes))
+      registers *= 2;
     addAccumulators(draft, registers / (pool.combiner ? 1 : 4));
   }
 }

@@ -156,6 +156,14 @@ void CpuNestBuilder::buildInteriorAndBorder() {
   Tile border = tile, interior = tile;
   for (auto [dim, range] : llvm::enumerate(interior.ranges)) {
     const WindowAxis &window = kernel.windows[dim];
+    // Branches around stores would split a tile into blocks, across which the
+    // back end keeps far more values in memory.
+    if (std::exchange(range.mayOverrun, false)) {
+      conditions.push_back(window.outputSize - range.origin - range.size);
+      if (range.lastOrigin)
+        *range.lastOrigin -= range.size;
+    }
+
     // Repeating an edge and clipping a loop cost nothing for each tap, but each
     // guarded position takes a register unless a row of vectors shares it.
     bool hasNarrowPads =
