@@ -33,6 +33,7 @@ constexpr double kMaxCodeSize = 6000;
 constexpr double kTileOverhead = 4;
 /// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
 constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
+constexpr double kLastCacheBytes = 1 << 24;
 /// A prefetch must reach a few misses ahead.
 constexpr int64_t kPrefetchBytes = 4096;
 /// Waking a thread takes about as long as this many vector operations.
@@ -103,11 +104,15 @@ static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
       });
 }
 
-static bool isCached(const Draft &draft) {
+static double estimateInputBytes(const Draft &draft) {
   auto bytes = static_cast<double>(draft.getTapBytes());
   for (const PoolDim &dim : draft.pool->dims)
     bytes *= static_cast<double>(estimate(dim.window.inputSize));
-  return bytes <= kCachedBytes;
+  return bytes;
+}
+
+static bool isCached(const Draft &draft) {
+  return estimateInputBytes(draft) <= kCachedBytes;
 }
 
 /// Returns how much a tile is slowed by reading memory out of order. Only small
@@ -118,9 +123,10 @@ static double estimateScatter(const Draft &draft, const TileWork &work) {
   // Prefetchers follow a few rows, and only if each is read from end to end.
   unsigned last = draft.pool->getLastPooledDim();
   if (last == draft.innermost)
-    return 1 + 0.008 * work.rows;
+    return 1 + work.rows *
+                   (estimateInputBytes(draft) > kLastCacheBytes ? 0.02 : 0.008);
   // Rows of pixels often share a set of the cache, which holds eight.
-  return (1 + 0.015 * work.rows * static_cast<double>(draft.tile[last])) *
+  return (1 + 0.02 * work.rows * static_cast<double>(draft.tile[last])) *
          (work.rows > 8 ? 1.1 : 1);
 }
 
