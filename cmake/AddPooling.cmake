@@ -4,16 +4,18 @@ add_custom_target(pooling-headers)
 
 # Flags and include paths of all code, whether or not it uses MLIR.
 add_library(PoolingOptions INTERFACE)
-target_include_directories(PoolingOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(PoolingOptions INTERFACE
-  -Wall -Wextra -Wno-unused-parameter
+target_include_directories(PoolingOptions INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set(flags -Wall -Wextra -Wno-unused-parameter
   $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Xclang -fno-pch-timestamp>)
+target_compile_options(PoolingOptions INTERFACE "$<BUILD_INTERFACE:${flags}>")
 
 # Only the shared MLIR and LLVM may be linked: a second, static copy of either
 # has its own TypeIDs and crashes a host that loads us.
 add_library(PoolingMLIR INTERFACE)
 target_include_directories(PoolingMLIR SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+  "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS};${PROJECT_BINARY_DIR}/include>")
+target_compile_features(PoolingMLIR INTERFACE $<INSTALL_INTERFACE:cxx_std_17>)
 target_link_libraries(PoolingMLIR INTERFACE PoolingOptions MLIR LLVM)
 
 add_library(PoolingPrecompiled OBJECT ${PROJECT_SOURCE_DIR}/cmake/Precompiled.cpp)
@@ -23,7 +25,8 @@ target_precompile_headers(PoolingPrecompiled PRIVATE
 
 # Makes `target` compile against MLIR, with the shared precompiled header.
 function(pooling_use_mlir target)
-  target_link_libraries(${target} PUBLIC PoolingMLIR)
+  # Users of the installed C API need no MLIR.
+  target_link_libraries(${target} PUBLIC $<BUILD_INTERFACE:PoolingMLIR>)
   target_precompile_headers(${target} REUSE_FROM PoolingPrecompiled)
   add_dependencies(${target} pooling-headers)
   # Clang refuses a PIC header in a PIE file.
@@ -31,12 +34,15 @@ function(pooling_use_mlir target)
   target_compile_options(${target} PRIVATE -fPIC)
 endfunction()
 
-# add_pooling_library(<name> <sources>... [LINK_LIBS <libraries>...])
+# add_pooling_library(<name> <sources>... [NO_INSTALL] [LINK_LIBS <libraries>...])
 function(add_pooling_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" LINK_LIBS)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG NO_INSTALL "" LINK_LIBS)
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   pooling_use_mlir(${name})
-  target_link_libraries(${name} PUBLIC ${ARG_LINK_LIBS})
+  target_link_libraries(${name} PUBLIC PoolingMLIR ${ARG_LINK_LIBS})
+  if(NOT ARG_NO_INSTALL)
+    set_property(GLOBAL APPEND PROPERTY POOLING_MLIR_LIBRARIES ${name})
+  endif()
 endfunction()
 
 # add_pooling_executable(<name> <sources>... [LINK_LIBS <libraries>...])

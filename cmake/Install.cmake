@@ -1,19 +1,54 @@
 # What `cmake --install` and `pip install` put in place. In a wheel, the prefix
 # is the package's own folder. LLVM and MLIR stay where they were found.
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-set(tools pooling-compile pooling-opt pooling-run)
-set(libraries Pooling PoolingCuda PoolingEmulator PoolingRuntime)
+set(tools pooling-compile pooling-lsp-server pooling-opt pooling-run)
+set(shared_libraries Pooling PoolingCuda PoolingEmulator PoolingPlugin PoolingRuntime)
+get_property(mlir_libraries GLOBAL PROPERTY POOLING_MLIR_LIBRARIES)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(${tools} PROPERTIES
   INSTALL_RPATH "$ORIGIN/${bin_to_lib};${LLVM_LIBRARY_DIR}")
-set_target_properties(${libraries} PROPERTIES INSTALL_RPATH "$ORIGIN;${LLVM_LIBRARY_DIR}")
-install(TARGETS ${tools} ${libraries})
-install(DIRECTORY include/pooling-c TYPE INCLUDE)
+set_target_properties(${shared_libraries} PROPERTIES
+  INSTALL_RPATH "$ORIGIN;${LLVM_LIBRARY_DIR}")
 
-if(SKBUILD)
-  set_target_properties(PoolingPython PROPERTIES
-    INSTALL_RPATH "$ORIGIN/${CMAKE_INSTALL_LIBDIR};${LLVM_LIBRARY_DIR}")
-  install(TARGETS PoolingPython LIBRARY DESTINATION .)
+# PoolingDialect is Pooling::Dialect, both installed and in a subproject.
+foreach(target IN LISTS tools shared_libraries mlir_libraries ITEMS PoolingMLIR PoolingOptions)
+  string(REGEX REPLACE "^Pooling" "" name ${target})
+  if(target STREQUAL "Pooling")
+    set(name CAPI)
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  if(target IN_LIST tools)
+    add_executable(Pooling::${name} ALIAS ${target})
+  else()
+    add_library(Pooling::${name} ALIAS ${target})
+  endif()
+endforeach()
+
+# Two sets of targets, so that a C project needs no MLIR to configure.
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Pooling)
+install(TARGETS ${tools} ${shared_libraries} PoolingOptions EXPORT PoolingTargets
+  LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
+  INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ${mlir_libraries} PoolingMLIR EXPORT PoolingMLIRTargets)
+install(EXPORT PoolingTargets NAMESPACE Pooling:: DESTINATION ${package_dir})
+install(EXPORT PoolingMLIRTargets NAMESPACE Pooling:: DESTINATION ${package_dir})
+
+configure_package_config_file(cmake/PoolingConfig.cmake.in cmake/PoolingConfig.cmake
+  INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(cmake/PoolingConfigVersion.cmake
+  COMPATIBILITY SameMajorVersion)
+install(FILES
+  ${PROJECT_BINARY_DIR}/cmake/PoolingConfig.cmake
+  ${PROJECT_BINARY_DIR}/cmake/PoolingConfigVersion.cmake
+  DESTINATION ${package_dir})
+
+install(DIRECTORY include/pooling include/pooling-c ${PROJECT_BINARY_DIR}/include/pooling
+  TYPE INCLUDE FILES_MATCHING
+  PATTERN *.h PATTERN *.h.inc PATTERN *.td PATTERN CMakeFiles EXCLUDE)
+
+if(POOLING_BUILD_PYTHON)
+  include(cmake/InstallPython.cmake)
 endif()

@@ -26,3 +26,7 @@ list(TRANSFORM entries REPLACE "/.*" "")
 foreach(entry IN LISTS entries)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/pooling/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
+
+set(POOLING_INSTALL_PYTHONDIR
+  lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages
+  CACHE STRING "Where the Python package is installed, within the prefix")

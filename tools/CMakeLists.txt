@@ -1,4 +1,6 @@
 add_subdirectory(common)
+add_subdirectory(plugin)
 add_subdirectory(pooling-compile)
+add_subdirectory(pooling-lsp-server)
 add_subdirectory(pooling-opt)
 add_subdirectory(pooling-run)

@@ -36,3 +36,12 @@ def _sets_own(metafunc, name):
 def targets(pytestconfig):
     """All targets at once, for a test whose set-up is too slow to repeat."""
     return pytestconfig.option.targets.split(",")
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """The project, installed in a temporary prefix."""
+    # It imports the harness, which must wait for the settings above.
+    from installation import Installation
+
+    return Installation.create(tmp_path_factory.mktemp("installed"))

@@ -4,12 +4,15 @@ import ctypes
 import math
 import mmap
 from dataclasses import dataclass
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
 
 import pooling
 
+BUILD = Path(pooling.__file__).parents[2]
+SANITIZED = hasattr(ctypes.CDLL(None), "__asan_init")
 FLOATS = [np.float32, np.float64, np.float16, ml_dtypes.bfloat16]
 
 _mprotect = ctypes.CDLL(None, use_errno=True).mprotect

@@ -1,0 +1,1 @@
+add_pooling_executable(pooling-lsp-server pooling-lsp-server.cpp LINK_LIBS PoolingPipelines)
