@@ -95,19 +95,12 @@ class Workload:
         """Returns a function from `make_inputs()` to `make_outputs()`."""
         if batch is not None:
             return self.with_batch(batch).mlir(function=function)
-        element = "ui8" if self.dtype == "u8" else self.dtype
-        operands = {"%x": _tensor_type(self.stored(self.shape), element)}
-        if self.op == "fractional_max":
-            operands["%samples"] = _tensor_type(self._samples_shape, "f32")
-        results = {"%y": _tensor_type(self.stored(self.output_shape), element)}
-        if self.returns_indices:
-            results["%indices"] = _tensor_type(self.stored(self.output_shape), "i64")
-
+        operands, results = self._operands, self._results
         arguments = ", ".join(f"{name}: {type_}" for name, type_ in operands.items())
         result_names, result_types = ", ".join(results), ", ".join(results.values())
         return (
             f"func.func @{function}({arguments}) -> ({result_types}) {{\n"
-            f"  {result_names} = {self._mlir_op(', '.join(operands))}\n"
+            f"  {result_names} = {self._mlir_op()}\n"
             f"      : {', '.join(operands.values())} -> {result_types}\n"
             f"  return {result_names} : {result_types}\n"
             "}\n"
@@ -139,7 +132,7 @@ class Workload:
         # PyTorch's two-dimensional samples are ordered width first.
         return data, inputs[1].flip(-1) if self.spatial_rank == 2 else inputs[1]
 
-    def torch_pool(self, x: torch.Tensor, samples: torch.Tensor | None = None) -> Tensors:
+    def torch_pool(self, x: torch.Tensor, *samples: torch.Tensor) -> Tensors:
         """The same pool as a PyTorch user writes it."""
         rank = self.spatial_rank
         window = (self.kernel, self.stride, self.pad)
@@ -160,7 +153,7 @@ class Workload:
                 )
             case "fractional_max":
                 result = getattr(functional, f"fractional_max_pool{rank}d")(
-                    x, self.kernel, self.out, _random_samples=samples
+                    x, self.kernel, self.out, _random_samples=samples[0]
                 )
             case _:
                 raise ValueError(f"{self.name}: unknown op {self.op!r}")
@@ -171,7 +164,10 @@ class Workload:
         data, *rest = self.torch_arguments(inputs)
         # PyTorch pools bytes only on the CPU, and channels-last only in tiny planes.
         values, *indices = self.torch_pool(data.float(), *rest)
-        results = (values.to(data.dtype), *indices)
+        return self.from_torch((values.to(data.dtype), *indices))
+
+    def from_torch(self, results: Tensors) -> Tensors:
+        """Turns the results of `torch_pool` into views shaped like `make_outputs()`."""
         return tuple(r.movedim(1, -1) if self.channels_last else r for r in results)
 
     def check(self, inputs: Tensors, outputs: Tensors) -> None:
@@ -187,7 +183,27 @@ class Workload:
     def _samples_shape(self) -> tuple[int, ...]:
         return (*self.shape[:2], self.spatial_rank)
 
-    def _mlir_op(self, operands: str) -> str:
+    def tensor_type(self, shape: Sequence[int], element: str = "") -> str:
+        """The MLIR type that holds N, C, spatial of `shape`, by default with the row's elements."""
+        element = element or ("ui8" if self.dtype == "u8" else self.dtype)
+        return _tensor_type(self.stored(shape), element)
+
+    @property
+    def _operands(self) -> dict[str, str]:
+        operands = {"%x": self.tensor_type(self.shape)}
+        if self.op == "fractional_max":
+            operands["%samples"] = _tensor_type(self._samples_shape, "f32")
+        return operands
+
+    @property
+    def _results(self) -> dict[str, str]:
+        results = {"%y": self.tensor_type(self.output_shape)}
+        if self.returns_indices:
+            results["%indices"] = self.tensor_type(self.output_shape, "i64")
+        return results
+
+    def _mlir_op(self, name: str = "") -> str:
+        """The row's op without its types, or the op called `name` with the same attributes."""
         first_axis = 1 if self.channels_last else 2
         axes = list(range(first_axis, first_axis + self.spatial_rank))
         sliding = (
@@ -195,7 +211,7 @@ class Workload:
             f"low = {list(self.pad)}, high = {list(self.pad)}"
             f"{', rounding = ceil_drop' if self.ceil else ''}>"
         )
-        name, attributes = {
+        pool, attributes = {
             "max": ("max", sliding),
             "max_index": ("max", f"{sliding} indices<{axes}>"),
             "avg": ("avg", f"{sliding} divisor<{'padded' if self.count_pad else 'valid'}>"),
@@ -207,17 +223,17 @@ class Workload:
                 f"fractional<size = {list(self.out)}, kernel = {list(self.kernel)}>",
             ),
         }[self.op]
-        return f"pooling.{name} {operands} axes {axes} {attributes}"
+        return f"pooling.{name or pool} {', '.join(self._operands)} axes {axes} {attributes}"
 
 
 def _tensor_type(shape: Sequence[int], element: str) -> str:
     return f"tensor<{'x'.join(map(str, shape))}x{element}>"
 
 
-def load_workloads() -> list[Workload]:
+def load_workloads(path: Path | None = None) -> list[Workload]:
     """Returns each row channels-first and, if it has several channels, channels-last."""
     workloads = []
-    for row in json.loads(Path(__file__).with_name("workloads.json").read_text()):
+    for row in json.loads((path or Path(__file__).with_name("workloads.json")).read_text()):
         lists = {key: tuple(value) for key, value in row.items() if isinstance(value, list)}
         workload = Workload(**(row | lists))
         workloads.append(workload)

@@ -1,4 +1,8 @@
-"""Times the rows of `workloads.json` on the CPU, beside their peers and the memory floor."""
+"""Times pools on the CPU, beside their peers and the memory floor."""
+
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
 
 # The contestants' names on the command line and in results.json, and their titles.
 PEERS = {
@@ -7,8 +11,23 @@ PEERS = {
     "eager": "PyTorch",
     "compile": "torch.compile",
 }
-CONTESTANTS = {"pooling": "pooling", **PEERS, "floor": "floor"}
+# Not a peer: it only shows what the schedules and the vectoriser add.
+BASELINE = {"upstream": "upstream MLIR"}
+RIVALS = PEERS | BASELINE
+
+GROUPS = {
+    "main": "The rows of `workloads.json`",
+    "networks": "Other networks",
+    "gradients": "Gradients",
+    "quantized": "Quantized",
+    "dynamic": "Dynamic sizes",
+    "dialects": "Entry from other dialects",
+    "avx2": "The rows of `workloads.json`, held to AVX2",
+    "batch": "Ten times the batch",
+    "compile": "Compile time and code size",
+    "calls": "Calls from Python",
+}
 
 
 class UnsupportedError(Exception):
-    """The peer has no such pool."""
+    """The contestant has no such pool."""

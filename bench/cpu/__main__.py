@@ -9,10 +9,8 @@ import re
 import sys
 from pathlib import Path
 
-from . import PEERS
+from . import BUILD, GROUPS, RIVALS, isa
 from .onednn import OneDnn
-
-BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
 def _thread_count(text: str) -> int:
@@ -23,6 +21,9 @@ def _thread_count(text: str) -> int:
 
 def _make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="bench/cpu/run", description=__doc__)
+    parser.add_argument(
+        "--groups", nargs="+", choices=GROUPS, default=list(GROUPS), help="default: all of them"
+    )
     parser.add_argument(
         "--rows", default="", metavar="REGEX", help="the rows to run, such as 'stem-b1/|yolo.*last'"
     )
@@ -35,7 +36,7 @@ def _make_parser() -> argparse.ArgumentParser:
         help="default: 1, and all cores",
     )
     parser.add_argument(
-        "--peers", nargs="*", choices=PEERS, default=list(PEERS), help="default: all of them"
+        "--peers", nargs="*", choices=RIVALS, default=list(RIVALS), help="default: all of them"
     )
     parser.add_argument(
         "--onednn",
@@ -51,6 +52,19 @@ def _make_parser() -> argparse.ArgumentParser:
         metavar="FOLDER",
         help="default: build/bench/cpu",
     )
+    parser.add_argument("--avx2", action="store_true", help="hold every contestant to AVX2")
+    parser.add_argument(
+        "--variants",
+        nargs="+",
+        type=argparse.FileType(),
+        default=[],
+        metavar="FILE",
+        help="time these sources of one row, such as edited schedules, in place of the peers",
+    )
+    parser.add_argument(
+        "--print-mlir", action="store_true", help="print the rows' sources, and time nothing"
+    )
+    parser.add_argument("--no-chart", action="store_true", help="write no chart.svg")
     return parser
 
 
@@ -62,26 +76,33 @@ def main() -> int:
         options.output.mkdir(parents=True, exist_ok=True)
     except (re.error, OSError) as error:
         parser.error(f"bad --rows or --output: {error}")
+    if options.avx2:
+        if not isa.host_has("avx2"):
+            parser.error("--avx2 needs a CPU with AVX2")
+        isa.hold_to_avx2()
     try:
-        onednn = OneDnn(options.onednn) if "onednn" in options.peers else None
+        needs_onednn = "onednn" in options.peers and not options.print_mlir
+        onednn = OneDnn(options.onednn) if needs_onednn else None
     except OSError as error:
         parser.error(f"{error}\nGive oneDNN 3's folder as --onednn, or leave it out of --peers.")
 
     # oneDNN may need a newer C++ library than the system's, which these imports would load.
-    from workloads import load_workloads
+    from .rows import load_groups
+    from .session import Session, print_sources
 
-    from .contest import Contest
-
-    labels = {row.label: row for row in load_workloads()}
-    rows = [row for label, row in labels.items() if pattern.search(label)]
-    if not rows:
+    known = {name: rows for name, rows in load_groups().items() if name in options.groups}
+    groups = {name: [row for row in known[name] if pattern.search(row.label)] for name in known}
+    if known and not any(groups.values()):
+        labels = dict.fromkeys(row.label for rows in known.values() for row in rows)
         parser.error(f"'{options.rows}' matches none of the rows: {', '.join(labels)}")
+    if options.print_mlir:
+        print_sources(groups)
+        return 0
 
-    report = Contest(options.peers, onednn).run(rows, options.threads)
-    report.save(options.output)
-    print(report.markdown())
-    print(f"Wrote results.md, results.json and chart.svg to {options.output}", file=sys.stderr)
-    return 0 if report.is_correct else 1
+    session = Session(options, onednn)
+    session.run(groups)
+    session.save()
+    return 0 if session.report.is_correct else 1
 
 
 if __name__ == "__main__":

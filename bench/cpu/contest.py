@@ -1,65 +1,59 @@
-"""Checks and then times every contestant, row by row."""
+"""Checks and then times every contestant on a row."""
 
 import functools
-import itertools
-import platform
-import re
-import sys
 import time
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
-import onnxruntime
 import torch
 
 from workloads import Workload
 
-from . import UnsupportedError, contestants
+from . import UnsupportedError, contestants, upstream
 from .contestants import Contestant, Entry
 from .onednn import OneDnn
-from .report import Report, Result
+from .results import Result
+from .rows import is_classic, is_light
+from .sources import Source
 from .timing import foreign_seconds, measure
 
 
-def _describe_processor() -> str:
-    name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"{name[1] if name else platform.machine()} ({torch.backends.cpu.get_cpu_capability()})"
-
-
 class Contest:
-    def __init__(self, peers: Sequence[str], onednn: OneDnn | None) -> None:
+    def __init__(self, rivals: Sequence[str], onednn: OneDnn | None) -> None:
         known: dict[str, Contestant] = {
-            "onnxruntime": contestants.onnx_runtime,
             "eager": contestants.eager,
             "compile": contestants.compiled,
+            "upstream": upstream.prepare,
         }
-        self._versions = {"PyTorch": str(torch.__version__)}
-        if "onnxruntime" in peers:
-            self._versions["ONNX Runtime"] = onnxruntime.__version__
+        self.versions = {"PyTorch": str(torch.__version__)}
+        if "onnxruntime" in rivals:
+            from . import onnx_runtime  # Takes a second, which a run without it is spared.
+
+            known["onnxruntime"] = onnx_runtime.prepare
+            self.versions["ONNX Runtime"] = onnx_runtime.VERSION
         if onednn:
             known["onednn"] = functools.partial(contestants.onednn, onednn)
-            self._versions["oneDNN"] = onednn.version
-        self._contestants = {"pooling": contestants.ours} | {name: known[name] for name in peers}
+            self.versions["oneDNN"] = onednn.version
+        self._rivals = {name: known[name] for name in rivals}
 
-    def run(self, rows: Sequence[Workload], thread_counts: Sequence[int]) -> Report:
-        report = Report(_describe_processor(), self._versions)
-        started = time.monotonic()
-        jobs = list(itertools.product(thread_counts, rows))
-        for number, (threads, row) in enumerate(jobs, 1):
-            progress = f"[{number:2}/{len(jobs)}, {time.monotonic() - started:3.0f} s]"
-            print(f"{progress} {row.label} on {threads}:", end=" ", file=sys.stderr, flush=True)
-            report.results.append(self._run_row(row, threads))
-            print(report.results[-1], file=sys.stderr)
-        return report
+    def run(
+        self, group: str, row: Workload, threads: int, variants: Mapping[str, Source]
+    ) -> Result:
+        """Times the pooling op beside its `variants`, or beside its rivals if there are none."""
+        sources = {"pooling": Workload.mlir, **variants}
+        entrants: dict[str, Contestant] = {
+            name: functools.partial(contestants.ours, source) for name, source in sources.items()
+        }
+        if not variants:
+            entrants |= self._rivals
+        if group == "networks":
+            entrants.pop("upstream", None)
 
-    def _run_row(self, row: Workload, threads: int) -> Result:
         torch.set_num_threads(threads)
-        is_classic = row.dtype == "f32" and row.op in ("max", "avg", "global_avg")
-        result = Result(row.label, threads, is_classic)
+        result = Result(group, row.label, threads, is_classic(row), is_light(row))
         inputs = row.make_inputs()
         expected = row.expected_outputs(inputs)
         entries: dict[str, Entry] = {}
-        for name, prepare in self._contestants.items():
+        for name, prepare in entrants.items():
             try:
                 entry = prepare(row, inputs, threads)
                 row.compare(entry.results(), expected)

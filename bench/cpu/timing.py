@@ -9,7 +9,7 @@ from pathlib import Path
 ROUNDS = 9
 TURN_SECONDS = 0.015
 # A slow call sits out the rounds after the third, once it has had this long.
-CALL_BUDGET_SECONDS = 1.0
+CALL_BUDGET_SECONDS = 0.3
 LEAST_ROUNDS = 3
 # Longer than the kernel's tick, at which it adds up the time of other threads.
 NAP_SECONDS = 0.005

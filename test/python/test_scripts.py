@@ -9,7 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from cpu import sources
 from cpu.contest import Contest
+from cpu.goals import judge
+from cpu.report import markdown
+from cpu.results import Report, Result
 from workloads import Workload
 
 ROOT = Path(__file__).parents[2]
@@ -35,27 +39,45 @@ def test_examples_of_the_docs(page):
 
 
 def test_cpu_benchmark(tmp_path):
-    options = ["--rows", "densenet", "--threads", "1", "--peers", "onnxruntime", "eager"]
+    rows = "densenet|stem-b1-grad/last|branch-u8/last"
+    options = ["--rows", rows, "--threads", "1", "--peers", "onnxruntime", "eager", "upstream"]
     process = run_python("-m", "cpu", *options, "--output", tmp_path)
     assert process.returncode == 0, process.stderr
-    results = json.loads((tmp_path / "results.json").read_text())["results"]
-    assert {result["row"]: list(result["seconds"]) for result in results} == {
-        "densenet-transition/first": ["pooling", "onnxruntime", "eager", "floor"],
-        "densenet-transition/last": ["pooling", "eager", "floor"],
+    report = json.loads((tmp_path / "results.json").read_text())
+    timed = {r["row"]: " ".join(r["seconds"]) for r in report["results"] if r["group"] != "avx2"}
+    assert timed == {
+        "densenet-transition/first": "pooling onnxruntime eager upstream floor",
+        "densenet-transition/last": "pooling eager upstream floor",
+        "resnet50-stem-b1-grad/last": "pooling eager upstream floor",
+        "inception3-branch-u8/last": "pooling onnxruntime eager upstream floor",
     }
+    assert [compilation["row"] for compilation in report["compilations"]] == list(timed)
     assert "densenet-transition/last" in (tmp_path / "results.md").read_text()
     assert "densenet-transition/last" in (tmp_path / "chart.svg").read_text()
 
 
 def test_cpu_benchmark_does_not_time_a_wrong_result(monkeypatch):
-    row = Workload("small", "max", (1, 2, 4), "f32", kernel=(2,), stride=(2,), pad=(0,))
-    source = row.mlir().replace("pooling.max", "pooling.min")
-    monkeypatch.setattr(Workload, "mlir", lambda _: source)
+    row = Workload("small", "max", (1, 2, 4, 4), "f32", True, (3, 3), (2, 2), (1, 1))
+    variants = {"dynamic": sources.dynamic, "linalg": sources.linalg}
+    variants["wrong"] = lambda row: row.mlir().replace("pooling.max", "pooling.min")
     monkeypatch.setattr("torch.set_num_threads", lambda _: None)
-    report = Contest([], None).run([row], [1])
+    report = Report("", {}, [Contest([], None).run("dynamic", row, 1, variants)])
     assert not report.is_correct
-    assert list(report.results[0].seconds) == ["floor"]
-    assert "pooling failed on small/first: AssertionError" in report.markdown()
+    assert list(report.results[0].seconds) == ["pooling", "dynamic", "linalg", "floor"]
+    assert "wrong failed on small/last: AssertionError" in markdown(report)
+
+
+def test_cpu_benchmark_judges_by_the_fastest_peer():
+    def result(row, is_light, **seconds):
+        return Result("main", row, 1, True, is_light, {"pooling": 2, "upstream": 1, **seconds})
+
+    results = [
+        result("a", True, onednn=36, eager=50, floor=1),
+        result("b", False, eager=1, floor=2),
+    ]
+    verdicts = [(v.value, v.is_met, v.row) for v in judge(Report("", {}, results))]
+    assert verdicts[1:] == [(0.5, False, "b"), (2, False, "")]
+    assert verdicts[0][0] == pytest.approx(3)
 
 
 def test_count_of_tests_includes_a_suite_without_a_report(tmp_path):
