@@ -76,6 +76,8 @@ def main() -> int:
         options.output.mkdir(parents=True, exist_ok=True)
     except (re.error, OSError) as error:
         parser.error(f"bad --rows or --output: {error}")
+    # Every compilation must be a real one.
+    os.environ["POOLING_CACHE_DIR"] = ""
     if options.avx2:
         if not isa.host_has("avx2"):
             parser.error("--avx2 needs a CPU with AVX2")

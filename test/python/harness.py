@@ -10,6 +10,7 @@ import ml_dtypes
 import numpy as np
 
 import pooling
+from instruction_sets import EMULATORS, X86, compile_for_x86
 
 BUILD = Path(pooling.__file__).parents[2]
 SANITIZED = hasattr(ctypes.CDLL(None), "__asan_init")
@@ -58,7 +59,11 @@ def run_guarded(function, inputs):
 
 
 def run(source, inputs, target, threads=None):
-    """Compiles and runs `source`. The targets other than `cpu` check bounds themselves."""
+    """Compiles and runs `source`. The emulators and the interpreter check bounds themselves."""
+    if target in EMULATORS:
+        return EMULATORS[target]().run(source, inputs)
+    if target in X86:
+        return run_guarded(compile_for_x86(source, target, threads), inputs)
     executable = pooling.compile(source, target=target, threads=threads)
     return run_guarded(executable, inputs) if target == "cpu" else as_tuple(executable(*inputs))
 

@@ -4,8 +4,9 @@
 `--first-seed N --cases 1` repeats the case `test_random_case[N]`.
 """
 
+import contextlib
+
 import numpy as np
-import pytest
 import torch
 
 import onnx_cases
@@ -21,16 +22,23 @@ FAMILIES = [
 ]
 
 
-@pytest.fixture(autouse=True)
+@contextlib.contextmanager
 def _serial_oracle():
     """With several threads, PyTorch's unpool lets any duplicate index win."""
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    yield
-    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
-def test_random_case(seed, targets):
+@_serial_oracle()
+def check_case(seed, targets):
     rng = np.random.default_rng(seed)
     case = FAMILIES[seed % len(FAMILIES)](rng)
     case.check(targets, threads=pick(rng, 1, 2, 3))
+
+
+def test_random_case(seed, targets):
+    check_case(seed, targets)

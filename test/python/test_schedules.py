@@ -5,7 +5,7 @@ The chosen schedules reach only some of the tiler, so these are drawn at random.
 
 import math
 import re
-import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import ml_dtypes
@@ -13,11 +13,15 @@ import numpy as np
 import pytest
 
 import pooling
+import test_every_attribute
+from geometry import chance, pick
 from harness import Case, make_data, run, sum_tolerance
+from instruction_sets import emit
 
-POOLING_OPT = Path(pooling.__file__).parents[2] / "bin" / "pooling-opt"
-SCHEDULE = re.compile(r"#pooling_codegen\.schedule<[^>]*>")
-PROCESSORS = {"cpu": "cpu", "cuda": "cuda", "cuda-emulator": "cuda"}
+SCHEDULE = re.compile(r"#pooling_codegen\.schedule<\w+, tile = \[(?P<tile>[^\]]*)\][^>]*>")
+REFUSAL = re.compile("the schedule |'box' goes with")
+MOST_CASES, MOST_SCHEDULES = 200, 12
+MOST_VECTORS_IN_A_TILE = 30
 TYPES = {"f32": np.float32, "f64": np.float64, "f16": np.float16, "bf16": ml_dtypes.bfloat16}
 TYPES |= {"i8": np.int8}
 
@@ -86,70 +90,101 @@ def draw_case(rng):
     return Case(source, [x], expected, tolerance)
 
 
-def draw_schedule(rng, processor, rank):
-    lanes = int(rng.choice([1, 2, 4, 8, 16]))
-    tile = [int(rng.choice([1, 1, 2, 3, 5])) for _ in range(rank)]
-    fields = {"lanes": lanes, "unroll": int(rng.choice([0, 1, 2, 2]))}
-    if rng.random() < 0.3:
-        fields["lanes_over"] = "taps"
-    else:
+def draw_fields(rng, processor, rank):
+    """Any values for a schedule's fields. Those that the compiler refuses are drawn again."""
+    lanes = pick(rng, 1, 2, 4, 8, 16, *[32, 64] * (processor == "cpu"))
+    tile = [pick(rng, 1, 1, 2, 3, 5) for _ in range(rank)]
+    while math.prod(tile) > MOST_VECTORS_IN_A_TILE:
+        tile[rng.integers(rank)] = 1
+    fields = {"tile": tile, "lanes": lanes, "unroll": pick(rng, 0, 1, 2, 2, 3)}
+    fields["lanes_over"] = "taps" if chance(rng, 0.3) else "outputs"
+    if fields["lanes_over"] == "outputs":
         tile[-1] = min(tile[-1], 3) * lanes
     if processor == "cuda":
         fields["block"] = 128
-        if rng.random() < 0.4:
-            fields |= {"split": rng.choice([2, 8, 32]), "split_stride": rng.choice([1, 1, 4])}
-        elif rng.random() < 0.5:
-            fields["box"] = [int(size) for size in rng.choice([1, 2, 3, 80, 80], rank)]
-            for flag in ("copy_planes", "two_passes"):
-                fields[flag] = rng.choice(["true", "false"])
+        if chance(rng, 0.4):
+            fields |= {"split": pick(rng, 2, 8, 32), "split_stride": pick(rng, 1, 1, 4)}
+        elif chance(rng, 0.5):
+            fields["box"] = [pick(rng, 1, 2, 3, 80, 80) for _ in range(rank)]
+            fields |= {flag: chance(rng, 0.5) for flag in ("copy_planes", "two_passes")}
     else:
-        fields["prefetch"] = rng.choice([0, 100])
-        fields["defer_nan"] = rng.choice(["true", "false"])
-        if rng.random() < 0.5:
-            fields["task"] = [int(size) for size in rng.integers(0, 4, rank)]
-    text = ", ".join(f"{name} = {value}" for name, value in fields.items())
-    return f"#pooling_codegen.schedule<{processor}, tile = {tile}, {text}>"
+        fields["prefetch"] = pick(rng, 0, 100)
+        fields["defer_nan"] = chance(rng, 0.3)
+        if chance(rng, 0.5):
+            fields["task"] = rng.integers(0, 4, rank).tolist()
+    return fields
+
+
+def has_lanes(fields, over, least=2):
+    return fields["lanes_over"] == over and fields["lanes"] >= least
+
+
+# The seeds take these in turn. A new field needs a draw above, and a kind here.
+KINDS = {
+    "cpu": {
+        "scalar": lambda fields: fields["lanes"] == 1,
+        "lanes over outputs": lambda fields: has_lanes(fields, "outputs"),
+        "lanes over taps": lambda fields: has_lanes(fields, "taps"),
+        "512-bit vectors": lambda fields: has_lanes(fields, "outputs", 16),
+        "loops over taps": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] == 0,
+        "unrolled rows": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] == 1,
+        "unrolled windows": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] == 3,
+        "deferred NaN": lambda fields: has_lanes(fields, "outputs") and fields["defer_nan"],
+        "prefetch": lambda fields: fields["prefetch"],
+        "tasks": lambda fields: "task" in fields,
+    },
+    "cuda": {"any": lambda fields: True},
+}
+
+
+def draw_schedule(rng, processor, rank, is_of_kind):
+    while not is_of_kind(fields := draw_fields(rng, processor, rank)):
+        pass
+    text = ", ".join(f"{name} = {value}".lower() for name, value in fields.items())
+    return f"#pooling_codegen.schedule<{processor}, {text}>"
 
 
 def schedule(source, processor):
-    passes = ["--convert-pooling-to-linalg", "--canonicalize"]
-    passes.append(f"--pooling-choose-schedule=target={processor}")
-    command = [POOLING_OPT, *passes, "--mlir-print-local-scope"]
-    return subprocess.run(command, input=source, text=True, capture_output=True, check=True).stdout
+    return emit(source, f"--target={processor}", "--emit=scheduled").decode()
 
 
-def pytest_generate_tests(metafunc):
-    """The interpreter has no schedules."""
-    targets = metafunc.config.option.targets.split(",")
-    if "compiled_target" in metafunc.fixturenames:
-        metafunc.parametrize("compiled_target", [name for name in targets if name in PROCESSORS])
-
-
-def test_random_schedule(compiled_target, seed):
-    target = compiled_target
+def check_forced_schedule(seed, processor, targets):
+    """Draws cases until one takes a schedule of the seed's kind."""
     rng = np.random.default_rng(seed)
-    scheduled = ""
-    # A window of one tap is no reduction.
-    while not SCHEDULE.search(scheduled):
-        case = draw_case(rng)
-        scheduled = schedule(case.source, PROCESSORS[target])
+    kind, is_of_kind = list(KINDS[processor].items())[seed % len(KINDS[processor])]
 
-    for _ in range(500):
-        drawn = draw_schedule(rng, PROCESSORS[target], case.inputs[0].ndim)
-        try:
-            results = run(SCHEDULE.sub(drawn, scheduled), case.inputs, target)
-        except pooling.Error as error:
-            if re.search("the schedule |'box' goes with", str(error)):
-                continue
-            error.add_note(f"with {drawn} on:{case.source}")
-            raise
-        try:
-            case.compare(results)
-        except AssertionError as error:
-            error.add_note(f"with {drawn} on shape {case.inputs[0].shape} of:{case.source}")
-            raise
-        return
-    pytest.fail(f"every schedule was refused for:{case.source}")
+    def redraw(chosen):
+        return draw_schedule(rng, processor, chosen["tile"].count(",") + 1, is_of_kind)
+
+    for _ in range(MOST_CASES):
+        is_wild = processor == "cpu" and chance(rng, 0.5)
+        case = test_every_attribute.draw_case(rng.integers(1 << 31)) if is_wild else draw_case(rng)
+        scheduled = schedule(case.source, processor)
+        # A window of one tap is no reduction, and has no schedule.
+        for _ in range(MOST_SCHEDULES if SCHEDULE.search(scheduled) else 0):
+            try:
+                return replace(case, source=SCHEDULE.sub(redraw, scheduled)).check(targets)
+            except pooling.Error as error:
+                if not REFUSAL.search(str(error)):
+                    raise
+    return pytest.fail(f"no case takes a schedule of the kind '{kind}'")
+
+
+@pytest.mark.parametrize("processor", KINDS)
+def test_random_schedule(processor, seed, targets):
+    compiled = [target for target in targets if target != "reference"]
+    chosen = [target for target in compiled if target.startswith("cuda") == (processor == "cuda")]
+    if not chosen:
+        pytest.skip(f"no chosen target has schedules for {processor}")
+    check_forced_schedule(seed, processor, chosen)
+
+
+def test_every_field_is_drawn():
+    page = (Path(__file__).parents[2] / "docs/reference/schedule.md").read_text()
+    declared = set(re.findall(r"^  \S+ +# (\w+)$", page, re.MULTILINE))
+    rng = np.random.default_rng(0)
+    drawn = {name for _ in range(200) for name in draw_fields(rng, pick(rng, *KINDS), 2)}
+    assert drawn == declared - {"processor"}
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,48 @@
+"""A few of each property test's cases on every instruction set. `--targets` runs them all there."""
+
+import numpy as np
+import pytest
+
+import test_every_attribute
+import test_properties
+import test_schedules
+from harness import run
+
+# The first is the quickest to refuse a schedule.
+TARGETS = ["sse2", "avx2", "avx512", "neon"]
+# The other tests start at 0.
+FIRST_SEED = 1_000_000
+
+
+def seeds(count):
+    return pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + count))
+
+
+@seeds(len(test_properties.FAMILIES))
+def test_against_frameworks(seed):
+    test_properties.check_case(seed, TARGETS)
+
+
+@seeds(len(test_every_attribute.FAMILIES))
+def test_against_the_interpreter(seed):
+    test_every_attribute.draw_case(seed).check(TARGETS)
+
+
+@seeds(len(test_schedules.KINDS["cpu"]))
+def test_each_kind_of_schedule(seed):
+    test_schedules.check_forced_schedule(seed, "cpu", TARGETS)
+
+
+def test_runner_faults_on_a_read_past_the_end():
+    source = """
+        func.func @main(%x: tensor<?xf32>, %at: tensor<1xi64>) -> tensor<1xf32> {
+          %zero = arith.constant 0 : index
+          %number = tensor.extract %at[%zero] : tensor<1xi64>
+          %index = arith.index_cast %number : i64 to index
+          %value = tensor.extract %x[%index] : tensor<?xf32>
+          %y = tensor.from_elements %value : tensor<1xf32>
+          return %y : tensor<1xf32>
+        }"""
+    with pytest.raises(AssertionError, match="the runner ended"):
+        run(source, [np.zeros(3, np.float32), np.int64([3])], "neon")
+    assert run(source, [np.float32([1, 2, 3]), np.int64([2])], "neon")[0] == 3
