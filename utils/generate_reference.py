@@ -15,7 +15,7 @@ NOTICE = "<!-- Generated from TableGen by `ninja -C build pooling-docs`. -->"
 # The folder of each Passes.td, in the order of the pipelines.
 PASS_GROUPS = {
     "Dialect/Transforms": "Pooling ops",
-    "Conversion": "Conversion to linalg",
+    "Conversion": "Conversions",
     "Codegen": "Schedules and tiling",
     "Codegen/Host": "All targets",
     "Codegen/CPU": "CPU",

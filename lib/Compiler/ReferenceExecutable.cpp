@@ -11,7 +11,10 @@
 
 #include "pooling/Compiler/Status.h"
 #include "pooling/Compiler/TensorTypes.h"
+#include "pooling/Conversion/Passes.h"
 #include "pooling/Reference/Interpreter.h"
+
+#include "mlir/Pass/PassManager.h"
 
 #include <mutex>
 
@@ -101,6 +104,10 @@ Error ReferenceExecutable::run(const Call &call, Allocator allocate) const {
 
 Expected<std::unique_ptr<Executable>>
 pooling::createReferenceExecutable(std::unique_ptr<Source> source) {
+  auto pm = PassManager::on<ModuleOp>(source->getModule().getContext());
+  pm.addPass(createConvertTosaToPoolingPass());
+  if (failed(pm.run(source->getModule())))
+    return source->takeError(POOLING_COMPILE_ERROR);
   llvm::BumpPtrAllocator storage;
   FailureOr<PoolingModule> table = describeModule(source->getModule(), storage);
   if (failed(table))

@@ -8,6 +8,7 @@ add_pooling_library(PoolingPipelines
   PoolingCodegen
   PoolingCPU
   PoolingDialect
+  PoolingFromTosa
   PoolingGPU
   PoolingHost
   PoolingToLinalg

@@ -45,7 +45,7 @@ struct CPUPipelineOptions : PassPipelineOptions<CPUPipelineOptions> {
 };
 } // namespace
 
-static ScheduleOptions getScheduleOptions(const CPUPipelineOptions &options) {
+ScheduleOptions pooling::getHostScheduleOptions() {
   ScheduleOptions schedule;
   if (std::optional<Machine> host =
           llvm::expectedToOptional(Machine::create({}))) {
@@ -54,6 +54,11 @@ static ScheduleOptions getScheduleOptions(const CPUPipelineOptions &options) {
     schedule.vectorRegisters = unit.registers;
     schedule.nativeMaximum = unit.hasNativeMaximum;
   }
+  return schedule;
+}
+
+static ScheduleOptions getScheduleOptions(const CPUPipelineOptions &options) {
+  ScheduleOptions schedule = getHostScheduleOptions();
   if (options.vectorBits.hasValue())
     schedule.vectorBits = options.vectorBits;
   if (options.vectorRegisters.hasValue())

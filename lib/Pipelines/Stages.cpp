@@ -71,6 +71,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
                                   const ScheduleOptions &options,
                                   StageRange stages) {
   if (stages.produces(Stage::Canonical)) {
+    pm.addPass(createLowerTosaPass());
     // Callers get the signature that they wrote. If the module is the output of
     // a later stage, that signature is on record already.
     pm.addPass(createInferShapesPass({/*keepSignatures=*/true}));

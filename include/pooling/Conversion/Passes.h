@@ -16,6 +16,9 @@ namespace mlir::pooling {
 /// docs/linalg-forms.md.
 void populatePoolingToLinalgPatterns(RewritePatternSet &patterns);
 
+/// Adds the patterns that turn TOSA's pools into pooling ops.
+void populateTosaToPoolingPatterns(RewritePatternSet &patterns);
+
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "pooling/Conversion/Passes.h.inc"

@@ -26,4 +26,27 @@ def ConvertPoolingToLinalgPass : Pass<"convert-pooling-to-linalg"> {
   ];
 }
 
+def ConvertTosaToPoolingPass : Pass<"convert-tosa-to-pooling"> {
+  let summary = "Convert TOSA's pools to pooling ops";
+  let description = [{
+    Replaces `tosa.max_pool2d` by `pooling.max` and `tosa.avg_pool2d` by
+    `pooling.avg`, with the results of the TOSA specification, bit for bit on
+    integers. A pool that no pooling op states exactly is left as it is, and so
+    are all other ops.
+  }];
+  let dependentDialects = [
+    "::mlir::pooling::PoolingDialect", "tensor::TensorDialect"
+  ];
+}
+
+def LowerTosaPass : Pass<"pooling-lower-tosa", "::mlir::ModuleOp"> {
+  let summary = "Lower TOSA's pools to pooling ops, and the rest as upstream does";
+  let description = [{
+    Runs `--tosa-infer-shapes` and `--convert-tosa-to-pooling`, and then
+    upstream's conversions of TOSA to `scf`, `linalg`, `tensor` and `arith`. It
+    does not validate against a TOSA profile. A module without TOSA ops is left
+    as it is.
+  }];
+}
+
 #endif // POOLING_CONVERSION_PASSES_TD

@@ -61,6 +61,9 @@ struct ScheduleOptions {
   bool nativeMaximum = false;
 };
 
+/// Describes the CPU that this process runs on.
+ScheduleOptions getHostScheduleOptions();
+
 /// Adds the stages up to `Stage::Kernel`, which all targets share.
 void buildKernelPipeline(OpPassManager &pm, const ScheduleOptions &options,
                          StageRange stages = {});

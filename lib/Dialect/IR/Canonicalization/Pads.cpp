@@ -39,10 +39,12 @@ static bool isNeutral(PoolOpInterface op, double value) {
   return std::isinf(value) && (value < 0) == isMax;
 }
 
-/// Whether `pad` adds static amounts, and only along `axes`.
+/// Whether `pad` adds constant amounts, and only along `axes`.
 static bool padsOnly(tensor::PadOp pad, ArrayRef<int64_t> axes) {
-  for (auto [dim, low, high] :
-       llvm::enumerate(pad.getStaticLow(), pad.getStaticHigh())) {
+  for (auto [dim, before, after] :
+       llvm::enumerate(pad.getMixedLowPad(), pad.getMixedHighPad())) {
+    int64_t low = getConstantIntValue(before).value_or(-1);
+    int64_t high = getConstantIntValue(after).value_or(-1);
     bool isPooled = llvm::is_contained(axes, static_cast<int64_t>(dim));
     if (low < 0 || high < 0 || (!isPooled && (low > 0 || high > 0)))
       return false;
@@ -71,7 +73,8 @@ struct FoldPad : OpInterfaceRewritePattern<PoolOpInterface> {
       return rewriter.notifyMatchFailure(op, "windows are not explicit");
 
     for (auto [dim, axis] : llvm::zip_equal(op.getAxes(), *axes)) {
-      Index low = pad.getStaticLow()[dim], high = pad.getStaticHigh()[dim];
+      Index low = *getConstantIntValue(pad.getMixedLowPad()[dim]);
+      Index high = *getConstantIntValue(pad.getMixedHighPad()[dim]);
       WindowAxis &windows = axis.windows;
       windows.inputSize = pad.getSourceType().getDimSize(dim);
       windows = windows.padded(windows.low + low, windows.high + high);

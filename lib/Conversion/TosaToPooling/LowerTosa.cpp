@@ -1,0 +1,76 @@
+//===- LowerTosa.cpp - A whole TOSA module into the pipelines -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Conversion/Passes.h"
+
+#include "mlir/Conversion/TosaToArith/TosaToArith.h"
+#include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
+#include "mlir/Conversion/TosaToSCF/TosaToSCF.h"
+#include "mlir/Conversion/TosaToTensor/TosaToTensor.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_LOWERTOSAPASS
+#include "pooling/Conversion/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+
+static bool isTosaOp(Operation *op) {
+  return isa_and_present<tosa::TosaDialect>(op->getDialect());
+}
+
+/// Whether `value` has a rank by the time that shape inference reaches a user.
+static bool getsRank(Value value) {
+  if (!isa<UnrankedTensorType>(value.getType()))
+    return true;
+  auto producer = value.getDefiningOp<InferShapedTypeOpInterface>();
+  return producer && isTosaOp(producer) && producer->getNumRegions() == 0;
+}
+
+static OpPassManager buildTosaLowering() {
+  OpPassManager pm(ModuleOp::getOperationName());
+  // Inference stops at any op of another dialect, so it goes first.
+  pm.addNestedPass<func::FuncOp>(tosa::createTosaInferShapesPass());
+  pm.addPass(pooling::createConvertTosaToPoolingPass());
+  tosa::addTosaToSCFPasses(pm);
+  tosa::addTosaToLinalgPasses(pm, /*options=*/{},
+                              /*tosaToLinalgNamedOptions=*/{},
+                              /*validationOptions=*/std::nullopt);
+  pm.addPass(createTosaToTensorPass());
+  pm.addPass(createTosaToArithPass({/*includeApplyRescale=*/true}));
+  return pm;
+}
+
+namespace {
+struct LowerTosaPass : pooling::impl::LowerTosaPassBase<LowerTosaPass> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    lowering.getDependentDialects(registry);
+  }
+
+  void runOnOperation() override {
+    bool hasTosa = false;
+    WalkResult walk = getOperation().walk([&](Operation *op) -> WalkResult {
+      if (!isTosaOp(op))
+        return WalkResult::advance();
+      hasTosa = true;
+      // Upstream's passes crash on an operand that stays unranked.
+      for (Value operand : op->getOperands())
+        if (!getsRank(operand))
+          return op->emitOpError()
+                 << "needs ranked operands, but gets " << operand.getType();
+      return WalkResult::advance();
+    });
+    if (walk.wasInterrupted() ||
+        (hasTosa && failed(runPipeline(lowering, getOperation()))))
+      signalPassFailure();
+  }
+
+  OpPassManager lowering = buildTosaLowering();
+};
+} // namespace
