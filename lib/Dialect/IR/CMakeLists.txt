@@ -1,4 +1,5 @@
 add_pooling_library(PoolingDialect
+  Bytecode.cpp
   Canonicalization/Chains.cpp
   Canonicalization/Clamps.cpp
   Canonicalization/Geometry.cpp

@@ -6,6 +6,8 @@
 
 #include "pooling/Dialect/IR/Pooling.h"
 
+#include "Bytecode.h"
+
 #include "pooling/Window/SizeList.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -73,7 +75,8 @@ struct PoolingInlinerInterface : DialectInlinerInterface {
 } // namespace
 
 void PoolingDialect::initialize() {
-  addInterfaces<PoolingInlinerInterface>();
+  addInterfaces<pooling::detail::PoolingBytecodeInterface,
+                PoolingInlinerInterface>();
   addAttributes<
 #define GET_ATTRDEF_LIST
 #include "pooling/Dialect/IR/PoolingAttrs.cpp.inc"
