@@ -12,6 +12,7 @@ add_pooling_library(PoolingToLinalg
   Sums.cpp
   Unpool.cpp
   WindowLayout.cpp
+  WinnerCheck.cpp
 
   LINK_LIBS
   PoolingDialect

@@ -11,6 +11,7 @@
 
 #include "Lowerings.h"
 #include "Reductions.h"
+#include "WinnerCheck.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -118,6 +119,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   windows.checks.requireShape(op.getIndices(), "indices", windows.outputShape);
   Type indexType = getElementTypeOrSelf(op.getIndices());
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
+  checkWinners(windows, op, space);
   indexType = getSignless(indexType);
 
   auto getOwnIndex = [&](GenericBuilder &b, ValueRange output) {

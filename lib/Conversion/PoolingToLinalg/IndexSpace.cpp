@@ -19,6 +19,15 @@ IndexSpace::IndexSpace(ArrayRef<int64_t> dims, ArrayRef<Index> shape)
   }
 }
 
+IndexSpace::Entry IndexSpace::read(GenericBuilder &b, Value indices,
+                                   Type type) const {
+  bool isUnsigned = getElementTypeOrSelf(indices).isUnsignedInteger();
+  Value index = b.convert(b.read(indices), b.getI64Type(), isUnsigned);
+  Value isInRange = b.compare(arith::CmpIPredicate::ult, index,
+                              b.capture(size, b.getI64Type()));
+  return {b.convert(index, type), isInRange};
+}
+
 Value IndexSpace::linearize(GenericBuilder &b, Type type,
                             function_ref<Value(int64_t)> getCoordinate) const {
   Value number = b.constant(type, 0);

@@ -15,6 +15,13 @@ namespace mlir::pooling {
 struct IndexSpace {
   IndexSpace(ArrayRef<int64_t> dims, ArrayRef<Index> shape);
 
+  struct Entry {
+    Value index, isInRange;
+  };
+  /// Reads the current element of `indices` as a `type`, which holds every
+  /// index that is in range.
+  Entry read(GenericBuilder &b, Value indices, Type type) const;
+
   /// Returns the number of a position, which has a coordinate of `type` for
   /// every dimension in `dims`.
   Value linearize(GenericBuilder &b, Type type,

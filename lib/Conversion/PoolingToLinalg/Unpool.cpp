@@ -20,24 +20,13 @@ using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpIPredicate;
 
-namespace {
-/// The current element of an op's `indices`.
-struct CheckedIndex {
-  Value index, isInRange;
-};
-} // namespace
-
 /// Reads the current element of `indices`, and reports it if it names no
 /// position of `space`.
-static CheckedIndex readIndex(GenericBuilder &b, const Checks &checks,
-                              Value indices, const IndexSpace &space) {
-  bool isUnsigned = getElementTypeOrSelf(indices).isUnsignedInteger();
-  Value index = b.convert(b.read(indices), b.getI64Type(), isUnsigned);
-  index = b.convert(index, b.getIndexType());
-  Value isInRange = b.compare(CmpIPredicate::ult, index,
-                              b.capture(space.size, b.getIndexType()));
-  checks.within(b).require(isInRange, "an index is out of range");
-  return {index, isInRange};
+static IndexSpace::Entry readIndex(GenericBuilder &b, const Checks &checks,
+                                   Value indices, const IndexSpace &space) {
+  IndexSpace::Entry entry = space.read(b, indices, b.getIndexType());
+  checks.within(b).require(entry.isInRange, "an index is out of range");
+  return entry;
 }
 
 /// Returns the element of `tensor` at `getPosition()` if `condition` holds, and
@@ -139,7 +128,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
 
   IndexSpace space(op.getIndexSpace().getDims(), gradShape);
   GenericBuilder b(builder, shape);
-  CheckedIndex named = readIndex(b, checks, op.getIndices(), space);
+  IndexSpace::Entry named = readIndex(b, checks, op.getIndices(), space);
   return b.yield(extractIf(b, named.isInRange, op.getGrad(),
                            [&] { return space.delinearize(b, named.index); }));
 }

@@ -63,6 +63,8 @@ func.func @hidden_size(%x: tensor<2xf32>) -> tensor<?xf32> {
 // CHECK: cf.assert %{{.*}}, "pooling.select_grad: the size of grad
 // CHECK: cf.assert %{{.*}}, "pooling.select_grad: the size of indices
 // CHECK: cf.assert %false{{.*}}, "pooling.select_grad: the fractional axis 0 has more than 2^31 cells"
+// CHECK: cf.assert {{.*}} an index is out of range for its window
+// CHECK: cf.assert %false{{.*}}, "pooling.select_grad: the fractional axis 0 has more than 2^31 cells"
 !input = tensor<1099511627776xf32>
 func.func @vast_fractional_gradient(%dy: tensor<?xf32>, %x: !input, %i: tensor<?xi64>) -> !input {
   %dx = pooling.select_grad %dy, %x, %i axes [0]
