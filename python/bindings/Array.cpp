@@ -104,6 +104,12 @@ static nb::handle intern(const char *name) {
   return PyUnicode_InternFromString(name);
 }
 
+/// Returns the first line of an exception's message.
+static std::string describe(const nb::python_error &error) {
+  nb::str text(error.value());
+  return llvm::StringRef(text.c_str()).split('\n').first.str();
+}
+
 [[noreturn]] static void refuseElements(const Twine &name, nb::handle object) {
   nb::str dtype(nb::getattr(object, "dtype", nb::str("unknown")));
   throw Error(
@@ -143,9 +149,14 @@ void Array::viewNumPy(const Twine &name) {
   nb::object dtype = nb::getattr(object, dtypeName);
   const auto *found =
       llvm::find_if(dtypes, [&](nb::handle known) { return known.is(dtype); });
-  if (found == dtypes.end())
+  if (found == dtypes.end()) {
+    // An array in the other byte order needs a copy, as a strided one does.
+    dense = nb::cast<bool>(dtype.attr("isnative"));
+    if (!dense)
+      dtype = dtype.attr("newbyteorder")();
     found = llvm::find_if(dtypes,
                           [&](nb::handle known) { return known.equal(dtype); });
+  }
   if (found == dtypes.end())
     refuseElements(name, object);
   element = static_cast<PoolingElementType>(found - dtypes.begin());
@@ -156,7 +167,7 @@ void Array::viewNumPy(const Twine &name) {
     throw nb::python_error();
   data = buffer.buf;
   shape.assign(buffer.shape, buffer.shape + buffer.ndim);
-  dense = PyBuffer_IsContiguous(&buffer, 'C');
+  dense &= PyBuffer_IsContiguous(&buffer, 'C') != 0;
   writable = !buffer.readonly;
   PyBuffer_Release(&buffer);
 }
@@ -178,11 +189,8 @@ void Array::viewPyTorch(const Twine &name) {
   } else if (torch.exchange->view(object.ptr(), &tensor) == 0) {
     viewTensor(tensor, name);
   } else {
-    nb::python_error cause;
-    nb::str text(cause.value());
-    llvm::StringRef reason = text.c_str();
     throw Error(
-        (name + " has no dense memory: " + reason.split('\n').first).str());
+        (name + " has no dense memory: " + describe(nb::python_error())).str());
   }
   // The memory of a lazily negated tensor does not hold its values.
   dense &= object.attr(isNegated)().is(Py_False);
@@ -231,7 +239,16 @@ static nb::object toTuple(llvm::ArrayRef<int64_t> sizes) {
   return tuple;
 }
 
-Array Array::allocate(const PoolingTensorType &type, const Array *like) {
+/// Each library has errors of its own for an array that is too large.
+[[noreturn]] static void refuseAllocation(const PoolingTensorType &type,
+                                          const nb::python_error &cause) {
+  // An interrupt is no refusal.
+  if (!cause.matches(PyExc_Exception))
+    throw cause;
+  throw Error("cannot allocate a " + toString(type) + ": " + describe(cause));
+}
+
+Array Array::allocate(const PoolingTensorType &type, const Array *like) try {
   static const nb::handle newEmpty = intern("new_empty");
   constexpr llvm::StringLiteral kName = "a new array";
   nb::object sizes = toTuple(getShape(type));
@@ -254,9 +271,11 @@ Array Array::allocate(const PoolingTensorType &type, const Array *like) {
   return {numpy.ndarray(sizes, numpy.dtypes[type.elementType], memory.object,
                         offset),
           kName};
+} catch (const nb::python_error &cause) {
+  refuseAllocation(type, cause);
 }
 
-Array Array::copy(const Twine &name) const {
+Array Array::copy(const Twine &name) const try {
   if (library == Library::PyTorch) {
     nb::object format = PyTorch::get()->module.attr("contiguous_format");
     return {object.attr("clone")(nb::arg("memory_format") = format), name};
@@ -266,7 +285,9 @@ Array Array::copy(const Twine &name) const {
   nb::object array = library == Library::NumPy
                          ? object
                          : NumPy::get().module.attr("from_dlpack")(object);
-  return {array.attr("copy")("C"), name};
+  return {array.attr("astype")(NumPy::get().dtypes[element], "C"), name};
+} catch (const nb::python_error &cause) {
+  refuseAllocation(getType(), cause);
 }
 
 void *Array::getStream() const {

@@ -42,7 +42,8 @@ public:
   /// Returns the stream that the array's library is using, or null.
   void *getStream() const;
 
-  /// Returns whether the elements are row-major, adjacent and aligned.
+  /// Returns whether the elements are row-major, adjacent, aligned and in this
+  /// machine's byte order.
   bool isDense() const { return dense; }
   bool isWritable() const { return writable; }
 
