@@ -43,6 +43,8 @@ def real_literal(value: float) -> str:
 
 def scalar_literal(value: float, element: str) -> str:
     if element not in FLOATS:
+        if not math.isfinite(value):
+            raise Error(f"{value} is no value of {element}")
         return str(int(value))
     if math.isfinite(value):
         return real_literal(value)

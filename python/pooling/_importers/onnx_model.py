@@ -19,6 +19,9 @@ from .ir import Shape, Tensor, argument, print_function
 from .onnx_nodes import Operand, op_type
 from .tensor_ops import as_tensor
 
+# The most that protobuf reads. Larger models keep their weights in external files.
+MAX_FILE_BYTES = 2**31 - 1
+
 
 def graphs_within(graph: onnx.GraphProto) -> Iterator[onnx.GraphProto]:
     """Yields `graph` and the bodies of its control flow, to any depth."""
@@ -54,18 +57,38 @@ def shape_of(type_: onnx.TypeProto) -> Shape | None:
     )
 
 
+def _read(path: Path) -> onnx.ModelProto:
+    if path.is_char_device():
+        raise Error("it is a device")
+    if (size := path.stat().st_size) > MAX_FILE_BYTES:
+        raise Error(f"it has {size} bytes, but the limit is {MAX_FILE_BYTES}")
+    proto = onnx.load(path, load_external_data=False)
+    # Protobuf cannot tell a file that was cut between two fields. These come last.
+    if not proto.HasField("graph") or (proto.ir_version >= 3 and not proto.opset_import):
+        raise Error("it lacks its graph or its opsets, and may be truncated")
+    return proto
+
+
+def _inline_functions(proto: onnx.ModelProto) -> onnx.ModelProto:
+    try:
+        return onnx.inliner.inline_local_functions(proto)
+    except (RuntimeError, ValueError, onnx.checker.ValidationError) as error:
+        raise Error(f"cannot inline the model's functions: {error}") from error
+
+
 class Model:
     """A model whose constants are read, from external files too, only when needed."""
 
     def __init__(self, proto: onnx.ModelProto, directory: str = "") -> None:
-        self.proto = onnx.inliner.inline_local_functions(proto) if proto.functions else proto
+        self.proto = _inline_functions(proto) if proto.functions else proto
         self.directory = directory
         self._constants: dict[str, Any] = {}
         for graph in graphs_within(self.proto.graph):
             self._constants |= {tensor.name: tensor for tensor in graph.initializer}
             for node in graph.node:
                 if op_type(node) == "Constant" and node.output and node.attribute:
-                    value = onnx.helper.get_attribute_value(node.attribute[0])
+                    with blaming(node):
+                        value = onnx_nodes.attribute_value(node.attribute[0])
                     self._constants[node.output[0]] = value
 
     @classmethod
@@ -75,7 +98,7 @@ class Model:
         if not isinstance(source, str | os.PathLike):
             raise Error(f"expected an ONNX model or a path, but got a {type(source).__name__}")
         try:
-            return cls(onnx.load(source, load_external_data=False), str(Path(source).parent))
+            return cls(_read(Path(source)), str(Path(source).parent))
         except Exception as error:  # Each of ONNX's file formats has errors of its own.
             raise Error(f"cannot load the ONNX model '{source}': {error}") from error
 
@@ -94,6 +117,8 @@ class Model:
         if not isinstance(value, onnx.TensorProto):
             array = np.array(value)
             return array.astype(np.float32) if array.dtype == np.float64 else array
+        if value.data_type not in onnx.helper.get_all_tensor_dtypes():
+            raise Error(f"the constant '{name}' has the unknown data type {value.data_type}")
         # Reading external data would store it in the caller's model.
         tensor = onnx.TensorProto()
         tensor.CopyFrom(value)

@@ -64,7 +64,7 @@ def _outline(model: Model) -> onnx.ModelProto:
 def _infer_types(model: Model) -> dict[str, onnx.TypeProto]:
     try:
         inferred = onnx.shape_inference.infer_shapes(_outline(model), data_prop=True)
-    except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError) as error:
+    except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError) as error:
         raise Error(f"cannot infer the model's shapes: {error}") from error
     types = _declared_types(model.proto)
     for name, type_ in _declared_types(inferred).items():

@@ -24,7 +24,15 @@ POOLS = (*SLIDING_POOLS, *GLOBAL_POOLS, "MaxUnpool")
 
 def op_type(node: onnx.NodeProto) -> str:
     """The node's op, qualified by its domain unless that is the standard one."""
-    return node.op_type if node.domain in ("", "ai.onnx") else f"{node.domain}.{node.op_type}"
+    # Protobuf gives bytes for a string that is not UTF-8.
+    return str(node.op_type) if node.domain in ("", "ai.onnx") else f"{node.domain}.{node.op_type}"
+
+
+def attribute_value(attribute: onnx.AttributeProto) -> Any:
+    try:
+        return onnx.helper.get_attribute_value(attribute)
+    except ValueError as error:
+        raise Error(f"the attribute '{attribute.name}' has no value of its own") from error
 
 
 def data_input_count(node: onnx.NodeProto) -> int:
@@ -44,7 +52,7 @@ class Node:
     def __init__(self, proto: onnx.NodeProto, inputs: Sequence[Operand | None] = ()) -> None:
         self.proto = proto
         self._inputs = inputs
-        self._attributes = {a.name: onnx.helper.get_attribute_value(a) for a in proto.attribute}
+        self._attributes = {a.name: attribute_value(a) for a in proto.attribute}
 
     def _attribute(self, name: str, default: Any, kind: type | tuple[type, ...]) -> Any:
         value = self._attributes.get(name, default)
@@ -84,8 +92,13 @@ class Node:
     def constant(self, position: int) -> NDArray[Any] | None:
         """An optional input that must be known now."""
         value = self.operand(position)
-        if value is not None and not isinstance(value, np.ndarray):
-            raise Error(f"the input '{self.proto.input[position]}' must be a constant")
+        if value is None:
+            return None
+        name = self.proto.input[position]
+        if not isinstance(value, np.ndarray):
+            raise Error(f"the input '{name}' must be a constant")
+        if value.dtype.kind in "OSUc":
+            raise Error(f"the input '{name}' must hold real numbers, not {value.dtype}")
         return value
 
     def scalar(self, position: int) -> NDArray[Any] | None:
@@ -98,6 +111,8 @@ class Node:
     def list_parameter(self, position: int, *attribute_names: str) -> list[int] | None:
         """A list that is an attribute in old opsets and an input in new ones."""
         if (value := self.constant(position)) is not None:
+            if not np.isfinite(value).all():
+                raise Error(f"the input '{self.proto.input[position]}' cannot be {value}")
             return [int(item) for item in value.flat]
         return next((self.integers(name) for name in attribute_names if self.has(name)), None)
 
