@@ -13,6 +13,7 @@ add_pooling_library(PoolingCompiler
   LINK_LIBS
   PoolingCuda
   PoolingEmulator
+  PoolingInput
   PoolingPipelines
   PoolingReference
   PoolingRuntime

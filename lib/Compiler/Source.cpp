@@ -7,6 +7,7 @@
 #include "Source.h"
 
 #include "pooling/Compiler/Status.h"
+#include "pooling/Input/Input.h"
 #include "pooling/Pipelines/Registration.h"
 
 #include "mlir/InitAllDialects.h"
@@ -37,9 +38,14 @@ Source::Source() : context(getRegistry(), MLIRContext::Threading::DISABLED) {
 }
 
 LogicalResult Source::parse(llvm::MemoryBufferRef text) {
-  files.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(
-                               text.getBuffer(), text.getBufferIdentifier()),
-                           SMLoc());
+  name = text.getBufferIdentifier();
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> admitted =
+      admitSource(text, context);
+  if (!admitted) {
+    errors = llvm::toString(admitted.takeError());
+    return failure();
+  }
+  files.AddNewSourceBuffer(std::move(*admitted), SMLoc());
   module = parseSourceFile<ModuleOp>(files, &context);
   return success(static_cast<bool>(module));
 }
@@ -63,12 +69,12 @@ static llvm::SourceMgr::DiagKind getKind(DiagnosticSeverity severity) {
 void Source::record(Diagnostic &diagnostic) {
   llvm::raw_string_ostream stream(
       diagnostic.getSeverity() == DiagnosticSeverity::Error ? errors : remarks);
-  StringRef name =
+  StringRef parsed =
       files.getMemoryBuffer(files.getMainFileID())->getBufferIdentifier();
   auto print = [&](const Diagnostic &part) {
     SMLoc position;
     auto loc = part.getLocation()->findInstanceOf<FileLineColLoc>();
-    if (loc && loc.getFilename() == name && loc.getLine() > 0)
+    if (loc && loc.getFilename() == parsed && loc.getLine() > 0)
       position = files.FindLocForLineAndColumn(files.getMainFileID(),
                                                loc.getLine(), loc.getColumn());
     llvm::SourceMgr::DiagKind kind = getKind(part.getSeverity());

@@ -35,6 +35,7 @@ private:
   void record(Diagnostic &diagnostic);
 
   MLIRContext context;
+  std::string name;
   llvm::SourceMgr files;
   std::string errors;
   std::string remarks;

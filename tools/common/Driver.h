@@ -7,6 +7,8 @@
 #ifndef POOLING_TOOLS_COMMON_DRIVER_H
 #define POOLING_TOOLS_COMMON_DRIVER_H
 
+#include "Output.h"
+
 #include "pooling/Compiler/Compilation.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -25,15 +27,6 @@ CompileOptions getCompileOptions();
 
 /// Parses the file that the command line names.
 llvm::Expected<Compilation> parseSource(const CompileOptions &options);
-
-struct OutputFile {
-  /// "-" is the standard output.
-  std::string path;
-  std::string contents;
-};
-
-/// Replaces files only once all of them have been written in full.
-llvm::Error writeFiles(ArrayRef<OutputFile> files);
 
 } // namespace mlir::pooling
 

@@ -8,6 +8,7 @@
 
 #include "pooling/Codegen/Host/CallingConvention.h"
 #include "pooling/Compiler/TensorTypes.h"
+#include "pooling/Input/Input.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/AsmState.h"
@@ -34,6 +35,8 @@ Expected<HostTensor> HostTensor::allocate(const PoolingTensorType &type) {
 }
 
 Expected<HostTensor> HostTensor::parse(StringRef text) {
+  if (llvm::Error error = checkTextLimits({text, "--input"}))
+    return error;
   MLIRContext context(MLIRContext::Threading::DISABLED);
   std::string reason = "expected a tensor of floats or 8- to 64-bit integers";
   context.getDiagEngine().registerHandler(

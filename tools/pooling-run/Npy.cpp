@@ -7,6 +7,7 @@
 #include "Npy.h"
 
 #include "pooling/Compiler/TensorTypes.h"
+#include "pooling/Input/Input.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
@@ -50,7 +51,9 @@ static Expected<StringRef> takeDictionary(StringRef &file) {
 
 static Expected<Header> parseHeader(StringRef dictionary) {
   auto find = [&](StringRef key) {
-    return dictionary.split(("'" + key + "':").str()).second.ltrim();
+    // Like any Python literal, the dictionary may use either kind of quote.
+    StringRef rest = dictionary.split(key).second.ltrim("'\" ");
+    return rest.consume_front(":") ? rest.ltrim() : StringRef();
   };
   auto refuse = [](StringRef key) {
     return createStringError("the header has no valid '" + key + "'");
@@ -58,9 +61,9 @@ static Expected<Header> parseHeader(StringRef dictionary) {
   Header header;
 
   StringRef type = find("descr");
-  if (!type.consume_front("'"))
+  if (!type.starts_with('\'') && !type.starts_with('"'))
     return refuse("descr");
-  type = type.split('\'').first;
+  type = type.drop_front().split(type.front()).first;
   const auto *code = llvm::find(kCodes, type.ltrim("<>|="));
   if (code == std::end(kCodes))
     return createStringError("unsupported element type '" + type + "'");
@@ -75,9 +78,15 @@ static Expected<Header> parseHeader(StringRef dictionary) {
   StringRef shape = find("shape");
   if (!shape.consume_front("("))
     return refuse("shape");
-  while (!(shape = shape.ltrim(", ")).starts_with(')'))
+  while (!(shape = shape.ltrim(", ")).starts_with(')')) {
+    if (header.shape.size() == kMaxRank)
+      return createStringError("the shape passes the limit of " +
+                               Twine(kMaxRank) + " dimensions");
     if (shape.consumeInteger(10, header.shape.emplace_back()))
       return refuse("shape");
+    // Python 2 marked long integers.
+    shape.consume_front("L");
+  }
   return header;
 }
 

@@ -8,9 +8,9 @@
 #include "Npy.h"
 
 #include "pooling/Compiler/TensorTypes.h"
+#include "pooling/Input/Input.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -52,9 +52,9 @@ findFunction(ArrayRef<PoolingFunction> functions) {
 static Expected<HostTensor> readInput(StringRef name) {
   if (name.starts_with("dense<"))
     return HostTensor::parse(name);
-  auto file = llvm::MemoryBuffer::getFile(name);
+  auto file = readFile(name, /*maxBytes=*/UINT64_MAX);
   if (!file)
-    return llvm::createFileError(name, file.getError());
+    return file.takeError();
   Expected<HostTensor> tensor = decodeNpy((*file)->getBuffer());
   if (!tensor)
     return llvm::createFileError(name, tensor.takeError());

@@ -1,0 +1,43 @@
+//===- Input.h - Admitting files and sources --------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+//
+// MLIR's readers trust their input: the parser recurses without a bound, and
+// damaged bytecode can crash its reader. Every source passes through here
+// first.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_INPUT_INPUT_H
+#define POOLING_INPUT_INPUT_H
+
+#include "mlir/IR/MLIRContext.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mlir::pooling {
+
+// docs/limits.md states these.
+constexpr uint64_t kMaxSourceBytes = uint64_t{1} << 30;
+constexpr unsigned kMaxNesting = 512;
+constexpr unsigned kMaxRank = 64;
+
+/// Reads a file of at most `maxBytes`, or for "-" the standard input. A pipe or
+/// a device may never end, so `kMaxSourceBytes` bounds those too.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readFile(StringRef path, uint64_t maxBytes = kMaxSourceBytes);
+
+/// Returns `source`, which is MLIR text or bytecode, as UTF-8 text that is safe
+/// to parse. `context` has the dialects and runs no threads. An error's message
+/// is a whole diagnostic, with its location.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+admitSource(llvm::MemoryBufferRef source, MLIRContext &context);
+
+/// Checks the nesting of MLIR text and the ranks of its types, without parsing.
+llvm::Error checkTextLimits(llvm::MemoryBufferRef text);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_INPUT_INPUT_H

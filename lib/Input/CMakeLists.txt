@@ -1,0 +1,5 @@
+add_pooling_library(PoolingInput
+  Bytecode.cpp
+  Input.cpp
+  TextLimits.cpp
+)
