@@ -7,7 +7,8 @@ import pytest
 from installation import ROOT, copy_examples
 from pages import run_page
 
-PAGES = sorted((ROOT / "docs/embedding").glob("*.md"))
+# The commands of packages.md build the project again and again, so utils/packages runs those.
+PAGES = sorted(page for page in (ROOT / "docs/embedding").glob("*.md") if page.stem != "packages")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
