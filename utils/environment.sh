@@ -7,6 +7,8 @@ export PATH=$venv/bin:$PATH
 export PYTHONPATH=$PWD/build/python:$PWD/bench${PYTHONPATH:+:$PYTHONPATH}
 # Packages are installed without bytecode, so that only what is imported gets compiled.
 unset PYTHONDONTWRITEBYTECODE
+# What tests and measures must really compile, and leave the user's cache alone.
+export POOLING_CACHE_DIR=
 
 step() {
   echo "==> [$((SECONDS / 60))m$((SECONDS % 60))s] $*" >&2

@@ -72,7 +72,7 @@ def scale_batch(row: Workload, thread_counts: Sequence[int]) -> Iterator[Scaling
 def time_compilation(row: Workload) -> Compilation:
     source = row.mlir()
     start = time.perf_counter()
-    pooling.compile(source, features=isa.features())
+    pooling.compile(source, features=isa.features(), cache=False)
     seconds = time.perf_counter() - start
     # The first figure of the second line adds up code and constants.
     sizes = tools.llvm("llvm-size", "-", stdin=tools.emit(source, "object"))

@@ -82,11 +82,13 @@ PoolingStatus poolingCompile(const char *source, size_t size,
   *executable = nullptr;
   if (!source)
     return reportNull("source");
-  Expected<std::unique_ptr<Executable>> compiled =
-      compile({source, size}, options);
-  if (compiled)
-    *executable = reinterpret_cast<PoolingExecutable *>(compiled->release());
-  return report(compiled.takeError());
+  return report([&] {
+    Expected<std::unique_ptr<Executable>> compiled =
+        compile({source, size}, options);
+    if (compiled)
+      *executable = reinterpret_cast<PoolingExecutable *>(compiled->release());
+    return compiled.takeError();
+  });
 }
 
 void poolingDestroy(PoolingExecutable *executable) {
@@ -153,5 +155,5 @@ PoolingStatus poolingCall(const PoolingExecutable *executable, int32_t function,
       return makeError(status, "the allocator refused a " + toString(type));
     return buffer;
   };
-  return report(unwrap(executable)->run(*call, obtain));
+  return report([&] { return unwrap(executable)->run(*call, obtain); });
 }

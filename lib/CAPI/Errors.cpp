@@ -9,6 +9,9 @@
 #include "pooling-c/Compiler.h"
 #include "pooling/Compiler/Status.h"
 
+#include <new>
+#include <stdexcept>
+
 using namespace mlir;
 
 static thread_local std::string lastError;
@@ -28,4 +31,14 @@ PoolingStatus pooling::report(llvm::Error error) {
         lastError = other.message();
       });
   return status;
+}
+
+PoolingStatus pooling::report(llvm::function_ref<llvm::Error()> work) {
+  try {
+    return report(work());
+  } catch (const std::bad_alloc &) {
+    return report(makeArgumentError("there is not enough memory"));
+  } catch (const std::length_error &) {
+    return report(makeArgumentError("there is not enough memory"));
+  }
 }

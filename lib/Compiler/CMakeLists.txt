@@ -1,7 +1,10 @@
 add_pooling_library(PoolingCompiler
   Buffers.cpp
+  BuildID.cpp
+  CacheEntry.cpp
   Compilation.cpp
   CUDATargets.cpp
+  FatalErrors.cpp
   Linker.cpp
   LoadedModule.cpp
   ModuleTable.cpp
@@ -18,3 +21,5 @@ add_pooling_library(PoolingCompiler
   PoolingReference
   PoolingRuntime
 )
+# The disk cache tells builds apart by this.
+target_link_options(PoolingCompiler INTERFACE LINKER:--build-id)

@@ -6,6 +6,8 @@
 
 #include "pooling/Compiler/Compilation.h"
 
+#include "CacheEntry.h"
+#include "FatalErrors.h"
 #include "ModuleTable.h"
 #include "ReferenceExecutable.h"
 #include "Source.h"
@@ -45,6 +47,7 @@ Error CompileOptions::set(StringRef name, StringRef value) {
                             .Case("target", &target)
                             .Case("cpu", &machine.cpu)
                             .Case("features", &machine.features)
+                            .Case("cache", &cacheFolder)
                             .Default(nullptr);
   if (!option)
     return makeArgumentError("unknown option '" + name + "'");
@@ -88,6 +91,19 @@ ModuleOp Compilation::getModule() const { return source->getModule(); }
 
 std::string Compilation::takeRemarks() { return source->takeRemarks(); }
 
+/// Runs the passes that `build` adds on `module`, which is `source`'s or a
+/// copy.
+static Error runPasses(Source &source, ModuleOp module,
+                       function_ref<void(OpPassManager &)> build) {
+  return catchFatalErrors([&]() -> Error {
+    auto pm = PassManager::on<ModuleOp>(module.getContext());
+    build(pm);
+    if (failed(pm.run(module)))
+      return source.takeError(POOLING_COMPILE_ERROR);
+    return Error::success();
+  });
+}
+
 Error Compilation::lowerTo(Stage last) {
   if (target.isInterpreted())
     return makeArgumentError("the target '" + target.name +
@@ -95,27 +111,28 @@ Error Compilation::lowerTo(Stage last) {
   if (last < stage)
     return makeArgumentError("the source is already past the stage '" +
                              getStageName(last) + "'");
-  auto pm = PassManager::on<ModuleOp>(getModule().getContext());
-  target.buildPipeline(pm, options, machine, {stage, last});
-  if (failed(pm.run(getModule())))
-    return source->takeError(POOLING_COMPILE_ERROR);
+  if (Error error = runPasses(*source, getModule(), [&](OpPassManager &pm) {
+        target.buildPipeline(pm, options, machine, {stage, last});
+      }))
+    return error;
   stage = last;
   return Error::success();
 }
 
-Expected<std::string> Compilation::emit(Artefact artefact) {
-  if (Error error = lowerTo(Stage::LLVM))
-    return error;
+/// Takes `source`, which is at `Stage::LLVM`, through LLVM's back end.
+static Expected<std::string> generateCode(Source &source, StringRef symbol,
+                                          const Machine &machine,
+                                          Artefact artefact) {
   llvm::LLVMContext context;
   context.setDiscardValueNames(true);
+  makeErrorsCatchable(context);
   std::unique_ptr<llvm::Module> module =
-      translateModuleToLLVMIR(getModule(), context, options.symbol);
+      translateModuleToLLVMIR(source.getModule(), context, symbol);
   if (!module)
-    return source->takeError(POOLING_COMPILE_ERROR);
-  if (!module->getGlobalVariable(options.symbol))
+    return source.takeError(POOLING_COMPILE_ERROR);
+  if (!module->getGlobalVariable(symbol))
     return makeError(POOLING_COMPILE_ERROR,
-                     "the source has no module table called @" +
-                         options.symbol);
+                     "the source has no module table called @" + symbol);
   machine.optimize(*module);
 
   std::string text;
@@ -131,6 +148,18 @@ Expected<std::string> Compilation::emit(Artefact artefact) {
   return text;
 }
 
+Expected<std::string> Compilation::emit(Artefact artefact) {
+  if (Error error = lowerTo(Stage::LLVM))
+    return error;
+  std::string code;
+  if (Error error = catchFatalErrors([&] {
+        return generateCode(*source, options.symbol, machine, artefact)
+            .moveInto(code);
+      }))
+    return error;
+  return code;
+}
+
 Expected<std::string> Compilation::emitImage(ImageFormat format) {
   if (!target.usesGPU())
     return makeArgumentError("only the target 'cuda' has such code, not '" +
@@ -139,11 +168,11 @@ Expected<std::string> Compilation::emitImage(ImageFormat format) {
     return error;
   CUDAOptions cuda = options.cuda;
   cuda.format = format;
-  auto pm = PassManager::on<ModuleOp>(getModule().getContext());
-  buildDevicePipeline(pm, cuda);
   OwningOpRef<ModuleOp> module = getModule().clone();
-  if (failed(pm.run(*module)))
-    return source->takeError(POOLING_COMPILE_ERROR);
+  if (Error error = runPasses(*source, *module, [&](OpPassManager &pm) {
+        buildDevicePipeline(pm, cuda);
+      }))
+    return error;
   auto binaries = module->getOps<gpu::BinaryOp>();
   if (binaries.empty())
     return makeError(POOLING_COMPILE_ERROR, "the source needs no kernel");
@@ -177,11 +206,15 @@ Expected<std::unique_ptr<Executable>> Compilation::load() && {
   if (target.prepareToLoad)
     if (Error error = target.prepareToLoad(options))
       return error;
-  Expected<std::string> object = emit(Artefact::Object);
+  std::optional<CacheEntry> entry = CacheEntry::locate(getModule(), options);
+  std::optional<std::string> cached = entry ? entry->read() : std::nullopt;
+  Expected<std::string> object = cached ? *cached : emit(Artefact::Object);
   if (!object)
     return object.takeError();
   Expected<LoadedModule> module = LoadedModule::load(*object, options.symbol);
   if (!module)
     return withStatus(POOLING_COMPILE_ERROR, module.takeError());
+  if (entry && !cached)
+    entry->write(*object);
   return target.createExecutable(std::move(*module));
 }

@@ -75,11 +75,15 @@ std::string pooling::printHeader(const PoolingModule &table, StringRef symbol) {
          << "#include \"pooling-c/Runtime.h\"\n\n"
          << "#ifdef __cplusplus\nextern \"C\"\n#else\nextern\n#endif\n"
          << "const PoolingModule " << symbol << ";\n\n";
-  for (auto [position, function] : llvm::enumerate(getFunctions(table)))
-    stream << "/// " << toString(getInputs(function)) << " -> "
+  for (auto [position, function] : llvm::enumerate(getFunctions(table))) {
+    // The macro may not show the name. Escapes keep that within its comment.
+    stream << "/// @\"";
+    llvm::printEscapedString(function.name, stream);
+    stream << "\"\n/// " << toString(getInputs(function)) << " -> "
            << toString(getOutputs(function)) << "\n#define "
            << getMacroName(symbol + "_" + function.name, taken) << " (&"
            << symbol << ".functions[" << position << "])\n\n";
+  }
   stream << "#endif // " << guard << "\n";
   return header;
 }

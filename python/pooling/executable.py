@@ -1,6 +1,8 @@
 """Compiles MLIR and calls the result on arrays."""
 
+import os
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 from . import _native
@@ -59,6 +61,23 @@ class Executable:
         return f"<pooling.Executable of {', '.join(f'@{name}' for name in self.functions)}>"
 
 
+def _default_cache_folder() -> str:
+    """The folder that the environment gives, or "" for none."""
+    if (folder := os.environ.get("POOLING_CACHE_DIR")) is not None:
+        return folder
+    # Without a home the tilde stays, and XDG has relative paths ignored.
+    bases = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache")  # noqa: PTH111
+    return next((f"{base}/pooling" for base in bases if Path(base).is_absolute()), "")
+
+
+def _cache_folder(cache: bool | str | os.PathLike[str]) -> str | None:
+    if not isinstance(cache, bool | str | os.PathLike):
+        raise Error(f"cache must be True, False or a folder, but is {cache!r}")
+    folder = _default_cache_folder() if cache is True else os.fsdecode(cache or "")
+    # Options travel as UTF-8, so any other name is a folder that cannot be written.
+    return folder if folder and folder.encode(errors="replace").decode() == folder else None
+
+
 def compile(
     source: str | bytes,
     *,
@@ -66,18 +85,22 @@ def compile(
     threads: int | None = None,
     cpu: str | None = None,
     features: str | None = None,
+    cache: bool | str | os.PathLike[str] = True,
 ) -> Executable:
     """Compiles MLIR text or bytecode, which may be the output of any stage.
 
     `threads` is the most that a call uses. By default OpenMP decides, and so follows
     `OMP_NUM_THREADS` and `torch.set_num_threads`. `cpu` and `features` are LLVM's names, such
     as "x86-64-v3" and "-avx512f", for code that uses less than this CPU has.
+
+    `cache` is the folder that keeps code for later processes, or False for none. By default it
+    is `$POOLING_CACHE_DIR`, which may be empty for none, or else `pooling` in the user's cache.
     """
     if not isinstance(source, str | bytes):
         raise Error(f"the source must be MLIR text, but is a {type(source).__name__}")
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= _MAX_THREADS):
         raise Error(f"threads must be None or 1 to {_MAX_THREADS}, but is {threads!r}")
-    settings = {"target": target, "cpu": cpu, "features": features}
+    settings = {"target": target, "cpu": cpu, "features": features, "cache": _cache_folder(cache)}
     options = [f"{name}={value}" for name, value in settings.items() if value is not None]
     text = source.encode(errors="replace") if isinstance(source, str) else source
     return Executable(_native.Executable(text, options, int(threads or 0)))

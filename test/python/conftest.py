@@ -6,6 +6,8 @@ import pytest
 
 # Test processes share the cores, so idle OpenMP threads must not spin.
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+# Tests must really compile, and leave the user's cache alone.
+os.environ["POOLING_CACHE_DIR"] = ""
 pytest.register_assert_rewrite("harness")
 
 TARGETS = "reference,cpu,cuda-emulator"

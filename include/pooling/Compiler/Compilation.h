@@ -33,6 +33,8 @@ struct CompileOptions {
   CUDAOptions cuda;
   /// The name of the `PoolingModule`.
   std::string symbol = kDefaultModuleSymbol.str();
+  /// Where `load` keeps code for later processes. If empty, nowhere.
+  std::string cacheFolder;
 };
 
 /// What can be made of a module once it has been through all stages.
@@ -82,7 +84,8 @@ private:
 };
 
 /// Returns the shared library that `object` links into. `linker` is a C
-/// compiler for the object's triple. If empty, it is one for the host.
+/// compiler for the object's triple. If empty, it is one for the host, or LLD
+/// for an ELF object of another architecture.
 llvm::Expected<std::string> linkSharedLibrary(StringRef object,
                                               StringRef linker);
 

@@ -83,7 +83,21 @@ static Error verifyNames(const Target &target, const Triple &triple,
   info.reset(target.createMCSubtargetInfo(triple, cpu, features.getString()));
   if (triple.isX86() && !info->checkFeatures("+64bit,+sse2"))
     return createStringError("CPU '" + cpu + "' lacks 64-bit mode or SSE2");
+  if (triple.isX86() &&
+      !info->checkFeatures("+64bit-mode,-32bit-mode,-16bit-mode,-soft-float"))
+    return createStringError("the features must not change the CPU's mode or "
+                             "select soft-float");
   return Error::success();
+}
+
+/// LLVM crashes on most other pairs of an architecture and an object format.
+static bool hasKnownFormat(const Triple &triple) {
+  Triple usual(triple.getArchName(), triple.getVendorName(),
+               triple.getOSName());
+  if (triple.isX86() || triple.isAArch64())
+    return triple.isOSBinFormatELF() || triple.isOSBinFormatMachO() ||
+           triple.isOSBinFormatCOFF();
+  return triple.getObjectFormat() == usual.getObjectFormat();
 }
 
 Machine::Machine(std::unique_ptr<TargetMachine> machine)
@@ -100,6 +114,9 @@ Expected<Machine> Machine::create(const MachineOptions &options) {
   if (!target || !triple.isArch64Bit() || triple.isGPU())
     return createStringError("'" + options.triple +
                              "' is not the triple of a 64-bit CPU");
+  if (!hasKnownFormat(triple))
+    return createStringError("'" + options.triple +
+                             "' names an object format that its CPU lacks");
 
   std::string cpu = options.cpu;
   SubtargetFeatures features;

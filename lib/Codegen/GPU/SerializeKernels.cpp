@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Toolkit.h"
 #include "pooling/Codegen/GPU/Passes.h"
+#include "pooling/Codegen/GPU/Toolkit.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"

@@ -52,8 +52,8 @@ static void runShare(void *data) {
 
 void poolingParallelFor(const PoolingContext *context, int64_t count,
                         PoolingTask task, void *closure) {
-  int numThreads =
-      context->numThreads > 0 ? context->numThreads : omp_get_max_threads();
+  int numThreads = context && context->numThreads > 0 ? context->numThreads
+                                                      : omp_get_max_threads();
   if (numThreads == 1 || count == 1 || hasLostThreads) {
     task(0, count, closure);
     return;

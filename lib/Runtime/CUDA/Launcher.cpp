@@ -251,13 +251,29 @@ static bool getChip(const Driver &driver, int32_t ordinal, int32_t &chip) {
               std::to_string(kOldestChip) + " or newer is needed");
 }
 
+static PoolingStatus refuse(const char *message) {
+  fail(message);
+  return POOLING_INVALID_ARGUMENT;
+}
+
+static bool isCudaContext(const PoolingContext *context) {
+  return context && context->launch && context->userData;
+}
+
+constexpr char kNoCudaContext[] =
+    "'context' is not from poolingCudaCreateContext";
+
 PoolingStatus poolingCudaCountDevices(int32_t *count) {
+  if (!count)
+    return refuse("'count' is null");
   const Driver *driver = Driver::get();
   return driver && countDevices(*driver, *count) ? POOLING_SUCCESS
                                                  : POOLING_DEVICE_ERROR;
 }
 
 PoolingStatus poolingCudaGetChip(int32_t device, int32_t *chip) {
+  if (!chip)
+    return refuse("'chip' is null");
   const Driver *driver = Driver::get();
   return driver && getChip(*driver, device, *chip) ? POOLING_SUCCESS
                                                    : POOLING_DEVICE_ERROR;
@@ -265,6 +281,8 @@ PoolingStatus poolingCudaGetChip(int32_t device, int32_t *chip) {
 
 PoolingStatus poolingCudaCreateContext(int32_t device,
                                        PoolingContext *context) {
+  if (!context)
+    return refuse("'context' is null");
   *context = {};
   int32_t chip = 0;
   if (PoolingStatus status = poolingCudaGetChip(device, &chip))
@@ -275,12 +293,18 @@ PoolingStatus poolingCudaCreateContext(int32_t device,
 }
 
 void poolingCudaDestroyContext(PoolingContext *context) {
+  if (!isCudaContext(context))
+    return;
   delete static_cast<Launcher *>(context->userData);
   *context = {};
 }
 
 PoolingStatus poolingCudaCheckIndices(const PoolingContext *context,
                                       const void *workspace) {
+  if (!isCudaContext(context))
+    return refuse(kNoCudaContext);
+  if (!workspace)
+    return refuse("'workspace' is null");
   int32_t flag = 0;
   if (!getLauncher(context).readFlag(context->stream, workspace, flag))
     return POOLING_DEVICE_ERROR;
@@ -292,6 +316,10 @@ PoolingStatus poolingCudaRunOnCopies(const PoolingContext *context,
                                      const int64_t *inputSizes,
                                      const void *const *inputs,
                                      void *const *outputs) {
+  if (!isCudaContext(context))
+    return refuse(kNoCudaContext);
+  if (!function)
+    return refuse("'function' is null");
   return getLauncher(context).runOnCopies(*context, *function, inputSizes,
                                           inputs, outputs);
 }

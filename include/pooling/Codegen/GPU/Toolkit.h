@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POOLING_LIB_CODEGEN_GPU_TOOLKIT_H
-#define POOLING_LIB_CODEGEN_GPU_TOOLKIT_H
+#ifndef POOLING_CODEGEN_GPU_TOOLKIT_H
+#define POOLING_CODEGEN_GPU_TOOLKIT_H
 
 #include "mlir/IR/Location.h"
 #include "mlir/Support/LLVM.h"
@@ -44,4 +44,4 @@ private:
 
 } // namespace mlir::pooling
 
-#endif // POOLING_LIB_CODEGEN_GPU_TOOLKIT_H
+#endif // POOLING_CODEGEN_GPU_TOOLKIT_H

@@ -1,0 +1,33 @@
+//===- FatalErrors.h - Keeping LLVM from ending the process -----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_COMPILER_FATALERRORS_H
+#define POOLING_LIB_COMPILER_FATALERRORS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+
+namespace llvm {
+class LLVMContext;
+} // namespace llvm
+
+namespace mlir::pooling {
+
+/// Calls `work`, and returns a fatal error of LLVM, such as an instruction that
+/// a back end cannot select, as a `POOLING_COMPILE_ERROR`.
+///
+/// The frames of `work` are then abandoned and what they own is leaked, so they
+/// should own all that the error could leave half done. LLVM has one handler of
+/// fatal errors for the process, which is ours while any thread is in here.
+llvm::Error catchFatalErrors(llvm::function_ref<llvm::Error()> work);
+
+/// Makes the errors of `context` ones that `catchFatalErrors` catches, and
+/// drops its warnings. By default it prints both, and exits on an error.
+void makeErrorsCatchable(llvm::LLVMContext &context);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_COMPILER_FATALERRORS_H
