@@ -1,11 +1,13 @@
 add_pooling_library(PoolingCodegen
   Analysis/Body.cpp
   Analysis/Box.cpp
+  Analysis/Neighbours.cpp
   Analysis/Pool.cpp
   Analysis/ScheduleCheck.cpp
   Analysis/SlidingWindows.cpp
   Analysis/TableWindows.cpp
   Dialect/Codegen.cpp
+  Fusion/FuseElementwise.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuSchedule.cpp
   Schedule/CudaBox.cpp
@@ -21,6 +23,7 @@ add_pooling_library(PoolingCodegen
   Tiling/Kernel.cpp
   Tiling/Launch.cpp
   Tiling/Loops.cpp
+  Tiling/Prologue.cpp
   Tiling/Row.cpp
   Tiling/Shuffle.cpp
   Tiling/SlidingTaps.cpp
@@ -30,5 +33,6 @@ add_pooling_library(PoolingCodegen
   Tiling/TileToAffine.cpp
 
   LINK_LIBS
+  PoolingHost
   PoolingWindow
 )

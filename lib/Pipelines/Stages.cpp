@@ -85,6 +85,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     pm.addPass(createConvertElementwiseToLinalgPass());
     pm.addPass(createEraseSignednessPass());
     addCleanUp(pm);
+    pm.addNestedPass<func::FuncOp>(createFuseElementwisePass());
     pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(
         {options.forCuda ? Processor::Cuda : Processor::Cpu, options.vectorBits,
          options.vectorRegisters, options.nativeMaximum}));

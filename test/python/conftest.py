@@ -28,6 +28,10 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("target", option.targets.split(","))
     if "seed" in metafunc.fixturenames and not _sets_own(metafunc, "seed"):
         metafunc.parametrize("seed", range(option.first_seed, option.first_seed + option.cases))
+    # For tests whose cases cost more.
+    if "rare_seed" in metafunc.fixturenames:
+        count = -(-option.cases // 4)
+        metafunc.parametrize("rare_seed", range(option.first_seed, option.first_seed + count))
 
 
 def _sets_own(metafunc, name):
@@ -38,6 +42,15 @@ def _sets_own(metafunc, name):
 def targets(pytestconfig):
     """All targets at once, for a test whose set-up is too slow to repeat."""
     return pytestconfig.option.targets.split(",")
+
+
+@pytest.fixture
+def compiled_targets(targets):
+    """The targets but the interpreter, for a test of what it cannot run."""
+    compiled = [target for target in targets if target != "reference"]
+    if not compiled:
+        pytest.skip("no compiled target is chosen")
+    return compiled
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import mmap
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,6 +67,14 @@ def run(source, inputs, target, threads=None):
         return run_guarded(compile_for_x86(source, target, threads), inputs)
     executable = pooling.compile(source, target=target, threads=threads)
     return run_guarded(executable, inputs) if target == "cpu" else as_tuple(executable(*inputs))
+
+
+def run_tool(tool, source, *options):
+    """Returns what one of the built tools prints for `source`."""
+    command = [BUILD / "bin" / tool, "-", *options]
+    result = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, f"{result.stderr}\nin:\n{source}"
+    return result.stdout
 
 
 def make_data(rng, fill, shape, dtype):

@@ -13,6 +13,9 @@
 
 namespace mlir::pooling {
 
+/// The category of the optimisation remarks, for `--remarks-filter`.
+constexpr StringLiteral kRemarkCategory = "pooling";
+
 #define GEN_PASS_DECL
 #include "pooling/Codegen/Passes.h.inc"
 

@@ -9,13 +9,28 @@
 
 include "mlir/Pass/PassBase.td"
 
+def FuseElementwisePass : Pass<"pooling-fuse-elementwise", "func::FuncOp"> {
+  let summary = "Make the elementwise ops around each pool a part of it";
+  let description = [{
+    Merges the elementwise linalg ops and broadcasts before a pool into one
+    `linalg.generic`, its prologue, and those after it into its epilogue.
+    Operands that hold one value become scalars. With windows from tables, the
+    prologue moves into the reduction.
+  }];
+  let dependentDialects = [
+    "affine::AffineDialect", "arith::ArithDialect", "cf::ControlFlowDialect",
+    "linalg::LinalgDialect", "tensor::TensorDialect",
+  ];
+}
+
 def ChooseSchedulePass : Pass<"pooling-choose-schedule", "func::FuncOp"> {
   let summary = "Attach a schedule to each pool in linalg form";
   let description = [{
     Generalises named pools, recovers each pool's windows from its linalg, and
     attaches a `#pooling_codegen.schedule` chosen from the windows, the shape
     and the target. A schedule that is already there is checked and kept. A
-    reduction in none of the known forms gets a remark that says why.
+    reduction in none of the known forms gets a remark that says why, and
+    `--remarks-filter=pooling` also reports each schedule.
   }];
   let options = [
     Option<"target", "target", "Processor", "Processor::Cpu",
@@ -38,10 +53,10 @@ def ChooseSchedulePass : Pass<"pooling-choose-schedule", "func::FuncOp"> {
 def TileToAffinePass : Pass<"pooling-tile-to-affine", "func::FuncOp"> {
   let summary = "Carry out schedules as tiled, vectorised affine loop nests";
   let description = [{
-    Replaces the pad, fills, reduction and epilogue of each scheduled pool by one
-    nest that reads the unpadded input and writes each result. On the CPU, tasks
-    are an `affine.parallel` and the interior is split from the border. On CUDA
-    the nest is a `gpu.launch` with a tile for each thread.
+    Replaces the prologue, pad, fills, reduction and epilogue of each scheduled
+    pool by one nest that reads the unpadded input and writes each result. On
+    the CPU, tasks are an `affine.parallel` and the interior is split from the
+    border. On CUDA the nest is a `gpu.launch` with a tile for each thread.
   }];
   let dependentDialects = [
     "affine::AffineDialect", "arith::ArithDialect",

@@ -49,6 +49,22 @@ Dependences pooling::getDependences(linalg::GenericOp op, Value value,
   return result;
 }
 
+bool pooling::hasPlainOperands(linalg::GenericOp op, Value tap) {
+  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+    return op.getMatchingBlockArgument(&operand) == tap ||
+           op.getMatchingBlockArgument(&operand).use_empty() ||
+           op.getMatchingIndexingMap(&operand).isProjectedPermutation(
+               /*allowZeroInResults=*/true);
+  });
+}
+
+bool pooling::hasSignlessElements(linalg::GenericOp op) {
+  return llvm::all_of(op.getBody()->getArgumentTypes(), [](Type type) {
+    return type.isIndex() || (type.isSignlessIntOrFloat() &&
+                              type.getIntOrFloatBitWidth() % 8 == 0);
+  });
+}
+
 static bool hasScalarResults(Operation *op) {
   return llvm::all_of(op->getResultTypes(), [](Type type) {
     return type.isSignlessIntOrIndexOrFloat();

@@ -23,6 +23,13 @@ struct Dependences {
 
 Dependences getDependences(linalg::GenericOp op, Value value, Value tap = {});
 
+/// Whether the body of `op` reads its operands, other than `tap`, at positions
+/// that are loop indices.
+bool hasPlainOperands(linalg::GenericOp op, Value tap = {});
+
+/// Whether the operands of `op` hold indices, floats or signless bytes.
+bool hasSignlessElements(linalg::GenericOp op);
+
 /// Returns the first op in `block` that has no vector form, if any. With
 /// `isSpeculated`, ops also run for taps that the block would not be run for.
 Operation *findUnvectorizableOp(Block &block, bool isSpeculated);

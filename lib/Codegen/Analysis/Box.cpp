@@ -87,7 +87,7 @@ static llvm::Error addPlanes(Box &box, const Pool &pool) {
   }
   box.numInputs = countElements(inputs);
   box.numOutputs = countElements(box.outputs);
-  box.sharedBytes += countBytes(box.numInputs, pool.tap.getType());
+  box.sharedBytes += countBytes(box.numInputs, pool.getStoredType());
   for (Type type : pool.getLastOp().getResultTypes())
     box.sharedBytes += countBytes(box.numOutputs, type);
   return llvm::Error::success();

@@ -7,8 +7,12 @@
 #include "pooling/Codegen/Analysis/Pool.h"
 
 #include "Body.h"
+#include "Neighbours.h"
 #include "Windows.h"
 
+#include "pooling/Codegen/Dialect/Codegen.h"
+
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -32,22 +36,43 @@ LogicalResult pooling::resolveResultSizes(func::FuncOp function) {
   return applyPatternsGreedily(function, std::move(patterns));
 }
 
-/// Whether the body of `op` reads its operands, other than `source`, at
-/// positions that are loop indices.
-static bool hasPlainOperands(linalg::GenericOp op, Value tap = {}) {
-  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
-    return op.getMatchingBlockArgument(&operand) == tap ||
-           op.getMatchingBlockArgument(&operand).use_empty() ||
-           op.getMatchingIndexingMap(&operand).isProjectedPermutation(
-               /*allowZeroInResults=*/true);
-  });
+linalg::GenericOp pooling::generalize(linalg::LinalgOp op) {
+  if (auto generic = dyn_cast<linalg::GenericOp>(*op))
+    return generic;
+  Attribute schedule = op->getDiscardableAttr(getScheduleAttrName());
+  IRRewriter rewriter(op);
+  linalg::GenericOp generic =
+      linalg::generalizeNamedOp(rewriter, op).value_or(nullptr);
+  if (generic && schedule)
+    generic->setDiscardableAttr(getScheduleAttrName(), schedule);
+  return generic;
 }
 
-static bool hasSignlessElements(linalg::GenericOp op) {
-  return llvm::all_of(op.getBody()->getArgumentTypes(), [](Type type) {
-    return type.isIndex() || (type.isSignlessIntOrFloat() &&
-                              type.getIntOrFloatBitWidth() % 8 == 0);
+/// Whether `op` reduces one tensor, as opposed to contracting several.
+static bool mayBePool(linalg::LinalgOp op) {
+  if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0)
+    return false;
+  return isa<linalg::GenericOp>(op) ||
+         llvm::count_if(op.getDpsInputOperands(), [&](OpOperand *input) {
+           return op.payloadUsesValueFromOperand(input);
+         }) == 1;
+}
+
+FailureOr<SmallVector<linalg::GenericOp>>
+pooling::prepareReductions(func::FuncOp function) {
+  bool hasAny = false;
+  function.walk([&](linalg::LinalgOp op) {
+    if (mayBePool(op) && generalize(op))
+      hasAny = true;
   });
+  if (hasAny && failed(resolveResultSizes(function)))
+    return failure();
+  SmallVector<linalg::GenericOp> reductions;
+  function.walk([&](linalg::GenericOp op) {
+    if (mayBePool(op))
+      reductions.push_back(op);
+  });
+  return reductions;
 }
 
 /// Checks that loops and results follow the order of the source.
@@ -88,34 +113,22 @@ static llvm::Error checkLoopOrder(const Pool &pool) {
   return llvm::Error::success();
 }
 
-static void collectUsers(Value value, SmallVectorImpl<OpOperand *> &uses) {
-  for (OpOperand &use : value.getUses()) {
-    if (auto cast = dyn_cast<tensor::CastOp>(use.getOwner()))
-      collectUsers(cast.getResult(), uses);
-    else
-      uses.push_back(&use);
-  }
+static bool readsByHand(linalg::GenericOp op) {
+  return op.walk([](tensor::ExtractOp) { return WalkResult::interrupt(); })
+      .wasInterrupted();
 }
 
-/// Returns the elementwise op that alone consumes the results of `producer`.
-static linalg::GenericOp matchEpilogue(linalg::GenericOp producer) {
-  SmallVector<OpOperand *> uses;
-  for (Value result : producer.getResults())
-    collectUsers(result, uses);
-  auto op = uses.empty() ? linalg::GenericOp()
-                         : dyn_cast<linalg::GenericOp>(uses[0]->getOwner());
-  if (!op || op->getBlock() != producer->getBlock() ||
-      !op.hasPureTensorSemantics() || op.getNumReductionLoops() != 0 ||
-      !hasSignlessElements(op) || !hasPlainOperands(op) ||
-      findUnvectorizableOp(*op.getBody(), /*isSpeculated=*/false))
-    return {};
-
-  for (OpOperand &init : op.getDpsInitsMutable())
-    uses.push_back(&init);
-  bool isElementwise = llvm::all_of(uses, [&](OpOperand *use) {
-    return use->getOwner() == op && op.getMatchingIndexingMap(use).isIdentity();
-  });
-  return isElementwise ? op : linalg::GenericOp();
+/// Whether `prologue` cannot tell the whole dimensions from one long one.
+static bool isBlindToWholeDims(linalg::GenericOp prologue,
+                               ArrayRef<PoolDim> dims) {
+  auto isBlind = [&](AffineMap map) {
+    return map.isIdentity() ||
+           llvm::none_of(llvm::seq<unsigned>(dims.size()), [&](unsigned dim) {
+             return dims[dim].isWhole && map.isFunctionOfDim(dim);
+           });
+  };
+  return !prologue.hasIndexSemantics() && !readsByHand(prologue) &&
+         llvm::all_of(prologue.getIndexingMapsArray(), isBlind);
 }
 
 /// Neighbouring whole dimensions are one run of memory.
@@ -130,7 +143,7 @@ static void mergeWholeDims(MutableArrayRef<PoolDim> dims) {
   }
 }
 
-llvm::Expected<Pool> Pool::match(linalg::GenericOp op) {
+llvm::Expected<Pool> pooling::matchReduction(linalg::GenericOp op) {
   if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0 ||
       op.getNumResults() == 0)
     return createStringError("it is not a reduction on tensors");
@@ -142,12 +155,8 @@ llvm::Expected<Pool> Pool::match(linalg::GenericOp op) {
 
   Pool pool;
   pool.reduction = op;
-  bool readsTapsByHand =
-      op.getBody()
-          ->walk([](tensor::ExtractOp) { return WalkResult::interrupt(); })
-          .wasInterrupted();
   if (llvm::Error error =
-          readsTapsByHand ? matchTableWindows(pool) : matchSlidingWindows(pool))
+          readsByHand(op) ? matchTableWindows(pool) : matchSlidingWindows(pool))
     return error;
   if (llvm::Error error = checkLoopOrder(pool))
     return error;
@@ -159,11 +168,30 @@ llvm::Expected<Pool> Pool::match(linalg::GenericOp op) {
       return createStringError("pooled dimension %zu is empty", index);
 
   analyzeCombiner(pool);
-  if (pool.combiner)
-    mergeWholeDims(pool.dims);
-  while (linalg::GenericOp next = matchEpilogue(pool.getLastOp()))
-    pool.epilogue.push_back(next);
   return pool;
+}
+
+llvm::Expected<Pool> Pool::match(linalg::GenericOp op) {
+  llvm::Expected<Pool> pool = matchReduction(op);
+  if (!pool)
+    return pool;
+  if (!pool->hasTables && (pool->prologue = matchPrologue(*pool)))
+    pool->source = skipCasts(getFullInput(pool->prologue)->get());
+  if (pool->combiner &&
+      (!pool->prologue || isBlindToWholeDims(pool->prologue, pool->dims)))
+    mergeWholeDims(pool->dims);
+  while (linalg::GenericOp next = matchEpilogue(pool->getLastOp()))
+    pool->epilogue.push_back(next);
+  return pool;
+}
+
+SmallVector<linalg::GenericOp> Pool::getOps() const {
+  SmallVector<linalg::GenericOp> ops;
+  if (prologue)
+    ops.push_back(prologue);
+  ops.push_back(reduction);
+  ops.append(epilogue);
+  return ops;
 }
 
 unsigned Pool::getInnermostDim() const {

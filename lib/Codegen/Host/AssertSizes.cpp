@@ -144,8 +144,8 @@ private:
   }
 
   OpFoldResult getSize(Value buffer, size_t dim) {
-    return memref::getMixedSize(builder, builder.getLoc(), buffer,
-                                static_cast<int64_t>(dim));
+    return linalg::createFoldedDimOp(builder, builder.getLoc(), buffer,
+                                     static_cast<int64_t>(dim));
   }
 
   Value compare(CmpIPredicate predicate, OpFoldResult lhs, OpFoldResult rhs) {
@@ -167,6 +167,17 @@ private:
   ImplicitLocOpBuilder builder;
 };
 
+} // namespace
+
+void pooling::assertSizes(Operation *op) {
+  TypeSwitch<Operation *>(op)
+      .Case<memref::AllocOp, memref::CastOp, memref::CopyOp,
+            memref::ExpandShapeOp, memref::SubViewOp, linalg::LinalgOp>(
+          [](auto known) { Asserter(known).visit(known); });
+}
+
+namespace {
+
 struct AssertSizesPass : pooling::impl::AssertSizesPassBase<AssertSizesPass> {
   void runOnOperation() override {
     func::FuncOp function = getOperation();
@@ -175,10 +186,7 @@ struct AssertSizesPass : pooling::impl::AssertSizesPassBase<AssertSizesPass> {
     // An op that nothing uses must not cause a refusal.
     eraseDeadOps(function);
     for (Operation &op : function.getOps())
-      TypeSwitch<Operation *>(&op)
-          .Case<memref::AllocOp, memref::CastOp, memref::CopyOp,
-                memref::ExpandShapeOp, memref::SubViewOp, linalg::LinalgOp>(
-              [](auto op) { Asserter(op).visit(op); });
+      assertSizes(&op);
     eraseDeadOps(function);
   }
 };

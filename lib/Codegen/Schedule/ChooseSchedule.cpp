@@ -11,8 +11,8 @@
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Remarks.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_CHOOSESCHEDULEPASS
@@ -25,27 +25,31 @@ using namespace mlir::pooling;
 /// Wider vectors would make tiles larger than a schedule can state.
 constexpr unsigned kMaxVectorBits = 512;
 
-/// Whether `op` reduces one tensor, as opposed to contracting several.
-static bool mayBePool(linalg::LinalgOp op) {
-  if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0)
-    return false;
-  return isa<linalg::GenericOp>(op) ||
-         llvm::count_if(op.getDpsInputOperands(), [&](OpOperand *input) {
-           return op.payloadUsesValueFromOperand(input);
-         }) == 1;
+static remark::RemarkOpts describeRemark(StringRef name, Operation *op) {
+  return remark::RemarkOpts::name(name)
+      .category(kRemarkCategory)
+      .function(op->getParentOfType<func::FuncOp>().getName());
 }
 
-static SmallVector<linalg::LinalgOp> findCandidates(func::FuncOp function) {
-  return llvm::filter_to_vector(function.getOps<linalg::LinalgOp>(), mayBePool);
+/// Plain loops are slow enough to be mentioned even if nobody asks.
+static void reportPlainLoops(Operation *op, const std::string &reason) {
+  if (auto missed =
+          remark::missed(op->getLoc(), describeRemark("PlainLoops", op)))
+    missed << remark::reason("{0}", reason);
+  else
+    emitRemark(op->getLoc(), "this reduction gets plain loops: ") << reason;
 }
 
-static void generalize(linalg::LinalgOp op) {
-  Attribute schedule = op->getDiscardableAttr(getScheduleAttrName());
-  IRRewriter rewriter(op);
-  FailureOr<linalg::GenericOp> generic =
-      linalg::generalizeNamedOp(rewriter, op);
-  if (succeeded(generic) && schedule)
-    (*generic)->setDiscardableAttr(getScheduleAttrName(), schedule);
+static void reportSchedule(const Pool &pool, ScheduleAttr schedule) {
+  Operation *op = pool.reduction;
+  remark::passed(op->getLoc(), describeRemark("Scheduled", op))
+      << remark::metric("Schedule", Attribute(schedule))
+      << remark::metric("Prologue", static_cast<bool>(pool.prologue))
+      << remark::metric("Epilogue", !pool.epilogue.empty());
+  if (pool.source.getDefiningOp<tensor::PadOp>())
+    remark::missed(op->getLoc(), describeRemark("PaddedCopy", op))
+        << remark::reason("only one pad, of pooled dimensions and with one "
+                          "value, fuses into sliding windows");
 }
 
 namespace {
@@ -65,7 +69,7 @@ LogicalResult ChooseSchedulePass::schedule(linalg::GenericOp op) {
     std::string reason = toString(pool.takeError());
     if (isScheduled)
       return op.emitError("has a schedule, but is no pool: ") << reason;
-    emitRemark(op.getLoc(), "this reduction gets plain loops: ") << reason;
+    reportPlainLoops(op, reason);
     return success();
   }
 
@@ -78,11 +82,14 @@ LogicalResult ChooseSchedulePass::schedule(linalg::GenericOp op) {
                   *pool, {std::min(vectorBits.getValue(), kMaxVectorBits),
                           vectorRegisters, nativeMaximum}));
   FailureOr<ScheduleAttr> checked = getCheckedSchedule(*pool);
-  if (succeeded(checked) && checked->getProcessor() != target)
+  if (failed(checked))
+    return failure();
+  if (checked->getProcessor() != target)
     return op.emitError("the schedule is for ")
            << stringifyProcessor(checked->getProcessor())
            << ", but the target is " << stringifyProcessor(target);
-  return checked;
+  reportSchedule(*pool, *checked);
+  return success();
 }
 
 void ChooseSchedulePass::runOnOperation() {
@@ -93,14 +100,11 @@ void ChooseSchedulePass::runOnOperation() {
     return signalPassFailure();
   }
 
-  SmallVector<linalg::LinalgOp> candidates = findCandidates(function);
-  if (candidates.empty())
-    return markAllAnalysesPreserved();
-  llvm::for_each(candidates, generalize);
-  if (failed(resolveResultSizes(function)))
+  FailureOr<SmallVector<linalg::GenericOp>> reductions =
+      prepareReductions(function);
+  if (failed(reductions))
     return signalPassFailure();
-  for (linalg::LinalgOp op : findCandidates(function))
-    if (auto generic = dyn_cast<linalg::GenericOp>(*op);
-        generic && failed(schedule(generic)))
+  for (linalg::GenericOp op : *reductions)
+    if (failed(schedule(op)))
       return signalPassFailure();
 }

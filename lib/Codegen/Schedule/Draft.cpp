@@ -32,7 +32,7 @@ int64_t Draft::getNumTiles(unsigned dim) const {
 }
 
 int64_t Draft::getTapBytes() const {
-  Type type = pool->tap.getType();
+  Type type = pool->getStoredType();
   return type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8;
 }
 

@@ -65,10 +65,8 @@ Kernel::Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule)
                : llvm::map_to_vector(windows, [](const WindowAxis &window) {
                    return window.inputSize;
                  }));
-  SmallVector<linalg::GenericOp> ops = pool.epilogue;
-  ops.push_back(pool.reduction);
   // Buffers that the nest turns out not to read are dead, and are removed.
-  for (linalg::GenericOp op : ops) {
+  for (linalg::GenericOp op : pool.getOps()) {
     for (OpOperand &operand : op->getOpOperands()) {
       Value inBody = op.getMatchingBlockArgument(&operand);
       if (op.isDpsInit(&operand) || (!inBody.use_empty() && inBody != pool.tap))

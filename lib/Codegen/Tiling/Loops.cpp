@@ -81,12 +81,27 @@ void pooling::buildLoop(ImplicitLocOpBuilder &b, ArrayRef<Index> begins,
             });
 }
 
+static void buildPlainParallel(ImplicitLocOpBuilder &b, ArrayRef<Index> counts,
+                               function_ref<void(ArrayRef<Index>)> body) {
+  SmallVector<Value> zeros(counts.size(), Index(0).getValue(b));
+  SmallVector<Value> ones(counts.size(), Index(1).getValue(b));
+  SmallVector<Value> ends = llvm::map_to_vector(
+      counts, [&](const Index &count) { return count.getValue(b); });
+  auto parallel = scf::ParallelOp::create(b, zeros, ends, ones);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(parallel.getBody());
+  body(llvm::map_to_vector(parallel.getInductionVars(),
+                           [&](Value index) { return Index(b, index); }));
+}
+
 void pooling::buildParallel(ImplicitLocOpBuilder &b, ArrayRef<Index> counts,
                             function_ref<void(ArrayRef<Index>)> body) {
   if (counts.empty())
     return body({});
   SmallVector<Value> operands;
   AffineMap map = Index::getMap(b.getContext(), counts, operands);
+  if (!areAffineOperands(operands))
+    return buildPlainParallel(b, counts, body);
   SmallVector<AffineMap> zeros(counts.size(), b.getConstantAffineMap(0)), ends;
   for (unsigned i = 0; i < counts.size(); ++i)
     ends.push_back(map.getSubMap(i));
@@ -115,14 +130,21 @@ void pooling::buildIf(ImplicitLocOpBuilder &b, ArrayRef<Index> nonNegative,
 
   SmallVector<Value> operands;
   AffineMap map = Index::getMap(b.getContext(), open, operands);
-  auto set = IntegerSet::get(map.getNumDims(), map.getNumSymbols(),
-                             map.getResults(), SmallVector<bool>(open.size()));
-  auto branch = affine::AffineIfOp::create(b, set, operands, bool(elseBody));
+  Operation *branch = nullptr;
+  if (areAffineOperands(operands)) {
+    auto set =
+        IntegerSet::get(map.getNumDims(), map.getNumSymbols(), map.getResults(),
+                        SmallVector<bool>(open.size()));
+    branch = affine::AffineIfOp::create(b, set, operands, bool(elseBody));
+  } else {
+    Value condition = buildIsLess(b, -1, getExtremum(open, min));
+    branch = scf::IfOp::create(b, condition, bool(elseBody));
+  }
   OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(branch.getThenBlock());
+  b.setInsertionPointToStart(&branch->getRegion(0).front());
   thenBody();
   if (elseBody) {
-    b.setInsertionPointToStart(branch.getElseBlock());
+    b.setInsertionPointToStart(&branch->getRegion(1).front());
     elseBody();
   }
 }

@@ -25,7 +25,8 @@ SmallVector<Value> buildLoop(ImplicitLocOpBuilder &b, ArrayRef<Index> begins,
 void buildLoop(ImplicitLocOpBuilder &b, ArrayRef<Index> begins,
                ArrayRef<Index> ends, function_ref<void(const Index &)> body);
 
-/// Builds an `affine.parallel` over [0, count) for each of `counts`.
+/// Builds an `affine.parallel` over [0, count) for each of `counts`, or an
+/// `scf.parallel` if they change within a loop around the pool.
 void buildParallel(ImplicitLocOpBuilder &b, ArrayRef<Index> counts,
                    function_ref<void(ArrayRef<Index>)> body);
 

@@ -132,6 +132,7 @@ static void buildTwoPasses(const Kernel &kernel, gpu::LaunchOp launch,
 
   // The taps of the second pass are terms already.
   second.stagedSource.emplace(shared);
+  columns.prologue = nullptr;
   columns.tap = combiner.term;
   columns.padValue = arith::ConstantOp::create(b, combiner.identity);
   buildPass(second, launch, origin, box.outputs);

@@ -7,6 +7,7 @@
 #include "TapLoader.h"
 
 #include "Loops.h"
+#include "Prologue.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -113,7 +114,7 @@ bool TapLoader::startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const {
             axis.used.end - tile.ranges[dim].size * kernel.windows[dim].stride)
       return false;
   int64_t line =
-      kCacheLineBytes * 8 / kernel.pool.tap.getType().getIntOrFloatBitWidth();
+      kCacheLineBytes * 8 / kernel.pool.getStoredType().getIntOrFloatBitWidth();
   return width > 1 && llvm::mod(offsets[innermost], line) < width;
 }
 
@@ -138,7 +139,8 @@ Value TapLoader::load(ArrayRef<int64_t> offsets, int64_t width) {
   if (int64_t distance = kernel.schedule.getPrefetch();
       distance && startsOwnLine(offsets, width))
     source.prefetch(offset + distance);
-  Value value = source.load(offset, width, mask);
+  Value value = buildPrologue(kernel, position, width, mask,
+                              source.load(offset, width, mask));
   if (!isValid)
     return value;
   return arith::SelectOp::create(b, isValid, value, getPadding(width));
@@ -169,9 +171,10 @@ std::optional<Chunk> TapLoader::findChunk(int64_t offset) const {
 
   // A GPU's chunks are aligned, so each lies wholly inside or outside the row.
   const WindowAxis &window = kernel.windows[innermost];
-  int64_t width = std::gcd(
-      kCudaVectorBytes * 8 / kernel.pool.tap.getType().getIntOrFloatBitWidth(),
-      window.inputSize.getStatic());
+  int64_t width =
+      std::gcd(kCudaVectorBytes * 8 /
+                   kernel.pool.getStoredType().getIntOrFloatBitWidth(),
+               window.inputSize.getStatic());
   const TileRange &range = tile.ranges[innermost];
   width = std::gcd(width, range.origin.getConstant().value_or(range.size) *
                               window.stride);

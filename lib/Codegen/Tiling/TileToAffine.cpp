@@ -10,6 +10,7 @@
 #include "Loops.h"
 
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
+#include "pooling/Codegen/Host/Utils.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -51,6 +52,8 @@ static LogicalResult tile(linalg::GenericOp reduction) {
   if (failed(schedule))
     return failure();
 
+  // The nest trusts the sizes of all its operands.
+  llvm::for_each(pool->getOps(), assertSizes);
   linalg::GenericOp last = pool->getLastOp();
   ImplicitLocOpBuilder b(reduction.getLoc(), last);
   Kernel kernel(b, *pool, *schedule);
@@ -73,9 +76,11 @@ struct TileToAffinePass
   void runOnOperation() override {
     SmallVector<linalg::GenericOp> scheduled;
     auto collect = [&] {
-      scheduled = llvm::filter_to_vector(
-          getOperation().getOps<linalg::GenericOp>(),
-          [](Operation *op) { return op->hasAttr(getScheduleAttrName()); });
+      scheduled.clear();
+      getOperation().walk([&](linalg::GenericOp op) {
+        if (op->hasAttr(getScheduleAttrName()))
+          scheduled.push_back(op);
+      });
       return !scheduled.empty();
     };
     if (!collect())

@@ -17,6 +17,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/Support/Error.h"
 
@@ -63,6 +64,8 @@ struct Combiner {
 /// A reduction over windows, with all that fuses into it.
 struct Pool {
   linalg::GenericOp reduction;
+  /// Turns elements of the source into taps, before they are padded; or null.
+  linalg::GenericOp prologue;
   SmallVector<linalg::GenericOp> epilogue;
 
   /// The unpadded tensor that the windows lie over, and its value in the body.
@@ -85,6 +88,12 @@ struct Pool {
   linalg::GenericOp getLastOp() const {
     return epilogue.empty() ? reduction : epilogue.back();
   }
+  /// The elementwise ops and the reduction, in the order in which they run.
+  SmallVector<linalg::GenericOp> getOps() const;
+  /// The type that taps have in memory.
+  Type getStoredType() const {
+    return prologue ? getElementTypeOrSelf(source) : tap.getType();
+  }
   /// The dimension along which source and results are contiguous.
   unsigned getInnermostDim() const;
   unsigned getLastPooledDim() const;
@@ -106,6 +115,14 @@ Value skipCasts(Value tensor);
 /// Takes the sizes of results from operands and removes what is then dead, so
 /// that no `tensor.dim` keeps a part of a pool alive.
 LogicalResult resolveResultSizes(func::FuncOp function);
+
+/// Returns `op` as a generic with its schedule, or null if it has no such form.
+linalg::GenericOp generalize(linalg::LinalgOp op);
+
+/// Generalises the ops of `function` that reduce one tensor, readies them for
+/// `Pool::match`, and returns them in order.
+FailureOr<SmallVector<linalg::GenericOp>>
+prepareReductions(func::FuncOp function);
 
 } // namespace mlir::pooling
 

@@ -20,6 +20,10 @@ void reinterpretScalarTypes(Operation *root, function_ref<Type(Type)> convert);
 /// Replaces `op`, which is on buffers, by a single `scf.parallel`.
 LogicalResult lowerToParallelLoop(RewriterBase &rewriter, linalg::LinalgOp op);
 
+/// Inserts before `op` a `cf.assert` of each thing that it assumes about its
+/// dynamic sizes.
+void assertSizes(Operation *op);
+
 /// Erases the ops under `root` that have no effect and no live user. Unlike the
 /// canonicaliser, this leaves all other ops as they are.
 void eraseDeadOps(Operation *root);

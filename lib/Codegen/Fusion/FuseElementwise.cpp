@@ -1,0 +1,352 @@
+//===- FuseElementwise.cpp - Bring elementwise ops into a pool's form -----===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+//
+// The analysis takes one `linalg.generic` before a pool and a chain of them
+// after it. This pass gives that form to whatever is elementwise around a pool.
+//
+//===----------------------------------------------------------------------===//
+
+#include "../Analysis/Body.h"
+#include "../Analysis/Neighbours.h"
+
+#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Passes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_FUSEELEMENTWISEPASS
+#include "pooling/Codegen/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Each fusion copies both bodies, so a bound on them keeps the time linear.
+constexpr size_t kMaxBodySize = 128;
+
+//===----------------------------------------------------------------------===//
+// Finding the ops
+//===----------------------------------------------------------------------===//
+
+static bool keepsOrder(AffineMap map) {
+  SmallVector<unsigned> loops;
+  for (AffineExpr expr : map.getResults())
+    if (auto loop = dyn_cast<AffineDimExpr>(expr))
+      loops.push_back(loop.getPosition());
+  return map.isProjectedPermutation(/*allowZeroInResults=*/true) &&
+         llvm::is_sorted(loops);
+}
+
+/// Whether `op` is elementwise, up to broadcasts. A transpose is not: fusing it
+/// would turn loads into gathers.
+static bool isPointwise(Operation *op) {
+  auto linalgOp = dyn_cast_if_present<linalg::LinalgOp>(op);
+  return linalgOp && linalgOp.hasPureTensorSemantics() &&
+         linalgOp.getNumReductionLoops() == 0 &&
+         llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+           AffineMap map = linalgOp.getMatchingIndexingMap(&operand);
+           return linalgOp.isDpsInit(&operand) ? map.isIdentity()
+                                               : keepsOrder(map);
+         });
+}
+
+/// Returns the pointwise ops that follow `pools`, and those that feed either,
+/// each after its producers.
+static SmallVector<linalg::LinalgOp> findNeighbours(func::FuncOp function,
+                                                    ArrayRef<Pool> pools) {
+  SetVector<Operation *> found;
+  auto addConsumers = [&](Operation *op) {
+    for (Value result : op->getResults())
+      for (OpOperand *read : getReads(result))
+        if (Operation *reader = read->getOwner();
+            reader->getBlock() == op->getBlock() && isPointwise(reader))
+          found.insert(reader);
+  };
+  auto addProducer = [&](Operation *op, Value input) {
+    Operation *producer = skipCasts(input).getDefiningOp();
+    if (isPointwise(producer) && producer->getBlock() == op->getBlock() &&
+        !isa<linalg::FillOp>(producer))
+      found.insert(producer);
+  };
+
+  for (const Pool &pool : pools)
+    addConsumers(pool.reduction);
+  for (size_t i = 0; i < found.size(); ++i)
+    addConsumers(found[i]);
+  for (const Pool &pool : pools)
+    addProducer(pool.reduction, pool.source);
+  for (size_t i = 0; i < found.size(); ++i)
+    for (Value input : cast<linalg::LinalgOp>(found[i]).getDpsInputs())
+      addProducer(found[i], input);
+
+  SmallVector<linalg::LinalgOp> ordered;
+  function.walk([&](linalg::LinalgOp op) {
+    if (found.contains(op))
+      ordered.push_back(op);
+  });
+  return ordered;
+}
+
+//===----------------------------------------------------------------------===//
+// Normalising
+//===----------------------------------------------------------------------===//
+
+/// Returns the scalar that all elements of `tensor` are, if it is known.
+static Value getUniformValue(OpBuilder &builder, Value tensor) {
+  tensor = skipCasts(tensor);
+  Value value;
+  if (auto fill = tensor.getDefiningOp<linalg::FillOp>())
+    value = fill.value();
+  else if (auto splat = tensor.getDefiningOp<tensor::SplatOp>())
+    value = splat.getInput();
+  else if (SplatElementsAttr all; matchPattern(tensor, m_Constant(&all)))
+    value =
+        arith::ConstantOp::materialize(builder, all.getSplatValue<Attribute>(),
+                                       all.getElementType(), tensor.getLoc());
+  return value && value.getType() == getElementTypeOrSelf(tensor) ? value
+                                                                  : Value();
+}
+
+static Value createEmptyLike(OpBuilder &builder, Value tensor) {
+  auto type = cast<RankedTensorType>(tensor.getType());
+  Location loc = tensor.getLoc();
+  return tensor::EmptyOp::create(
+      builder, loc, type, tensor::createDynamicDimValues(builder, loc, tensor));
+}
+
+/// Makes each accumulator that starts from one value start from a fill.
+static void fillUniformInits(RewriterBase &rewriter, const Pool &pool) {
+  linalg::GenericOp op = pool.reduction;
+  rewriter.setInsertionPoint(op);
+  for (auto [index, init] : llvm::enumerate(op.getDpsInitsMutable()))
+    if (!pool.getFillValue(index))
+      if (Value start = getUniformValue(rewriter, init.get()))
+        init.set(linalg::FillOp::create(rewriter, op.getLoc(), start,
+                                        createEmptyLike(rewriter, init.get()))
+                     .getResult(0));
+}
+
+/// Moves arithmetic on sizes, which has no vector form, out of the body.
+static void hoistSizes(linalg::GenericOp op) {
+  for (Operation &inner : llvm::make_early_inc_range(*op.getBody()))
+    if (isa<tensor::DimOp, affine::AffineApplyOp, affine::AffineMaxOp,
+            affine::AffineMinOp, arith::ConstantOp>(inner) &&
+        llvm::none_of(inner.getOperands(), [&](Value operand) {
+          return operand.getParentBlock() == op.getBody();
+        }))
+      inner.moveBefore(op);
+}
+
+/// Makes `named` a generic that uses no tensor but for its varying elements.
+static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
+  linalg::GenericOp op = generalize(named);
+  if (!op)
+    return;
+  hoistSizes(op);
+  rewriter.setInsertionPoint(op);
+  for (OpOperand &operand : op->getOpOperands()) {
+    Value tensor = operand.get(),
+          inBody = op.getMatchingBlockArgument(&operand);
+    if (!isa<RankedTensorType>(tensor.getType()) ||
+        tensor.getDefiningOp<tensor::EmptyOp>())
+      continue;
+    if (Value scalar = getUniformValue(rewriter, tensor))
+      inBody.replaceAllUsesWith(scalar);
+    if (inBody.use_empty())
+      operand.set(createEmptyLike(rewriter, tensor));
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Fusing
+//===----------------------------------------------------------------------===//
+
+static size_t getBodySize(linalg::GenericOp op) {
+  return op.getBody()->getOperations().size() - 1;
+}
+
+static bool shouldFuse(OpOperand *operand) {
+  auto consumer = cast<linalg::GenericOp>(operand->getOwner());
+  auto producer = operand->get().getDefiningOp<linalg::GenericOp>();
+  if (!producer || !isPointwise(producer) ||
+      producer->getBlock() != consumer->getBlock() ||
+      getBodySize(producer) + getBodySize(consumer) > kMaxBodySize ||
+      findUnvectorizableOp(*producer.getBody(), /*isSpeculated=*/false) ||
+      findUnvectorizableOp(*consumer.getBody(), /*isSpeculated=*/false) ||
+      !linalg::areElementwiseOpsFusable(operand))
+    return false;
+  // A broadcast costs nothing to repeat, and anything else does.
+  if (getBodySize(producer) == 0 && producer.getNumResults() == 1)
+    return true;
+  if (!consumer.getMatchingIndexingMap(operand).isIdentity() ||
+      !operand->get().hasOneUse())
+    return false;
+  // The fused op also gives the other results, such as a pool's indices.
+  auto comesLater = [&](OpOperand *read) {
+    Operation *reader =
+        consumer->getBlock()->findAncestorOpInBlock(*read->getOwner());
+    return read == operand || (reader && consumer->isBeforeInBlock(reader));
+  };
+  return llvm::all_of(producer.getResults(), [&](Value result) {
+    return llvm::all_of(getReads(result), comesLater);
+  });
+}
+
+/// Moves the casts of the results of `op` to just after it.
+static void gatherCasts(Operation *op) {
+  for (Operation *user : op->getUsers()) {
+    if (isa<tensor::CastOp>(user)) {
+      user->moveAfter(op);
+      gatherCasts(user);
+    }
+  }
+}
+
+/// Replaces the owner of `operand` by an op that also computes that operand.
+static linalg::GenericOp fuse(RewriterBase &rewriter, OpOperand *operand) {
+  Operation *consumer = operand->getOwner();
+  auto producer = operand->get().getDefiningOp<linalg::GenericOp>();
+  // Upstream would make a result of a producer that others read too.
+  rewriter.setInsertionPoint(consumer);
+  if (!operand->get().hasOneUse()) {
+    producer = cast<linalg::GenericOp>(rewriter.clone(*producer));
+    operand->set(producer.getResult(0));
+  }
+  linalg::ElementwiseOpFusionResult result =
+      *linalg::fuseElementwiseOps(rewriter, operand);
+  result.fusedOp->setDiscardableAttrs(consumer->getDiscardableAttrDictionary());
+  result.fusedOp->removeDiscardableAttr(
+      linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
+  for (auto [original, replacement] : result.replacements)
+    rewriter.replaceAllUsesWith(original, replacement);
+  gatherCasts(result.fusedOp);
+  rewriter.eraseOp(consumer);
+  rewriter.eraseOp(producer);
+  return cast<linalg::GenericOp>(result.fusedOp);
+}
+
+static void fuseProducers(RewriterBase &rewriter, linalg::GenericOp op) {
+  while (true) {
+    rewriter.setInsertionPoint(op);
+    op = linalg::deduplicateOperandsAndRemoveDeadResults(rewriter, op,
+                                                         /*removeOutputs=*/true)
+             .value_or(op);
+    SmallVector<OpOperand *> inputs = op.getDpsInputOperands();
+    OpOperand **fusable = llvm::find_if(inputs, shouldFuse);
+    if (fusable == inputs.end())
+      return;
+    op = fuse(rewriter, *fusable);
+  }
+}
+
+/// Replaces `read` of the result of `producer` by the producer's body.
+static void inlineAt(RewriterBase &rewriter, linalg::GenericOp producer,
+                     tensor::ExtractOp read) {
+  ImplicitLocOpBuilder b(read.getLoc(), read);
+  IRMapping mapping;
+  auto readOperand = [&](OpOperand &operand) {
+    Value inBody = producer.getMatchingBlockArgument(&operand);
+    if (inBody.use_empty() || mapping.contains(inBody))
+      return;
+    SmallVector<Value> position;
+    for (AffineExpr expr :
+         producer.getMatchingIndexingMap(&operand).getResults()) {
+      auto loop = dyn_cast<AffineDimExpr>(expr);
+      position.push_back(loop ? read.getIndices()[loop.getPosition()]
+                              : arith::ConstantIndexOp::create(b, 0));
+    }
+    mapping.map(inBody,
+                producer.isScalar(&operand)
+                    ? operand.get()
+                    : tensor::ExtractOp::create(b, operand.get(), position));
+  };
+  // The analysis takes the first read at a tap for the source.
+  readOperand(*getFullInput(producer));
+  llvm::for_each(producer->getOpOperands(), readOperand);
+
+  producer.walk([&](linalg::IndexOp index) {
+    mapping.map(index.getResult(), read.getIndices()[index.getDim()]);
+  });
+  for (Operation &op : producer.getBody()->without_terminator())
+    if (!isa<linalg::IndexOp>(op))
+      b.clone(op, mapping);
+  rewriter.replaceOp(
+      read, mapping.lookupOrDefault(producer.getBody()->back().getOperand(0)));
+}
+
+/// Moves the prologue into the reduction where the analysis would not take it
+/// as it is, or would copy the pad.
+static void absorbPrologue(RewriterBase &rewriter, const Pool &pool) {
+  linalg::GenericOp prologue = matchPrologue(pool), op = pool.reduction;
+  if (!prologue)
+    return;
+  if (pool.hasTables) {
+    // An index inside a branch would be copied as it is.
+    if (!prologue.getOps<scf::IfOp>().empty() && prologue.hasIndexSemantics())
+      return;
+    assertSizes(prologue);
+    return inlineAt(rewriter, prologue,
+                    pool.tap.getDefiningOp<tensor::ExtractOp>());
+  }
+  // Between a pad and the reduction, an op does apply to the padding.
+  OpOperand *input = op.getMatchingOpOperand(cast<BlockArgument>(pool.tap));
+  if (input->get() == pool.source && prologue.getNumDpsInputs() == 1 &&
+      !prologue.hasIndexSemantics() &&
+      prologue.getDpsInputs()[0].getDefiningOp<tensor::PadOp>() &&
+      linalg::areElementwiseOpsFusable(input))
+    fuse(rewriter, input);
+}
+
+namespace {
+struct FuseElementwisePass
+    : pooling::impl::FuseElementwisePassBase<FuseElementwisePass> {
+  void runOnOperation() override {
+    IRRewriter rewriter(&getContext());
+    if (failed(findPools()))
+      return signalPassFailure();
+    for (const Pool &pool : pools)
+      fillUniformInits(rewriter, pool);
+    for (linalg::LinalgOp op : findNeighbours(getOperation(), pools))
+      normalize(rewriter, op);
+
+    if (failed(findPools()))
+      return signalPassFailure();
+    for (linalg::LinalgOp op : findNeighbours(getOperation(), pools))
+      if (auto generic = dyn_cast<linalg::GenericOp>(*op))
+        fuseProducers(rewriter, generic);
+
+    if (failed(findPools()))
+      return signalPassFailure();
+    // A pool's source is stale once the pool before it has been replaced.
+    for (const Pool &pool : llvm::reverse(pools))
+      absorbPrologue(rewriter, pool);
+    pools.clear();
+  }
+
+  LogicalResult findPools() {
+    pools.clear();
+    FailureOr<SmallVector<linalg::GenericOp>> reductions =
+        prepareReductions(getOperation());
+    if (failed(reductions))
+      return failure();
+    for (linalg::GenericOp op : *reductions)
+      if (std::optional<Pool> pool =
+              llvm::expectedToOptional(matchReduction(op)))
+        pools.push_back(std::move(*pool));
+    return success();
+  }
+
+  std::vector<Pool> pools;
+};
+} // namespace

@@ -1,0 +1,22 @@
+//===- Prologue.h - From loaded elements to taps ----------------*- C++ -*-===//
+//-*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_TILING_PROLOGUE_H
+#define POOLING_LIB_CODEGEN_TILING_PROLOGUE_H
+
+#include "Kernel.h"
+
+namespace mlir::pooling {
+
+/// Returns the taps for `lanes` elements of the source, which were `loaded`
+/// from `position` on. Padding must not come here.
+Value buildPrologue(const Kernel &kernel, ArrayRef<Index> position,
+                    int64_t lanes, Mask mask, Value loaded);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_TILING_PROLOGUE_H
