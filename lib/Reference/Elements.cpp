@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -145,9 +146,17 @@ void Format::storeInteger(Tensor &tensor, int64_t offset, int64_t value) const {
 // Shapes
 //===----------------------------------------------------------------------===//
 
-/// Beyond this, a size is taken for a mistake rather than left to the
-/// allocator, which would abort.
-static constexpr double kMaxBytes = 1LL << 34;
+bool reference::canAllocate(double bytes) {
+  // Beyond this a size is taken for a mistake, even if the system grants it.
+  constexpr double kMaxBytes = 1LL << 34;
+  if (bytes > kMaxBytes)
+    return false;
+  // The compiler would otherwise assume that an unused allocation succeeds.
+  void *volatile trial = std::malloc(static_cast<size_t>(bytes) + 1);
+  bool fits = trial != nullptr;
+  std::free(trial);
+  return fits;
+}
 
 FailureOr<Tensor> reference::allocate(Value result, ArrayRef<int64_t> shape) {
   Operation *op = result.getDefiningOp();
@@ -166,7 +175,7 @@ FailureOr<Tensor> reference::allocate(Value result, ArrayRef<int64_t> shape) {
   RankedTensorType actual = type.clone(shape);
   if (failed(verifyCompatibleShape(type, actual)))
     return op->emitOpError() << "gives " << actual << ", but declares " << type;
-  if (bytes > kMaxBytes)
+  if (!canAllocate(bytes))
     return op->emitOpError()
            << "gives " << actual << ", which is too large for the interpreter";
   return Tensor{actual, std::vector<char>(static_cast<size_t>(bytes))};

@@ -44,6 +44,9 @@ private:
   bool isUnsigned = false;
 };
 
+/// Whether a vector can have this many bytes. Asking it for more would abort.
+bool canAllocate(double bytes);
+
 /// Returns a tensor of zeros with the given shape as the value of `result`, or
 /// reports that the shape contradicts its type or is too large.
 FailureOr<Tensor> allocate(Value result, ArrayRef<int64_t> shape);

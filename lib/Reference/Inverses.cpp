@@ -90,8 +90,9 @@ LogicalResult reference::evaluate(UnpoolGradOp op, Frame &frame) {
 //===----------------------------------------------------------------------===//
 
 /// Hands out the gradient `dy` of one window among the `sums` of its taps.
-using Distribute = function_ref<void(Windows &windows, const Window &window,
-                                     double dy, MutableArrayRef<double> sums)>;
+using Distribute =
+    function_ref<void(const Windows &windows, const Window &window, double dy,
+                      MutableArrayRef<double> sums)>;
 
 /// Evaluates a gradient. `pooled` are the named operands that have the shape of
 /// the pool's result; the first is `grad`.
@@ -113,6 +114,9 @@ evaluateGradient(WindowedOpInterface op, Frame &frame,
 
   const Tensor &grad = frame.getTensor(pooled.front().second);
   Format format = Format::of(input);
+  if (!canAllocate(sizeof(double) *
+                   static_cast<double>(input.type.getNumElements())))
+    return op.emitOpError() << "has no memory for the sums of " << input.type;
   std::vector<double> sums(input.type.getNumElements());
   windows->forEach([&](const Window &window) {
     distribute(*windows, window, format.load(grad, window.offset), sums);
@@ -132,7 +136,7 @@ LogicalResult reference::evaluate(SelectGradOp op, Frame &frame) {
   const Tensor &indices = frame.getTensor(op.getIndices());
   Format format = Format::of(indices);
   std::optional<int64_t> badIndex;
-  auto distribute = [&](Windows &windows, const Window &window, double dy,
+  auto distribute = [&](const Windows &windows, const Window &window, double dy,
                         MutableArrayRef<double> sums) {
     if (window.isEmpty())
       return;
@@ -153,11 +157,10 @@ LogicalResult reference::evaluate(SelectGradOp op, Frame &frame) {
 }
 
 LogicalResult reference::evaluate(AvgGradOp op, Frame &frame) {
-  auto distribute = [](Windows &windows, const Window &window, double dy,
+  auto distribute = [](const Windows &windows, const Window &window, double dy,
                        MutableArrayRef<double> sums) {
     double share = dy / static_cast<double>(windows.getDivisor(window));
-    for (int64_t tap : windows.listTaps(window))
-      sums[tap] += share;
+    windows.forEachTap(window, [&](int64_t tap) { sums[tap] += share; });
   };
   return evaluateGradient(op, frame, {{"grad", op.getGrad()}}, distribute);
 }
@@ -167,7 +170,7 @@ LogicalResult reference::evaluate(LpGradOp op, Frame &frame) {
   const Tensor &output = frame.getTensor(op.getOutput());
   Format format = Format::of(input);
   double p = op.getPAttr().getValueAsDouble();
-  auto distribute = [&](Windows &windows, const Window &window, double dy,
+  auto distribute = [&](const Windows &windows, const Window &window, double dy,
                         MutableArrayRef<double> sums) {
     double y = format.load(output, window.offset);
     if (y == 0)
@@ -176,10 +179,10 @@ LogicalResult reference::evaluate(LpGradOp op, Frame &frame) {
       dy *= window.getKernelSize();
     if (op.getDivisor())
       dy /= static_cast<double>(windows.getDivisor(window));
-    for (int64_t tap : windows.listTaps(window)) {
+    windows.forEachTap(window, [&](int64_t tap) {
       double x = format.load(input, tap);
       sums[tap] += dy * power((op.getAbs() ? std::abs(x) : x) / y, p - 1);
-    }
+    });
   };
   return evaluateGradient(op, frame,
                           {{"grad", op.getGrad()}, {"output", op.getOutput()}},

@@ -19,7 +19,7 @@ namespace {
 /// What a pool does with each window.
 class Pool {
 public:
-  Pool(PoolOpInterface op, const Tensor &input, Windows &windows)
+  Pool(PoolOpInterface op, const Tensor &input, const Windows &windows)
       : input(input), windows(windows), format(Format::of(input)),
         accumulator(*Format::get(op.getAccTypeAttr()
                                      ? op.getAccTypeAttr().getValue()
@@ -37,7 +37,7 @@ public:
                   : takesMagnitudes ? 0
                                     : format.getLeast();
     std::optional<int64_t> winner;
-    for (int64_t tap : windows.listTaps(window)) {
+    windows.forEachTap(window, [&](int64_t tap) {
       double value = load(tap);
       bool isBetter = isMax ? value > best : value < best;
       bool winsByNan = ignoresNan ? std::isnan(best) && !std::isnan(value)
@@ -46,7 +46,7 @@ public:
         best = value;
         winner = tap;
       }
-    }
+    });
     if (rescale)
       best = divideIntegers(static_cast<int64_t>(best) - zeroPoint, 1, rescale);
     return {best, winner};
@@ -57,8 +57,9 @@ public:
       return accumulator.convert(sumPowers(window, 1) /
                                  static_cast<double>(divisor));
     int64_t sum = 0;
-    for (int64_t tap : windows.listTaps(window))
+    windows.forEachTap(window, [&](int64_t tap) {
       sum += format.loadInteger(input, tap) - zeroPoint;
+    });
     return divideIntegers(sum, divisor, rescale);
   }
 
@@ -75,15 +76,15 @@ private:
 
   double sumPowers(const Window &window, double p) {
     double sum = 0;
-    for (int64_t tap : windows.listTaps(window)) {
+    windows.forEachTap(window, [&](int64_t tap) {
       double term = p == 1 ? load(tap) : power(load(tap), p);
       sum = accumulator.convert(sum + accumulator.convert(term));
-    }
+    });
     return sum;
   }
 
   const Tensor &input;
-  Windows &windows;
+  const Windows &windows;
   Format format, accumulator;
   RescaleAttr rescale;
   int64_t zeroPoint;

@@ -6,6 +6,7 @@
 
 #include "Windows.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 #include <algorithm>
@@ -119,6 +120,9 @@ FailureOr<Windows> Windows::get(WindowedOpInterface op,
   windows.axes.assign(op.getAxes());
   windows.inputShape.assign(inputShape);
   windows.pooledShape.assign(inputShape);
+  // The strides of an empty tensor are not needed, and could overflow.
+  if (!llvm::is_contained(inputShape, 0))
+    windows.strides = computeStrides(inputShape);
   for (int64_t dim : llvm::seq<int64_t>(inputShape.size()))
     if (!llvm::is_contained(windows.axes, dim))
       windows.unpooledDims.push_back(dim);
@@ -186,39 +190,47 @@ Span Windows::placeSpan(size_t number, int64_t output, double sample) const {
   return {std::min(span.start, size - 1), std::max<int64_t>(span.length, 1)};
 }
 
-/// Whether `divisor` counts a tap at `position` of an axis of the given `size`.
-static bool isCounted(DivisorAttr divisor, size_t number, int64_t position,
-                      int64_t size, int64_t lowPad, int64_t highPad) {
-  auto isWithin = [&](int64_t low, int64_t high) {
-    return -low <= position && position - size < high;
-  };
+Windows::Pads Windows::getCountedPads(size_t number) const {
   switch (divisor ? divisor.getKind() : DivisorKind::Valid) {
   case DivisorKind::Valid:
-    return isWithin(0, 0);
+    return {0, 0};
   case DivisorKind::Padded:
-    return isWithin(lowPad, highPad);
+    return pads[number];
   case DivisorKind::Mirrored:
-    return isWithin(lowPad, lowPad);
+    return {pads[number].low, pads[number].low};
   case DivisorKind::Counted:
-    return isWithin(getOr(divisor.getLow(), number, 0),
-                    getOr(divisor.getHigh(), number, 0));
+    return {getOr(divisor.getLow(), number, 0),
+            getOr(divisor.getHigh(), number, 0)};
   case DivisorKind::Kernel:
   case DivisorKind::Constant:
-    return true;
+    return {INT64_MAX, INT64_MAX};
   }
   llvm_unreachable("unknown divisor");
+}
+
+/// Returns how many taps of `span` lie less than `distance` past `origin`. They
+/// are searched, not listed, since nearly all of a vast window may be padding.
+static int64_t countTapsBefore(const Span &span, int64_t origin,
+                               int64_t distance) {
+  auto taps = llvm::seq(span.length);
+  return llvm::partition_point(taps,
+                               [&](int64_t j) {
+                                 return span.start + j * span.step - origin <
+                                        distance;
+                               }) -
+         taps.begin();
 }
 
 Span Windows::getSpan(size_t number, int64_t output, double sample) const {
   Span span = placeSpan(number, output, sample);
   int64_t size = inputShape[axes[number]];
-  for (int64_t j = 0; j < span.length; ++j) {
-    int64_t position = span.start + j * span.step;
-    if (0 <= position && position < size && span.validCount++ == 0)
-      span.firstValid = position;
-    span.counted += isCounted(divisor, number, position, size, pads[number].low,
-                              pads[number].high);
-  }
+  int64_t skipped = countTapsBefore(span, 0, 0);
+  span.validCount = countTapsBefore(span, size, 0) - skipped;
+  if (span.validCount > 0)
+    span.firstValid = span.start + skipped * span.step;
+  Pads counted = getCountedPads(number);
+  span.counted = countTapsBefore(span, size, counted.high) -
+                 countTapsBefore(span, 0, -counted.low);
   return span;
 }
 
@@ -233,49 +245,39 @@ double Windows::getSample(ArrayRef<int64_t> position, size_t number) const {
 }
 
 void Windows::forEach(function_ref<void(const Window &)> visit) const {
-  if (llvm::is_contained(pooledShape, 0))
-    return;
-  // Unless samples move them, spans are the same all along the other axes.
-  std::vector<std::vector<Span>> spans(axes.size());
-  if (!samples)
-    for (auto [number, dim] : llvm::enumerate(axes))
-      for (int64_t output : llvm::seq(pooledShape[dim]))
-        spans[number].push_back(getSpan(number, output, /*sample=*/0));
-
   Window window;
   window.spans.resize(axes.size());
+  // The outputs that the spans are of. Only samples move a span otherwise.
+  Coordinates placed(axes.size(), -1);
   forEachPosition(pooledShape, [&](ArrayRef<int64_t> position, int64_t offset) {
     window.position = position;
     window.offset = offset;
     for (size_t number = 0; number < axes.size(); ++number) {
       int64_t output = position[axes[number]];
-      window.spans[number] =
-          samples ? getSpan(number, output, getSample(position, number))
-                  : spans[number][output];
+      if (std::exchange(placed[number], output) != output || samples)
+        window.spans[number] =
+            getSpan(number, output, samples ? getSample(position, number) : 0);
     }
     visit(window);
   });
 }
 
-ArrayRef<int64_t> Windows::listTaps(const Window &window) {
-  // Each dimension adds one digit to the row-major offsets of those before it.
-  taps.assign(1, 0);
-  size_t number = 0;
-  for (int64_t dim : llvm::seq<int64_t>(inputShape.size())) {
-    if (number == axes.size() || axes[number] != dim) {
-      for (int64_t &tap : taps)
-        tap = tap * inputShape[dim] + window.position[dim];
-      continue;
-    }
-    const Span &span = window.spans[number++];
-    taps.swap(outerTaps);
-    taps.clear();
-    for (int64_t outer : outerTaps)
-      for (int64_t j = 0; j < span.validCount; ++j)
-        taps.push_back(outer * inputShape[dim] + span.firstValid +
-                       j * span.step);
-  }
-  return taps;
+void Windows::forEachTap(const Window &window,
+                         function_ref<void(int64_t)> visit) const {
+  if (window.isEmpty())
+    return;
+  int64_t origin = 0;
+  for (int64_t dim : unpooledDims)
+    origin += window.position[dim] * strides[dim];
+  auto descend = [&](auto &self, size_t number, int64_t offset) -> void {
+    if (number == axes.size())
+      return visit(offset);
+    const Span &span = window.spans[number];
+    for (int64_t j = 0; j < span.validCount; ++j)
+      self(self, number + 1,
+           offset + (span.firstValid + j * span.step) * strides[axes[number]]);
+  };
+  descend(descend, /*number=*/0, origin);
 }
 
 int64_t Windows::getDivisor(const Window &window) const {

@@ -52,9 +52,9 @@ public:
   /// Visits the windows in row-major order.
   void forEach(function_ref<void(const Window &)> visit) const;
 
-  /// Returns the offsets in the input of the valid taps, in row-major order.
-  /// They last until the next call.
-  ArrayRef<int64_t> listTaps(const Window &window);
+  /// Visits the offsets in the input of the valid taps, in row-major order.
+  void forEachTap(const Window &window,
+                  function_ref<void(int64_t)> visit) const;
 
   /// Returns what the sum of `window` is divided by, if the op divides.
   int64_t getDivisor(const Window &window) const;
@@ -74,6 +74,8 @@ private:
   LogicalResult addAxis(WindowedOpInterface op, size_t number);
   LogicalResult checkSamples(Operation *op) const;
   double getSample(ArrayRef<int64_t> position, size_t number) const;
+  /// Returns how far outside the data the op's divisor counts taps.
+  Pads getCountedPads(size_t number) const;
   Span placeSpan(size_t number, int64_t output, double sample) const;
   Span getSpan(size_t number, int64_t output, double sample) const;
 
@@ -81,9 +83,8 @@ private:
   DivisorAttr divisor;
   IndexSpaceAttr indexSpace;
   const Tensor *samples = nullptr;
-  Coordinates axes, unpooledDims, inputShape, pooledShape;
+  Coordinates axes, unpooledDims, inputShape, strides, pooledShape;
   SmallVector<Pads> pads;
-  std::vector<int64_t> taps, outerTaps;
 };
 
 /// Returns the position that `index` names over `dims` of `shape`, with the
