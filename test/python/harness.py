@@ -77,6 +77,16 @@ def run_tool(tool, source, *options):
     return result.stdout
 
 
+def one_op(op, operands, *results):
+    """A function of one pooling op. Types are given as `2x?xf32`."""
+    parameters = ", ".join(f"%x{i}: tensor<{t}>" for i, t in enumerate(operands))
+    inputs, outputs = (", ".join(f"tensor<{t}>" for t in types) for types in (operands, results))
+    return f"""func.func @main({parameters}) -> ({outputs}) {{
+      %y:{len(results)} = pooling.{op} : {inputs} -> {outputs}
+      return {", ".join(f"%y#{i}" for i in range(len(results)))} : {outputs}
+    }}"""
+
+
 def make_data(rng, fill, shape, dtype):
     """Test data. `fill` is random, positive, negative, ties, nan or infinite."""
     if np.issubdtype(dtype, np.integer):

@@ -4,15 +4,7 @@ import numpy as np
 import pytest
 
 import pooling
-
-
-def one_op(op, types, result):
-    parameters = ", ".join(f"%x{i}: tensor<{t}>" for i, t in enumerate(types))
-    operands = ", ".join(f"tensor<{t}>" for t in types)
-    return f"""func.func @main({parameters}) -> tensor<{result}> {{
-      %y = pooling.{op} : {operands} -> tensor<{result}>
-      return %y : tensor<{result}>
-    }}"""
+from harness import one_op
 
 
 def ones(*shape):

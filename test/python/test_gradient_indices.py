@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import pooling
+from harness import one_op
 
 SHAPE = (2, 5, 6)
 PADDED = "sliding<kernel = [2, 2], stride = [2, 3], dilation = [1, 2], low = [3, 1], high = [0, 1]>"
@@ -24,21 +25,14 @@ CASES = {
 
 
 def gradient(window, space, index, shape, pooled):
-    x, y = (f"tensor<{'x'.join(map(str, sizes))}xf32>" for sizes in (shape, pooled))
-    i = y.replace("f32", index)
-    return f"""func.func @main(%dy: {y}, %x: {x}, %i: {i}) -> {x} {{
-      %dx = pooling.select_grad %dy, %x, %i axes [1, 2] {window} indices<{space}>
-          : {y}, {x}, {i} -> {x}
-      return %dx : {x}
-    }}"""
+    x, y = ("x".join(map(str, sizes)) for sizes in (shape, pooled))
+    op = f"select_grad %x0, %x1, %x2 axes [1, 2] {window} indices<{space}>"
+    return one_op(op, [f"{y}xf32", f"{x}xf32", f"{y}x{index}"], f"{x}xf32")
 
 
 def find_winners(x, window, space, index):
-    y, i = "tensor<?x?x?xf32>", f"tensor<?x?x?x{index}>"
-    source = f"""func.func @main(%x: {y}) -> ({y}, {i}) {{
-      %y:2 = pooling.max %x axes [1, 2] {window} indices<{space}> : {y} -> {y}, {i}
-      return %y#0, %y#1 : {y}, {i}
-    }}"""
+    op = f"max %x0 axes [1, 2] {window} indices<{space}>"
+    source = one_op(op, ["?x?x?xf32"], "?x?x?xf32", f"?x?x?x{index}")
     return pooling.compile(source, target="reference")(x)[1]
 
 

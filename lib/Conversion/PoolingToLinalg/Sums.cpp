@@ -14,9 +14,6 @@ using namespace mlir;
 using namespace mlir::pooling;
 using Kind = arith::AtomicRMWKind;
 
-/// Any sum of this many 32-bit integers fits in 64 bits.
-static constexpr int64_t kMaxDynamicTaps = std::numeric_limits<int32_t>::max();
-
 static Type getAccumulatorType(PoolOpInterface op) {
   if (TypeAttr type = op.getAccTypeAttr())
     return type.getValue();
@@ -40,10 +37,14 @@ static Value averageFloats(const WindowLayout &windows, PoolOpInterface op,
 /// Returns a bound on the number of taps in a window.
 static double getMaxTaps(const WindowLayout &windows) {
   Index taps = getProduct(windows.getKernel());
-  if (!taps.getConstant())
-    windows.checks.requireAtLeast(kMaxDynamicTaps, taps,
-                                  "a window of integers has 2^31 taps or more");
-  return static_cast<double>(taps.getConstant().value_or(kMaxDynamicTaps));
+  if (std::optional<int64_t> known = taps.getConstant())
+    return static_cast<double>(*known);
+  // A sum of 32-bit integers then fits in 64 bits, and any other in an f64.
+  unsigned log = windows.getElementType().isInteger(8) ? 39 : 31;
+  int64_t most = llvm::maxIntN(log + 1);
+  windows.checks.requireAtLeast(
+      most, taps, "a window of integers has 2^" + Twine(log) + " taps or more");
+  return static_cast<double>(most);
 }
 
 static Value averageIntegers(const WindowLayout &windows, PoolOpInterface op,

@@ -37,15 +37,32 @@ static bool mayHaveEmptyWindow(const WindowAxis &axis, const Index &overhang) {
          !isKnownAtLeast(axis.extent(), overhang + 1);
 }
 
+/// Checks a dynamic `size` against the greatest for which positions along
+/// `axis` fit in 64 bits, unless no memory holds a tensor that long.
+static void checkPositionsFit(const Checks &checks, const WindowAxis &axis,
+                              int64_t dim, const Index &size) {
+  // SAME pads may be unknown, but total less than the extent.
+  Index pads = axis.low.getConstant() ? axis.low + axis.high : axis.extent();
+  Index room = axis.isAdaptive ? floorDiv(INT64_MAX, axis.outputSize)
+                               : INT64_MAX - pads - axis.extent() - axis.stride;
+  std::optional<int64_t> greatest = room.getConstant();
+  if (greatest && *greatest < int64_t{1} << 52)
+    checks.requireAtLeast(*greatest, size,
+                          "positions along axis " + Twine(dim) +
+                              " overflow 64 bits");
+}
+
 WindowLayout::WindowLayout(ImplicitLocOpBuilder &builder,
                            WindowedOpInterface op, Value samples)
     : builder(builder), checks(builder, op), input(op.getInput()),
       window(op.getWindow()), inputShape(getShape(builder, input)),
       outputShape(inputShape), samples(samples) {
   Shape pooledSizes;
-  for (int64_t dim : op.getAxes()) {
+  for (auto [dim, known] :
+       llvm::zip_equal(op.getAxes(), getStaticWindowAxes(op))) {
     checks.requireAtLeast(inputShape[dim], 1,
                           "the pooled axis " + Twine(dim) + " is empty");
+    checkPositionsFit(checks, known, dim, inputShape[dim]);
     pooledSizes.push_back(inputShape[dim]);
   }
   for (auto [number, dim, axis] :
