@@ -1,4 +1,5 @@
 add_pooling_library(PoolingCPU
+  BadIndexFlag.cpp
   EmulateNarrowFloats.cpp
   Machine.cpp
   OutlineTasks.cpp

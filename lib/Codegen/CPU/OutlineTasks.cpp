@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "BadIndexFlag.h"
 #include "Task.h"
 
 #include "pooling/Codegen/CPU/Passes.h"
@@ -135,6 +136,7 @@ static Operation *flatten(scf::ParallelOp loop, ArrayRef<Value> tripCounts,
   rewriter.inlineBlockBefore(loop.getBody(), row.getBody()->getTerminator(),
                              inductionVars);
   rewriter.eraseOp(loop);
+  deferBadIndexFlag(scope);
   return scope;
 }
 
