@@ -1,10 +1,12 @@
 """Sizes, indices and samples that no verifier can see are refused when a function is called."""
 
+import subprocess
+
 import numpy as np
 import pytest
 
 import pooling
-from harness import one_op
+from harness import BUILD, one_op
 
 
 def ones(*shape):
@@ -20,6 +22,10 @@ FRACTIONAL = one_op(
 GRADIENT = one_op("avg_grad %x0, %x1 axes [0] adaptive<size = [3]>", ["?xf32"] * 2, "?xf32")
 UNPOOL = one_op("unpool %x0, %x1 axes [0] indices<[0]>", ["?xf32", "?xi32"], "4xf32")
 GATHER = one_op("unpool_grad %x0, %x1 axes [0] indices<[0]>", ["?xf32", "?xi32"], "?xf32")
+WINNERS = one_op(
+    "select_grad %x0, %x1, %x2 axes [0] global indices<[0]>", ["?xf32", "?xf32", "?xi32"], "?xf32"
+)
+VAST = one_op(f"max %x0 axes [0] adaptive<size = [{2**62}]>", ["?xf32"], "?xf32")
 
 BAD_INPUTS = {
     "no window fits": (SLIDING, [ones(2)], "axis 0"),
@@ -34,6 +40,8 @@ BAD_INPUTS = {
     "too few indices": (UNPOOL, [ones(2), np.int32([0])], "indices"),
     "high index": (UNPOOL, [ones(2), np.int32([0, 4])], "out of range"),
     "negative index": (UNPOOL, [ones(2), np.int32([-1, 0])], "out of range"),
+    "index past its window": (WINNERS, [ones(1), ones(3), np.int32([3])], "out of range"),
+    "overflow": (VAST, [ones(2)], "overflow 64 bits"),
     "index into nothing": (GATHER, [ones(0), np.int32([0])], "out of range"),
 }
 
@@ -43,3 +51,19 @@ def test_bad_input_is_refused(source, inputs, message, target):
     executable = pooling.compile(source, target=target)
     with pytest.raises(pooling.Error, match=message):
         executable(*inputs)
+
+
+@pytest.mark.parametrize("name", ["no window fits", "high index", "index past its window"])
+def test_the_tool_keeps_its_output(name, tmp_path):
+    source, inputs, message = BAD_INPUTS[name]
+    command = [BUILD / "bin/pooling-run", "-", "--output", "y.npy"]
+    for i, array in enumerate(inputs):
+        np.save(tmp_path / f"x{i}.npy", array)
+        command += ["--input", f"x{i}.npy"]
+    (tmp_path / "y.npy").write_text("old")
+    process = subprocess.run(
+        command, input=source, cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert process.returncode == 1
+    assert message in process.stderr
+    assert (tmp_path / "y.npy").read_text() == "old"

@@ -2,15 +2,12 @@
 
 import io
 import subprocess
-from pathlib import Path
 
 import ml_dtypes
 import numpy as np
 import pytest
 
-import pooling
-
-POOLING_RUN = Path(pooling.__file__).parents[2] / "bin/pooling-run"
+from harness import BUILD
 
 
 def encode(array, version=None):
@@ -25,7 +22,7 @@ def copy_through(folder, files):
     arguments = ", ".join(f"%x{i}: {tensor}" for i, (tensor, _) in enumerate(files))
     results = ", ".join(f"%x{i}" for i in range(len(files)))
     source = f"func.func @main({arguments}) -> ({types}) {{ return {results} : {types} }}"
-    command = [POOLING_RUN, "-"]
+    command = [BUILD / "bin/pooling-run", "-"]
     for i, (_, contents) in enumerate(files):
         (folder / f"x{i}.npy").write_bytes(contents)
         command += ["--input", f"x{i}.npy", "--output", f"y{i}.npy"]
@@ -43,6 +40,7 @@ def test_round_trip(tmp_path):
         ("2x3x4xbf16", x.astype(ml_dtypes.bfloat16), None),
         ("2x3x4xf32", np.asfortranarray(x, np.float32), (2, 0)),
         ("2x3x4xi32", x.astype(">i4"), (3, 0)),
+        ("2x3x4xf16", np.asfortranarray(x, ">f2"), (1, 0)),
         ("?xi64", x.ravel(), None),
         ("?x3xi64", x[:0, :, 0], None),
         ("i64", np.array(7), None),
@@ -56,6 +54,26 @@ def test_round_trip(tmp_path):
             result = result.view(ml_dtypes.bfloat16)
         assert (result.dtype.name, result.shape) == (array.dtype.name, array.shape)
         assert result.tolist() == array.tolist()
+
+
+def with_header(header, data=b""):
+    return b"\x93NUMPY\x02\x00" + len(header).to_bytes(4, "little") + header.encode() + data
+
+
+def of_shape(shape):
+    return with_header(f"{{'descr': '<f4', 'fortran_order': False, 'shape': {shape}}}\n")
+
+
+def test_headers_of_other_writers(tmp_path):
+    x = np.float32([[1, 2]])
+    headers = [
+        '{"shape":(1,2),"fortran_order":False,"descr":"<f4"}\n',
+        "{'descr' : '<f4', 'fortran_order' : True, 'shape' : (1L, 2L), }\n",
+    ]
+    files = [("tensor<1x2xf32>", with_header(header, x.tobytes())) for header in headers]
+    process = copy_through(tmp_path, files)
+    assert process.returncode == 0, process.stderr
+    assert [np.load(tmp_path / f"y{i}.npy").tolist() for i in (0, 1)] == [x.tolist()] * 2
 
 
 GOOD = encode(np.zeros(2, np.float32))
@@ -72,12 +90,16 @@ GOOD = encode(np.zeros(2, np.float32))
         (GOOD.replace(b"(2,), }", b"(-2,),}"), "a tensor cannot have size -2"),
         (GOOD.replace(b"(2,), }", b"(2,    "), "the header has no valid 'shape'"),
         (GOOD.replace(b"False", b"Maybe"), "the header has no valid 'fortran_order'"),
+        (of_shape((2**40,)), f"a tensor<{2**40}xf32> has {2**42} bytes, but the file holds 0"),
+        (of_shape((2**40, 2**40)), f"a tensor<{2**40}x{2**40}xf32> is too large"),
+        (of_shape((1,) * 65), "the shape passes the limit of 64 dimensions"),
         (encode(np.zeros(2, np.complex64)), "unsupported element type '<c8'"),
         (encode(np.zeros(2, [("a", "f4")])), "the header has no valid 'descr'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_bad_file(tmp_path, contents, message):
+    (tmp_path / "y0.npy").write_text("old")
     process = copy_through(tmp_path, [("tensor<?xf32>", contents)])
     assert (process.returncode, process.stderr) == (1, f"pooling-run: error: 'x0.npy': {message}\n")
-    assert not (tmp_path / "y0.npy").exists()
+    assert (tmp_path / "y0.npy").read_text() == "old"

@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 add_pooling_executable(pooling-unit-tests
   FrameworksTest.cpp
   CompilerTest.cpp
+  DialectTest.cpp
   InterpreterTest.cpp
   WindowAxisTest.cpp
 
