@@ -253,9 +253,19 @@ Array Array::allocate(const PoolingTensorType &type, const Array *like) try {
   constexpr llvm::StringLiteral kName = "a new array";
   nb::object sizes = toTuple(getShape(type));
   if (like && like->library == Library::PyTorch) {
-    nb::handle dtype = PyTorch::get()->dtypes[type.elementType];
-    return {like->object.attr(newEmpty)(sizes, nb::arg("dtype") = dtype),
-            kName};
+    // PyTorch parses separate sizes, and no keyword, in half the time.
+    nb::object arguments = type.rank ? sizes : nb::make_tuple(sizes);
+    nb::object keywords;
+    if (type.elementType != like->element) {
+      keywords = nb::dict();
+      keywords["dtype"] = PyTorch::get()->dtypes[type.elementType];
+    }
+    nb::object tensor =
+        nb::steal(PyObject_Call(nb::getattr(like->object, newEmpty).ptr(),
+                                arguments.ptr(), keywords.ptr()));
+    if (!tensor)
+      throw nb::python_error();
+    return {tensor, kName};
   }
 
   // NumPy aligns to 16 bytes, so every wider store would straddle cache lines.
