@@ -22,6 +22,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_TILETOAFFINEPASS
@@ -70,6 +71,31 @@ static LogicalResult tile(linalg::GenericOp reduction) {
   return success();
 }
 
+/// Canonicalises addresses one block at a time. The canonicaliser itself would
+/// search each enclosing loop for effects after every rewrite, which takes time
+/// quadratic in the size of a tile.
+static void simplifyAddresses(Operation *function) {
+  using namespace affine;
+  MLIRContext *context = function->getContext();
+  RewritePatternSet patterns(context);
+  AffineApplyOp::getCanonicalizationPatterns(patterns, context);
+  AffineMinOp::getCanonicalizationPatterns(patterns, context);
+  AffineMaxOp::getCanonicalizationPatterns(patterns, context);
+  AffineLoadOp::getCanonicalizationPatterns(patterns, context);
+  AffineVectorLoadOp::getCanonicalizationPatterns(patterns, context);
+  FrozenRewritePatternSet frozen(std::move(patterns));
+  auto config = GreedyRewriteConfig().setStrictness(
+      GreedyRewriteStrictness::ExistingAndNewOps);
+  function->walk([&](Block *block) {
+    SmallVector<Operation *> ops;
+    for (Operation &op : *block)
+      if (isa<AffineApplyOp, AffineMinOp, AffineMaxOp, AffineLoadOp,
+              AffineVectorLoadOp>(op))
+        ops.push_back(&op);
+    (void)applyOpPatternsGreedily(ops, frozen, config);
+  });
+}
+
 namespace {
 struct TileToAffinePass
     : pooling::impl::TileToAffinePassBase<TileToAffinePass> {
@@ -93,7 +119,8 @@ struct TileToAffinePass
         return signalPassFailure();
     // Pads, fills, reductions and epilogues now give only sizes, if anything.
     if (failed(resolveResultSizes(getOperation())))
-      signalPassFailure();
+      return signalPassFailure();
+    simplifyAddresses(getOperation());
   }
 };
 } // namespace
