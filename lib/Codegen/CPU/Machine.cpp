@@ -6,7 +6,9 @@
 
 #include "pooling/Codegen/CPU/Machine.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -235,8 +237,40 @@ void Machine::optimize(Module &module) const {
   passes.run(module, modules);
 }
 
+/// Loop strength reduction can search for a second among the addresses of a
+/// large tile, to save a few of its instructions. It cannot see through an
+/// `llvm.expect`, which emits no code.
+static void hideCountersOfLongLoops(Function &function) {
+  constexpr int64_t kMostAccessesInShortLoop = 32;
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    int64_t accesses = 0;
+    for (BasicBlock *block : loop->blocks())
+      accesses +=
+          count_if(*block, std::mem_fn(&Instruction::mayReadOrWriteMemory));
+    if (accesses <= kMostAccessesInShortLoop)
+      continue;
+    BasicBlock *header = loop->getHeader();
+    IRBuilder<> builder(header, header->getFirstInsertionPt());
+    for (PHINode &counter : header->phis()) {
+      if (!counter.getType()->isIntegerTy(64))
+        continue;
+      llvm::Value *hidden =
+          builder.CreateIntrinsic(Intrinsic::expect, counter.getType(),
+                                  {&counter, builder.getInt64(0)});
+      counter.replaceUsesWithIf(
+          hidden, [&](Use &use) { return use.getUser() != hidden; });
+    }
+  }
+}
+
 Expected<std::string> Machine::emit(Module &module,
                                     CodeGenFileType type) const {
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      hideCountersOfLongLoops(function);
+
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   legacy::PassManager passes;
