@@ -6,6 +6,8 @@ else()
   set(package ${POOLING_INSTALL_PYTHONDIR}/pooling)
   install(DIRECTORY python/pooling DESTINATION ${POOLING_INSTALL_PYTHONDIR} COMPONENT Python
     PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/python/pooling_torch_backend.dist-info
+    DESTINATION ${POOLING_INSTALL_PYTHONDIR} COMPONENT Python)
 endif()
 
 cmake_path(ABSOLUTE_PATH package BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} NORMALIZE

@@ -30,3 +30,11 @@ endforeach()
 set(POOLING_INSTALL_PYTHONDIR
   lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages
   CACHE STRING "Where the Python package is installed, within the prefix")
+
+# PyTorch finds back ends in the metadata of packages, which only a wheel gets from
+# pyproject.toml. Under the package's own name, pip would think it installed.
+set(metadata ${CMAKE_CURRENT_BINARY_DIR}/pooling_torch_backend.dist-info)
+file(CONFIGURE OUTPUT ${metadata}/METADATA CONTENT
+  "Metadata-Version: 2.1\nName: pooling-torch-backend\nVersion: ${PROJECT_VERSION}\n")
+file(CONFIGURE OUTPUT ${metadata}/entry_points.txt CONTENT
+  "[torch_dynamo_backends]\npooling = pooling.torch_backend:compile_graph\n")

@@ -11,14 +11,15 @@ from .executable import Executable, Function, compile
 if TYPE_CHECKING:
     from . import frameworks as frameworks
     from . import onnx_backend as onnx_backend
+    from . import torch_backend as torch_backend
 
 __all__ = ["Error", "Executable", "Function", "compile", "from_onnx", "from_torch"]
 
 
 def __getattr__(name: str) -> ModuleType:
     """Imports a submodule on first use, so that `import pooling` needs no framework."""
-    if name not in ("frameworks", "onnx_backend"):
+    if name not in ("frameworks", "onnx_backend", "torch_backend"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name == "onnx_backend":
-        require_extra("onnx")
+    if name.endswith("_backend"):
+        require_extra(name.removesuffix("_backend"))
     return importlib.import_module(f".{name}", __name__)

@@ -133,6 +133,7 @@ class Pool(Op):
     rescale: str = ""
     output_element: str = ""
     bounds: tuple[float, float] = (-math.inf, math.inf)
+    index_element: str = "i64"
 
     def __post_init__(self) -> None:
         takes_integers = self.name in ("max", "min") or (
@@ -153,7 +154,7 @@ class Pool(Op):
     def results(self) -> list[Tensor]:
         if not self.index_space:
             return [self.output]
-        return [self.output, Tensor(self, 1, shape=self.output.shape, element="i64")]
+        return [self.output, Tensor(self, 1, shape=self.output.shape, element=self.index_element)]
 
     @property
     def operands(self) -> list[Tensor]:
@@ -256,9 +257,9 @@ def requantize(x: Tensor, old: Quantization, new: Quantization, element: str) ->
     return replace(result, quantization=new)
 
 
-def _check_indices(values: Tensor, indices: Tensor) -> None:
-    if indices.element != "i64":
-        raise Error(f"indices must be 64-bit integers, but got {indices.type}")
+def _check_indices(values: Tensor, indices: Tensor, element: str = "i64") -> None:
+    if indices.element != element:
+        raise Error(f"indices must be {element[1:]}-bit integers, but got {indices.type}")
     if indices.rank != values.rank or any(
         None not in (a, b) and a != b for a, b in zip(values.shape, indices.shape, strict=True)
     ):
@@ -290,15 +291,23 @@ def unpool(
     return Tensor(op, shape=shape, element=x.element)
 
 
-def gradient(pool: Pool, grad: Tensor, indices: Tensor | None = None) -> Tensor:
-    """The gradient of a max pool, which needs `indices`, or of an average."""
+def unpool_gradient(grad: Tensor, indices: Tensor, axes: Sequence[int]) -> Tensor:
+    op = TextOp(
+        *("pooling.unpool_grad ", grad, ", ", indices),
+        f" axes {list(axes)} {indices_option(axes)}",
+        f" : {_types([grad, indices])} -> {tensor_type(indices.shape, grad.element)}",
+    )
+    return Tensor(op, shape=indices.shape, element=grad.element)
+
+
+def gradient(pool: Pool, grad: Tensor, saved: Tensor | None = None) -> Tensor:
+    """The gradient of `pool`. `saved` is the indices of a max or min, or the output of an Lp."""
     x = pool.input
-    if indices:
-        _check_indices(grad, indices)
-        name, operands = "select_grad", [grad, x, indices]
-        options = indices_option(pool.index_space)
-    else:
-        name, operands, options = "avg_grad", [grad, x], pool.options
+    operands = [grad, x, saved] if saved else [grad, x]
+    name, options = f"{pool.name}_grad", pool.options
+    if saved and pool.name != "lp":
+        _check_indices(grad, saved, pool.index_element)
+        name, options = "select_grad", f"{indices_option(pool.index_space)} {options}"
     op = TextOp(
         *(f"pooling.{name} ", *comma_separated(operands)),
         f" axes {list(pool.axes)} {pool.window} {options}".rstrip(),

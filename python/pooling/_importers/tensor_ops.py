@@ -67,6 +67,11 @@ def _empty(sizes: Sequence[Size], element: str) -> TextOp:
     return TextOp("tensor.empty(", *dynamic_sizes, f") : {type_}")
 
 
+def empty(sizes: Sequence[Size], element: str) -> Tensor:
+    """A tensor of which only the shape may be read."""
+    return Tensor(_empty(sizes, element), shape=static_shape(sizes), element=element)
+
+
 def transpose(x: Tensor, permutation: Sequence[int]) -> Tensor:
     if sorted(permutation) != list(range(x.rank)):
         raise Error(f"{list(permutation)} is not a permutation of {x.rank} dimensions")

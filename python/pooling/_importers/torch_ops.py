@@ -13,12 +13,15 @@ from numpy.typing import NDArray
 
 from .._native import Error
 from . import pool_ops, tensor_ops
-from .ir import Index, Size, Tensor, at_least, product
+from .ir import FLOATS, Index, Size, Tensor, at_least, element_named, product
 from .pool_ops import Adaptive, Fractional, Global, Pool, Sliding
 
 
 class Arguments(dict[str, Any]):
     """An op's arguments. Captured tensors are NumPy arrays."""
+
+    # Whether the channels have been moved behind the spatial axes of each tensor.
+    has_channels_last = False
 
     def tensor(self, name: str = "self") -> Tensor:
         return tensor_ops.as_tensor(self[name])
@@ -31,14 +34,19 @@ class Arguments(dict[str, Any]):
             raise Error(f"{name} must not depend on a dynamic size")
         return values * rank if len(values) == 1 else values
 
+    def spatial_axes(self, rank: int) -> range:
+        x = self.tensor()
+        if x.rank - rank not in (1, 2):
+            raise Error(f"expected an input of rank {rank + 1} or {rank + 2}, but got {x.type}")
+        end = x.rank - self.has_channels_last
+        return range(end - rank, end)
 
-def _last_axes(x: Tensor, rank: int) -> range:
-    if x.rank - rank not in (1, 2):
-        raise Error(f"expected an input of rank {rank + 1} or {rank + 2}, but got {x.type}")
-    return range(x.rank - rank, x.rank)
+
+def element_of(dtype: torch.dtype) -> str:
+    return element_named(str(dtype).removeprefix("torch.").removeprefix("q"))
 
 
-def sliding_pool(name: str, rank: int, arguments: Arguments) -> Pool:
+def _sliding_pool(name: str, rank: int, arguments: Arguments) -> Pool:
     x = arguments.tensor()
     kernel = arguments.per_axis("kernel_size", rank)
     padding = arguments.per_axis("padding", rank, [0])
@@ -56,15 +64,27 @@ def sliding_pool(name: str, rank: int, arguments: Arguments) -> Pool:
         options = f"divisor<constant, value = {divisor}>"
     else:
         options = "divisor<padded>" if arguments.get("count_include_pad") and any(padding) else ""
-    return Pool(name, x, _last_axes(x, rank), window, options)
+    return Pool(name, x, arguments.spatial_axes(rank), window, options)
+
+
+def lp_pool(p: float, rank: int, arguments: Arguments) -> Tensor:
+    """Takes the arguments of the average or max pool with which PyTorch spells it."""
+    if math.isinf(p):
+        pool = _sliding_pool("max" if p > 0 else "min", rank, arguments)
+        if pool.input.element not in FLOATS:
+            raise Error(f"cannot take the magnitudes of {pool.input.type}")
+        return replace(pool, options="abs").output
+    pool = _sliding_pool("lp", rank, arguments)
+    options = f"{pool_ops.power_option(p)} {pool.options or 'divisor<valid>'} scaled"
+    return replace(pool, options=options).output
 
 
 def _adaptive_pool(name: str, rank: int, arguments: Arguments) -> Pool:
     """A backward op gives the output's size by its gradient. None leaves an axis unpooled."""
     x = arguments.tensor()
-    axes = _last_axes(x, rank)
+    axes = arguments.spatial_axes(rank)
     if "grad_output" in arguments:
-        arguments["output_size"] = arguments.tensor("grad_output").sizes()[-rank:]
+        arguments["output_size"] = list(map(arguments.tensor("grad_output").size, axes))
     elif None in arguments["output_size"]:
         sizes = zip(axes, arguments["output_size"], strict=True)
         pooled = {axis: size for axis, size in sizes if size is not None}
@@ -97,7 +117,7 @@ def _samples(x: Tensor, rank: int, samples: Tensor | NDArray[Any]) -> Tensor:
 def _fractional_pool(name: str, rank: int, arguments: Arguments) -> Pool:
     x = arguments.tensor()
     window = Fractional(*(arguments.per_axis(key, rank) for key in ("output_size", "kernel_size")))
-    pool = Pool(name, x, _last_axes(x, rank), window)
+    pool = Pool(name, x, arguments.spatial_axes(rank), window)
     if "random_samples" not in arguments:
         return pool
     return replace(pool, samples=_samples(x, rank, arguments["random_samples"]))
@@ -115,7 +135,7 @@ def _values(build: _PoolBuilder, arguments: Arguments) -> Tensor:
 
 def _indexed(build: _PoolBuilder, rank: int, arguments: Arguments) -> Pool:
     pool = build(arguments)
-    return replace(pool, index_space=_last_axes(pool.input, rank))
+    return replace(pool, index_space=arguments.spatial_axes(rank))
 
 
 def _max_backward(build: _PoolBuilder, rank: int, arguments: Arguments) -> Tensor:
@@ -130,7 +150,7 @@ def _avg_backward(build: _PoolBuilder, arguments: Arguments) -> Tensor:
 
 def _unpool(rank: int, arguments: Arguments) -> Tensor:
     x = arguments.tensor()
-    axes = _last_axes(x, rank)
+    axes = arguments.spatial_axes(rank)
     return pool_ops.unpool(x, arguments.tensor("indices"), axes, arguments["output_size"], axes)
 
 
@@ -209,7 +229,7 @@ Converter = Callable[[Arguments], Tensor | NDArray[Any] | Pool | Size]
 
 def _pool_converters(rank: int) -> dict[str, Converter]:
     """A converter that returns a `Pool` is of an op with two results."""
-    max_, avg = partial(sliding_pool, "max", rank), partial(sliding_pool, "avg", rank)
+    max_, avg = partial(_sliding_pool, "max", rank), partial(_sliding_pool, "avg", rank)
     adaptive_max = partial(_adaptive_pool, "max", rank)
     adaptive_avg = partial(_adaptive_pool, "avg", rank)
     fractional_max = partial(_fractional_pool, "max", rank)

@@ -1,7 +1,6 @@
 """Exports a PyTorch function and translates the graph."""
 
 import inspect
-import math
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,10 +17,10 @@ from torch.fx.node import map_arg
 from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 
 from .._native import Error
-from . import pool_ops, torch_ops
-from .ir import DTYPES, FLOATS, Quantization, Tensor, argument, element_named, print_function
+from . import torch_ops
+from .ir import DTYPES, Quantization, Tensor, argument, print_function
 from .tensor_ops import as_tensor
-from .torch_ops import Arguments
+from .torch_ops import Arguments, element_of
 from .torch_patterns import LpPool, aten_name, match_lp_pool, named_arguments, schema_of
 
 _SIZE_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.floordiv)
@@ -62,18 +61,14 @@ def _export(function: Callable[..., Any], inputs: Sequence[Any], dynamic: Any) -
         raise Error(f"PyTorch cannot export the function: {error}") from error
 
 
-def _element_of(dtype: torch.dtype) -> str:
-    return element_named(str(dtype).removeprefix("torch.").removeprefix("q"))
-
-
 def _argument(traced: torch.Tensor, example: torch.Tensor | None) -> Tensor:
     shape = tuple(size if isinstance(size, int) else None for size in traced.shape)
     if example is None or not example.is_quantized:
-        return argument(shape, _element_of(traced.dtype))
+        return argument(shape, element_of(traced.dtype))
     if example.qscheme() != torch.per_tensor_affine:
         raise Error(f"quantization must be per tensor, but is {example.qscheme()}")
     quantization = Quantization(example.q_scale(), example.q_zero_point())
-    return argument(shape, _element_of(example.dtype), quantization)
+    return argument(shape, element_of(example.dtype), quantization)
 
 
 def _captured(tensor: torch.Tensor) -> NDArray[Any]:
@@ -85,7 +80,7 @@ def _captured(tensor: torch.Tensor) -> NDArray[Any]:
     if tensor.is_quantized or tensor.is_meta or tensor.layout != torch.strided:
         raise Error("a captured tensor must be dense, not quantized, and hold data")
     data = tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy()
-    return data.view(DTYPES[_element_of(tensor.dtype)]).reshape(tensor.shape)
+    return data.view(DTYPES[element_of(tensor.dtype)]).reshape(tensor.shape)
 
 
 def _is_mutation(node: Node) -> bool:
@@ -160,8 +155,8 @@ class _Importer:
             if not isinstance(tensor, torch.Tensor):
                 raise Error("only tensors can be arguments")
             return _captured(tensor)
-        if node in self._patterns:
-            return self._convert_lp_pool(self._patterns[node])
+        if lp := self._patterns.get(node):
+            return torch_ops.lp_pool(lp.p, lp.rank, Arguments(self._resolve(lp.arguments)))
         if node.target is operator.getitem:
             pool, position = self._resolve(node.args)
             needs_indices = any(user.args[1] == 1 and user.users for user in _siblings(node))
@@ -184,17 +179,6 @@ class _Importer:
                 for axis, size in enumerate(sizes, -len(sizes))
             ]
         return torch_ops.CONVERTERS[name](Arguments(self._resolve(arguments)))
-
-    def _convert_lp_pool(self, lp: LpPool) -> Tensor:
-        arguments = Arguments(self._resolve(lp.arguments))
-        if math.isinf(lp.p):
-            pool = torch_ops.sliding_pool("max" if lp.p > 0 else "min", lp.rank, arguments)
-            if pool.input.element not in FLOATS:
-                raise Error(f"cannot take the magnitudes of {pool.input.type}")
-            return replace(pool, options="abs").output
-        pool = torch_ops.sliding_pool("lp", lp.rank, arguments)
-        options = f"{pool_ops.power_option(lp.p)} {pool.options or 'divisor<valid>'} scaled"
-        return replace(pool, options=options).output
 
 
 def _siblings(item: Node) -> list[Node]:
