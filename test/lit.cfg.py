@@ -1,6 +1,7 @@
 """lit's configuration. Run it through `build/bin/pooling-lit`."""
 
 import os
+import platform
 from pathlib import Path
 
 import lit.formats
@@ -17,5 +18,6 @@ config.test_exec_root = str(build_dir / "test")
 config.environment["PATH"] = os.pathsep.join(
     [str(build_dir / "bin"), lit_config.params["llvm_tools_dir"], os.environ["PATH"]]
 )
+config.available_features.add(platform.machine())
 config.substitutions.append(("%llvm_lib_dir", str(llvm_lib_dir)))
 config.substitutions.append(("%pooling_lib_dir", str(build_dir / "lib")))

@@ -101,6 +101,8 @@ PoolingStatus poolingEmulatorMeasure(
     void *workspace, int64_t maxBlocks, PoolingTraffic *traffic) {
   if (traffic)
     *traffic = {};
+  if (!emulator || !function || !function->run)
+    return POOLING_INVALID_ARGUMENT;
   std::optional<BufferSizes> sizes = BufferSizes::get(*function, inputSizes);
   if (!sizes || maxBlocks < 1)
     return POOLING_INVALID_ARGUMENT;

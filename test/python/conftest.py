@@ -19,6 +19,7 @@ def pytest_addoption(parser):
     group.addoption("--targets", default=TARGETS, help=f"targets to run on (default: {TARGETS})")
     group.addoption("--cases", type=int, default=QUICK_CASES, help="number of property cases")
     group.addoption("--first-seed", type=int, default=0, help="seed of the first property case")
+    group.addoption("--cycles", type=int, default=30, help="number of compile-and-drop cycles")
 
 
 def pytest_generate_tests(metafunc):

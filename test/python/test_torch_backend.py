@@ -1,4 +1,4 @@
-"""`torch.compile(backend="pooling")`, held to eager mode in values, types, strides and gradients."""
+"""`torch.compile(backend="pooling")`, held to eager mode in values, strides and gradients."""
 
 import copy
 import math
@@ -8,13 +8,14 @@ from contextlib import contextmanager
 import pytest
 import torch
 import torchvision
+from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.nn import functional
 from torch.testing import assert_close
 from torch.utils.checkpoint import checkpoint
 
 import pooling
 import pooling.torch_backend
-from harness import as_tuple
+from harness import as_tuple, run_tool
 
 pytestmark = pytest.mark.filterwarnings("error:pooling leaves")
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -159,6 +160,23 @@ def test_kernels_of_the_gpu(name):
     check(pool, x, compile_pools(pool, target="cuda-emulator"))
 
 
+def test_tensors_on_a_gpu_take_the_target_cuda(monkeypatch):
+    """With tensors that have no memory, and kernels that are only compiled."""
+    devices = []
+
+    def compile_only(source, target):
+        assert ".entry" in run_tool("pooling-compile", source, f"--target={target}", "--emit=ptx")
+        return lambda *inputs, out: devices.extend(x.device.type for x in (*inputs, *out))
+
+    monkeypatch.setattr(pooling.torch_backend, "compile", compile_only)
+    monkeypatch.setattr(pooling.torch_backend.graph, "_is_plain", lambda _: True)
+    with FakeTensorMode():
+        x = torch.empty(2, 8, 6, 6, device="cuda", memory_format=torch.channels_last)
+        y = compile_pools(torch.nn.MaxPool2d(2), target="reference")(x)
+    assert devices == ["cuda", "cuda"]
+    assert (y.shape, y.stride()) == ((2, 8, 3, 3), (72, 1, 24, 8))
+
+
 @needs_gpu
 @pytest.mark.parametrize("name", POOLS)
 def test_on_a_gpu(name):
@@ -182,6 +200,11 @@ def test_other_spellings():
     compiled = compile_pools(pools, target="reference")
     for shape in ((2, 5, 7, 8), (3, 5, 9, 6), (1, 1, 2, 2)):
         check(pools, image(*shape), compiled)
+
+
+def test_numbers_that_are_dynamic():
+    """Dynamo leaves floats open too, and an Lp pool is then an average between other ops."""
+    check(pool := torch.nn.LPPool2d(2.0, 2), image(2, 3, 6, 6), compile_pools(pool, dynamic=True))
 
 
 def test_channels_last_is_not_copied(sources):
@@ -253,6 +276,14 @@ def test_checkpointed_region():
     check(model, image(1, 2, 6, 6).requires_grad_())
 
 
+def test_branches():
+    def model(x):
+        branches = (lambda x: functional.max_pool2d(x, 2)), (lambda x: functional.avg_pool2d(x, 2))
+        return torch.cond(x.sum() > 0, *branches, (x,))
+
+    check(model, image(1, 2, 6, 6))
+
+
 def test_other_reductions_stay_with_pytorch(sources):
     def reductions(x):
         return x.mean(), x.mean(-1), x.mean((0, 2, 3)), x.mean((2, 3), dtype=torch.float64)
@@ -264,7 +295,7 @@ def test_other_reductions_stay_with_pytorch(sources):
 def test_transforms_and_empty_batches_stay_with_pytorch():
     pool = torch.nn.AvgPool2d(2)
     check(pool, image(0, 3, 4, 4), left=["aten::avg_pool2d"])
-    check(lambda x: torch.vmap(pool)(x), image(2, 3, 4, 4), left=["aten::avg_pool2d"])
+    check(torch.vmap(pool), image(2, 3, 4, 4), left=["aten::avg_pool2d"])
 
 
 def test_warns_of_a_pool_that_it_leaves():

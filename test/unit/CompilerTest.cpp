@@ -217,6 +217,44 @@ TEST_F(CAPI, RefusesToCompile) {
   EXPECT_EQ(handle, nullptr);
 }
 
+TEST_F(CAPI, RefusesNullArguments) {
+  PoolingExecutable *none = nullptr;
+  int64_t outputSize = 0;
+  const void *input = x.data();
+  EXPECT_INVALID(poolingCompile(nullptr, 1, nullptr, &none), "'source' is");
+  EXPECT_INVALID(poolingCompile("", 0, nullptr, nullptr), "'executable' is");
+  EXPECT_INVALID(poolingGetSizes(executable, -1, &size, &outputSize, &size),
+                 "there is no function -1");
+  EXPECT_INVALID(poolingGetSizes(executable, Max, &size, nullptr, &outputSize),
+                 "'outputSizes' is null");
+  EXPECT_INVALID(poolingGetSizes(executable, Max, &size, &outputSize, nullptr),
+                 "'workspaceBytes' is null");
+  EXPECT_INVALID(
+      poolingRun(executable, Max, &size, nullptr, nullptr, nullptr, nullptr),
+      "'inputs' is null");
+  EXPECT_INVALID(
+      poolingRun(executable, Max, &size, &input, nullptr, nullptr, nullptr),
+      "'outputs' is null");
+  EXPECT_INVALID(
+      poolingCall(executable, Max, &size, &input, nullptr, nullptr, nullptr),
+      "'allocate' is null");
+  EXPECT_INVALID(poolingGetDeviceContext(executable, 0, nullptr),
+                 "'context' is null");
+  EXPECT_EQ(poolingGetModule(nullptr), nullptr);
+  poolingDestroy(nullptr);
+}
+
+TEST_F(CAPI, ReportsExhaustedMemory) {
+  PoolingAllocator allocate = [](void *, int32_t, const PoolingTensorType *,
+                                 void **) -> PoolingStatus {
+    throw std::bad_alloc();
+  };
+  const void *input = x.data();
+  EXPECT_INVALID(
+      poolingCall(executable, Max, &size, &input, allocate, nullptr, nullptr),
+      "not enough memory");
+}
+
 TEST(ParallelFor, CoversEachIterationOnce) {
   for (int32_t numThreads : {0, 1, 2, 5}) {
     for (int64_t count : {1, 2, 4, 7, 100}) {

@@ -154,7 +154,7 @@ def replace_pools(module: GraphModule, compiler: Compiler) -> None:
         if "pool" not in name and name not in REDUCTIONS:
             continue
         examples = [x.meta.get("example_value") for x in node.all_input_nodes]
-        result = tree_leaves(node.meta.get("example_value"))[0]
+        result = next(iter(tree_leaves(node.meta.get("example_value"))), None)
         if not isinstance(result, FakeTensor):
             continue
         try:

@@ -8,7 +8,20 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern const PoolingModule pooling_module;
 
+static int refusesNulls(void) {
+  PoolingContext foreign = {0};
+  poolingCudaDestroyContext(NULL);
+  return poolingCudaCountDevices(NULL) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaGetChip(0, NULL) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaCreateContext(0, NULL) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaCheckIndices(&foreign, "") == POOLING_INVALID_ARGUMENT &&
+         poolingCudaRunOnCopies(NULL, pooling_module.functions, NULL, NULL,
+                                NULL) == POOLING_INVALID_ARGUMENT;
+}
+
 int main(void) {
+  if (!refusesNulls())
+    return 1;
   PoolingContext context;
   if (poolingCudaCreateContext(1, &context)) {
     puts(poolingCudaLastError());
