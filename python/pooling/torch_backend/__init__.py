@@ -41,7 +41,7 @@ def compile_graph(
         if device.type == "cpu":
             return compile(source, **settings)
         if device.type == "cuda":
-            return compile(source, **settings | {"target": "cuda"})
+            return compile(source, **dict(settings, target="cuda"))
         raise Error(f"there is no target for the device '{device}'")
 
     # Branches, loops and checkpointed regions are graphs of their own.

@@ -62,9 +62,10 @@ class PoolCall:
         values = (x, *others)
         plan = self._get_plan(values)
         tensors = [values[position] for position in plan.positions]
-        results = (
-            _Differentiable.apply(plan, *tensors) if plan.needs_gradient else plan.run(tensors)
-        )
+        if plan.needs_gradient:
+            results = _Differentiable.apply(plan, *tensors)  # type: ignore[no-untyped-call]
+        else:
+            results = plan.run(tensors)
         if self._returns_pair:
             return (*results, None)[:2]
         return results[0].squeeze(plan.dropped_axes) if plan.dropped_axes else results[0]

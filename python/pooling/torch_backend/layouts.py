@@ -30,7 +30,7 @@ class Layout:
     def of(cls, x: torch.Tensor) -> "Layout":
         if x.is_contiguous():
             return cls.row_major(x.ndim)
-        return cls(tuple(sorted(range(x.ndim), key=lambda dim: -x.stride(dim))))
+        return cls(tuple(sorted(range(x.ndim), key=lambda dim: -x.stride()[dim])))
 
     @property
     def is_row_major(self) -> bool:
