@@ -1,6 +1,10 @@
 """What `find_package(Pooling)` gives to the projects that use it."""
 
+import re
+
 import pytest
+
+from installation import ROOT
 
 MAIN = r"""
 #include <pooling-c/Compiler.h>
@@ -44,3 +48,36 @@ def test_what_is_missing_is_named(arguments, complaint, installed, tmp_path):
     write_project(tmp_path, "C", f"find_package(Pooling {arguments} REQUIRED)")
     with pytest.raises(AssertionError, match=complaint):
         installed.run(CONFIGURE + WITHOUT_MLIR, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "route",
+    ["find_package(Pooling REQUIRED)", f"add_subdirectory({ROOT} pooling)"],
+    ids=["installed", "subproject"],
+)
+def test_documented_targets_exist(route, installed, tmp_path):
+    page = (ROOT / "docs/embedding/mlir-stack.md").read_text()
+    names = " ".join(re.findall(r"`(Pooling::[\w-]+)`", page))
+    body = f"""
+        {route}
+        foreach(name {names})
+          get_target_property(type ${{name}} TYPE)
+          message(STATUS "${{name}} is a ${{type}}")
+        endforeach()
+    """
+    write_project(tmp_path, "CXX", body)
+    output = installed.run(
+        f'CMAKE_PREFIX_PATH+=":$(llvm-config-22 --prefix)" {CONFIGURE}', tmp_path
+    )
+    assert "Pooling::Pipelines is a STATIC_LIBRARY" in output
+
+
+def test_installed_headers_include_only_installed_files(installed):
+    folder = installed.prefix / "include"
+    included = {
+        name
+        for header in folder.rglob("*.*")
+        for name in re.findall(r'^#?include "((?!mlir/|llvm/).*)"', header.read_text(), re.M)
+    }
+    assert {".h", ".inc", ".td"} == {(folder / name).suffix for name in included}
+    assert [name for name in included if not (folder / name).exists()] == []
