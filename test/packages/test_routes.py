@@ -15,17 +15,20 @@ ROOT = Path(__file__).parents[2]
 PAGES = ROOT / "docs/embedding"
 INTRODUCTION, *PARTS = re.split(r"^## (.*)", (PAGES / "packages.md").read_text(), flags=re.M)
 SECTIONS = dict(zip(PARTS[::2], PARTS[1::2], strict=True))
+USES = ["c-runtime", "entry", "mlir-stack", "plugin"]
 SYSTEM_PATH = "/usr/sbin:/usr/bin:/sbin:/bin"
 
 PYTHON_JOB = """
 ```python
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import numpy as np
 import pooling
 
 assert Path(pooling.__file__).is_relative_to(sys.prefix)
+assert entry_points(group="torch_dynamo_backends").names == {"pooling"}
 halve = pooling.compile(Path("examples/tutorial.mlir").read_text())
 result = halve(np.arange(32, dtype=np.float32).reshape(1, 2, 16))
 assert result[0, 0].tolist() == [1, 3, 5, 7, 9, 11, 13, 14.5]
@@ -58,7 +61,7 @@ def leading_to(prefix, tools):
 
 def use(folder, environment, *jobs):
     shutil.copytree(ROOT / "examples", folder / "examples")
-    pages = [(PAGES / f"{name}.md").read_text() for name in ("entry", "plugin", "mlir-stack")]
+    pages = [(PAGES / f"{name}.md").read_text() for name in USES]
     for page in (*pages, *jobs):
         run_page(page, folder, environment)
 
