@@ -47,7 +47,12 @@ class OnGPU:
 
 x, y = OnGPU((2, 8, 8), 1), OnGPU((2, 4, 4), 1)
 print(*map(hex, sorted(a.array.ctypes.data for a in (x, y))), sep=" and ", flush=True)
+def caught_signals():
+    return [line for line in open("/proc/self/status") if line.startswith("SigCgt")]
+
+before = caught_signals()
 pool = pooling.compile(sys.argv[1], target="cuda")
+assert caught_signals() == before
 assert pool(x, out=y) is y
 for call in (
     lambda: pool(x),

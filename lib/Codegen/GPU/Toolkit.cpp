@@ -58,6 +58,21 @@ static FailureOr<std::string> readFile(Location loc, StringRef path) {
   return (*buffer)->getBuffer().str();
 }
 
+/// LLVM's `writeToOutput` would take over the signals of the host.
+static LogicalResult writeFile(Location loc, StringRef path, StringRef text) {
+  std::error_code error;
+  llvm::raw_fd_ostream stream(path, error);
+  if (!error) {
+    stream << text;
+    stream.close();
+    error = stream.error();
+    stream.clear_error();
+  }
+  if (error)
+    return emitError(loc) << "cannot write " << path << ": " << error.message();
+  return success();
+}
+
 /// Runs `command`, and reports what it printed to the file `log` if it fails.
 static LogicalResult run(Location loc, ArrayRef<std::string> command,
                          StringRef log) {
@@ -88,12 +103,8 @@ FailureOr<std::string> Toolkit::createFatbin(Location loc,
     std::string chip = "sm_" + std::to_string(code.chip);
     std::string ptx = (folder + "/" + chip + ".ptx").str();
     std::string cubin = (folder + "/" + chip + ".cubin").str();
-    if (llvm::Error error = llvm::writeToOutput(ptx, [&](raw_ostream &os) {
-          os << code.ptx;
-          return llvm::Error::success();
-        }))
-      return emitError(loc) << llvm::toString(std::move(error));
-    if (failed(run(loc, {getToolPath("ptxas"), "-arch", chip, ptx, "-o", cubin},
+    if (failed(writeFile(loc, ptx, code.ptx)) ||
+        failed(run(loc, {getToolPath("ptxas"), "-arch", chip, ptx, "-o", cubin},
                    log)))
       return failure();
 

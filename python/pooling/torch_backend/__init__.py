@@ -38,11 +38,10 @@ def compile_graph(
 
     @functools.cache
     def compile_for(source: str, device: torch.device) -> Executable:
-        if device.type == "cpu":
-            return compile(source, **settings)
-        if device.type == "cuda":
-            return compile(source, **dict(settings, target="cuda"))
-        raise Error(f"there is no target for the device '{device}'")
+        if device.type not in ("cpu", "cuda"):
+            raise Error(f"there is no target for the device '{device}'")
+        overrides: dict[str, Any] = {"target": "cuda"} if device.type == "cuda" else {}
+        return compile(source, **settings | overrides)
 
     # Branches, loops and checkpointed regions are graphs of their own.
     for module in graph.modules():
