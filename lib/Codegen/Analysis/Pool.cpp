@@ -226,7 +226,8 @@ bool Pool::tableVariesAlong(unsigned tableDim, unsigned dim) const {
   const PoolDim &table = dims[tableDim];
   return table.start &&
          llvm::any_of(std::array{table.start, table.length}, [&](Value value) {
-           return getDependences(reduction, value).loops[*dims[dim].outputLoop];
+           return getDependences(reduction, value)
+               .loops.test(*dims[dim].outputLoop);
          });
 }
 
