@@ -22,8 +22,6 @@ using namespace llvm;
 using namespace mlir::pooling;
 using namespace mlir::pooling::emulator;
 
-static constexpr uint64_t kMaxSharedBytes = uint64_t{48} << 10;
-
 static thread_local std::string lastError;
 
 struct PoolingEmulator {

@@ -6,6 +6,8 @@
 
 #include "Grid.h"
 
+#include "pooling/Runtime/LaunchLimits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Alignment.h"

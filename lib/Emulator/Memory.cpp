@@ -6,6 +6,8 @@
 
 #include "Memory.h"
 
+#include "pooling/Runtime/LaunchLimits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -14,6 +16,7 @@
 #include <algorithm>
 
 using namespace llvm;
+using namespace mlir::pooling;
 using namespace mlir::pooling::emulator;
 
 static constexpr uintptr_t kSectorSize = 32;

@@ -18,8 +18,6 @@
 
 namespace mlir::pooling::emulator {
 
-constexpr unsigned kWarpSize = 32;
-
 /// A tensor or the workspace.
 struct Buffer {
   std::string name;

@@ -16,6 +16,11 @@ namespace mlir::pooling {
 
 constexpr int64_t kMaxGridSize = std::numeric_limits<int32_t>::max();
 constexpr int32_t kMaxBlockSize = 1024;
+constexpr int64_t kWarpSize = 32;
+/// Bytes in the widest access of a thread.
+constexpr int64_t kCudaVectorBytes = 16;
+/// The shared memory that a block gets on every chip without asking for more.
+constexpr int64_t kMaxSharedBytes = int64_t{48} * 1024;
 
 /// Says what is wrong with the sizes of a launch, if CUDA would refuse them.
 inline std::optional<std::string> checkLaunchLimits(int64_t gridSize,

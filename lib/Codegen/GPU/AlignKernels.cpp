@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "pooling/Codegen/GPU/Passes.h"
+#include "pooling/Runtime/LaunchLimits.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -23,9 +24,7 @@ namespace mlir::pooling {
 } // namespace mlir::pooling
 
 using namespace mlir;
-
-/// The size in bytes of a thread's widest access.
-static constexpr uint64_t kWidestAccess = 16;
+using mlir::pooling::kCudaVectorBytes;
 
 static bool hasVectorAccess(gpu::GPUFuncOp kernel) {
   auto visit = [](Operation *op) {
@@ -45,21 +44,22 @@ static void align(gpu::GPUFuncOp kernel, SymbolTableCollection &symbols) {
           uint64_t bytes =
               type.getNumElements() * layout.getTypeSize(type.getElementType());
           if (!access.getAlignment())
-            access.setAlignment(llvm::MinAlign(bytes, kWidestAccess));
+            access.setAlignment(llvm::MinAlign(bytes, kCudaVectorBytes));
         })
-        .Case(
-            [](memref::AllocaOp alloca) { alloca.setAlignment(kWidestAccess); })
+        .Case([](memref::AllocaOp alloca) {
+          alloca.setAlignment(kCudaVectorBytes);
+        })
         .Case([&](memref::GetGlobalOp table) {
           symbols
               .lookupNearestSymbolFrom<memref::GlobalOp>(table,
                                                          table.getNameAttr())
-              .setAlignment(kWidestAccess);
+              .setAlignment(kCudaVectorBytes);
         });
   });
 
   Builder b(kernel.getContext());
   StringAttr name = b.getStringAttr(LLVM::LLVMDialect::getAlignAttrName());
-  Attribute widest = b.getI64IntegerAttr(kWidestAccess);
+  Attribute widest = b.getI64IntegerAttr(kCudaVectorBytes);
   for (unsigned index : llvm::seq(kernel.getNumWorkgroupAttributions()))
     kernel.setWorkgroupAttributionAttr(index, name, widest);
   for (unsigned index : llvm::seq(kernel.getNumPrivateAttributions()))
@@ -78,7 +78,7 @@ static void fallBackIfUnaligned(gpu::LaunchFuncOp launch,
           memref::ExtractAlignedPointerAsIndexOp::create(b, operand),
           addresses);
   Value remainder = arith::RemUIOp::create(
-      b, addresses, arith::ConstantIndexOp::create(b, kWidestAccess));
+      b, addresses, arith::ConstantIndexOp::create(b, kCudaVectorBytes));
   auto choice = scf::IfOp::create(
       b, arith::CmpIOp::create(b, arith::CmpIPredicate::eq, remainder, zero),
       /*withElseRegion=*/true);

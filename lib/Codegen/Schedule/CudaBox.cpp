@@ -16,7 +16,7 @@ using namespace mlir::pooling;
 /// Leaves room for several blocks on a multiprocessor, so that some load while
 /// others fold.
 constexpr int64_t kPreferredSharedBytes = int64_t{24} * 1024;
-constexpr int64_t kMaxBlockSize = 384;
+constexpr int64_t kMaxBoxThreads = 384;
 /// Up to this length, one tile takes a whole line and so needs no guards.
 constexpr int64_t kMaxWholeLine = 24, kLineTile = 8;
 constexpr double kMaxSecondPassTaps = 64;
@@ -44,14 +44,14 @@ static int64_t countOwnTiles(const Draft &draft) {
 /// Sizes the block so that its threads all take about as many tiles.
 static void fitBlock(Draft &draft) {
   int64_t warps = llvm::divideCeilSigned(countOwnTiles(draft), kWarpSize);
-  int64_t rounds = llvm::divideCeilSigned(warps * kWarpSize, kMaxBlockSize);
+  int64_t rounds = llvm::divideCeilSigned(warps * kWarpSize, kMaxBoxThreads);
   draft.block = llvm::divideCeilSigned(warps, rounds) * kWarpSize;
 }
 
 /// Doubles the box along `dim` while it stays valid and small.
 static void growBox(Draft &draft, unsigned dim) {
-  while (draft.box[dim] < std::min(draft.getNumTiles(dim), kMaxBlockSize) &&
-         countOwnTiles(draft) < kMaxBlockSize / 2) {
+  while (draft.box[dim] < std::min(draft.getNumTiles(dim), kMaxBoxThreads) &&
+         countOwnTiles(draft) < kMaxBoxThreads / 2) {
     int64_t before = draft.box[dim];
     draft.box[dim] = std::min(2 * before, draft.getNumTiles(dim));
     std::optional<Box> box = getBox(draft);
@@ -81,7 +81,7 @@ bool pooling::tryCopyingPlanes(Draft &draft) {
     if (dim <= *planeDim)
       staged.tile[dim] = 1;
     else
-      staged.box[dim] = std::min(staged.getNumTiles(dim), kMaxBlockSize);
+      staged.box[dim] = std::min(staged.getNumTiles(dim), kMaxBoxThreads);
   }
 
   // The fewest planes that are whole vectors.

@@ -7,6 +7,8 @@
 #ifndef POOLING_CODEGEN_DIALECT_CODEGEN_H
 #define POOLING_CODEGEN_DIALECT_CODEGEN_H
 
+#include "pooling/Runtime/LaunchLimits.h"
+
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpImplementation.h"
@@ -21,12 +23,6 @@ namespace mlir::pooling {
 
 /// Bounds the tiles, lanes, blocks and boxes of a schedule.
 inline constexpr int64_t kMaxScheduleFactor = 1024;
-
-/// Threads in a CUDA warp, and bytes in the widest access of a thread.
-inline constexpr int64_t kWarpSize = 32;
-inline constexpr int64_t kCudaVectorBytes = 16;
-/// The shared memory that a block gets on every chip without asking for more.
-inline constexpr int64_t kMaxSharedBytes = int64_t{48} * 1024;
 
 /// The name of the attribute that holds an op's schedule.
 inline StringRef getScheduleAttrName() {
