@@ -1,7 +1,13 @@
 add_pooling_library(PoolingFrameworks
-  Descriptors.cpp
+  ACL.cpp
+  CANN.cpp
   Json.cpp
+  MindSpore.cpp
+  MNN.cpp
+  Paddle.cpp
   Planner.cpp
+  TensorFlow.cpp
+  TFLite.cpp
   ToNNAPI.cpp
 
   LINK_LIBS

@@ -149,6 +149,15 @@ void Planner::setPadPairs(Sliding &window, ArrayRef<int64_t> pairs) {
     (number % 2 == 0 ? window.low : window.high).push_back(pad);
 }
 
+void Planner::requirePadsWithinKernel(const Sliding &window) {
+  for (auto [dim, kernel, low, high] :
+       llvm::zip(plan.axes, window.kernel, window.low, window.high))
+    require(std::max(low, high) < kernel,
+            "a pad must be less than the kernel, but along axis {0} it is {1} "
+            "and the kernel is {2}",
+            dim, std::max(low, high), kernel);
+}
+
 void Planner::makeRoomForKernel(Sliding &window, ArrayRef<int64_t> limits) {
   if (!isValid() || window.padding != Padding::Explicit)
     return;

@@ -64,6 +64,9 @@ public:
   MLIRContext *getContext() const { return input.getContext(); }
   Type getElementType() const { return input.getElementType(); }
   bool isQuantized() const { return getElementType().isInteger(); }
+  Type getIntegerType(unsigned width) const {
+    return IntegerType::get(getContext(), width);
+  }
 
   void requireElementType(ArrayRef<StringRef> types);
   /// Pools the spatial axes of an input that has a batch and channels.
@@ -81,6 +84,8 @@ public:
 
   /// Splits pairs of pads, before and after each axis.
   static void setPadPairs(Sliding &window, ArrayRef<int64_t> pairs);
+  /// Requires each pad to be less than the kernel.
+  void requirePadsWithinKernel(const Sliding &window);
   /// Grows the end pads until one window fits, for frameworks that let a kernel
   /// exceed the padded input: by any amount, or by up to `limits`.
   void makeRoomForKernel(Sliding &window, ArrayRef<int64_t> limits = {});
