@@ -1,0 +1,64 @@
+"""The folders of the C++ code include each other in one direction only."""
+
+import graphlib
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+INCLUDE = re.compile(r'^#include [<"](pooling/|\.\./)(.*)/[^/]+[>"]', re.MULTILINE)
+OPS = ["Dialect", "Conversion", "Frameworks", "Reference"]
+
+
+def read_includes():
+    """Maps each folder of `lib`, together with its public headers, to those that it includes."""
+    includes = defaultdict(set)
+    for top in (ROOT / "lib", ROOT / "include/pooling"):
+        for file in top.rglob("*.[ch]*"):
+            for start, folder in INCLUDE.findall(file.read_text()):
+                path = top / folder if start == "pooling/" else file.parents[1] / folder
+                includes[file.parent.relative_to(top)].add(path.relative_to(top))
+    return includes
+
+
+def merge(includes, depth):
+    """Takes folders that agree in their first `depth` parts as one."""
+    merged = defaultdict(set)
+    for folder, others in includes.items():
+        name, *names = ("/".join(path.parts[:depth]) for path in (folder, *others))
+        merged[name] |= set(names) - {name}
+    return merged
+
+
+def find_reachable(includes, folder):
+    direct = includes[folder]
+    return direct.union(*(find_reachable(includes, other) for other in direct))
+
+
+@pytest.mark.parametrize("depth", [1, 2])
+def test_no_folder_depends_on_itself(depth):
+    graphlib.TopologicalSorter(merge(read_includes(), depth)).prepare()
+
+
+def test_code_generation_does_not_know_the_ops():
+    reachable = find_reachable(merge(read_includes(), 1), "Codegen")
+    assert "Window" in reachable
+    assert reachable.isdisjoint(OPS)
+
+
+def test_what_generated_code_runs_with_needs_no_compiler():
+    includes = merge(read_includes(), 1)
+    assert includes["Runtime"] == set()
+    assert includes["Emulator"] == {"Runtime"}
+
+
+def test_the_interpreter_shares_no_index_arithmetic():
+    """It may read the ops, but not through the header that describes their windows."""
+    assert merge(read_includes(), 1)["Reference"] == {"Dialect"}
+    files = [*ROOT.glob("lib/Reference/*"), *ROOT.glob("include/pooling/Reference/*")]
+    files.append(ROOT / "include/pooling/Dialect/IR/Pooling.h")
+    for file in files:
+        text = file.read_text()
+        assert not re.search(r"pooling/Window/|Dialect/IR/Windows\.h", text), file
