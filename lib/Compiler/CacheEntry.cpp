@@ -8,6 +8,7 @@
 
 #include "BuildID.h"
 
+#include "pooling/Codegen/CPU/AddressChecks.h"
 #include "pooling/Codegen/GPU/Toolkit.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -66,6 +67,7 @@ std::optional<CacheEntry> CacheEntry::locate(ModuleOp module,
   hasher.add(*build, bytecode, target, symbol, triple, cpu, features, format,
              assumeAligned);
   hasher.addRange(chips);
+  hasher.add(hasAddressSanitizer());
   addHostCPU(hasher);
   if (target == "cuda")
     addToolkit(hasher);

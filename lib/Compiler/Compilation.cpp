@@ -13,6 +13,7 @@
 #include "Source.h"
 #include "Targets.h"
 
+#include "pooling/Codegen/CPU/AddressChecks.h"
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Compiler/Status.h"
 
@@ -203,6 +204,8 @@ Expected<std::unique_ptr<Executable>> Compilation::load() && {
     return createReferenceExecutable(std::move(source));
   if (Error error = machine.checkRunsOnHost())
     return withStatus(POOLING_INVALID_ARGUMENT, std::move(error));
+  if (hasAddressSanitizer())
+    machine.enableAddressChecks();
   if (target.prepareToLoad)
     if (Error error = target.prepareToLoad(options))
       return error;

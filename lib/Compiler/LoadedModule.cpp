@@ -6,17 +6,32 @@
 
 #include "LoadedModule.h"
 
+#include "pooling/Codegen/CPU/AddressChecks.h"
+
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 
 using namespace llvm;
-using mlir::pooling::LoadedModule;
+using namespace mlir::pooling;
+
+static void callIfDefined(orc::LLJIT &jit, StringRef symbol) {
+  if (auto function = expectedToOptional(jit.lookup(symbol)))
+    function->toPtr<void()>()();
+}
 
 LoadedModule::LoadedModule(std::unique_ptr<orc::LLJIT> jit,
                            const PoolingModule &table)
-    : jit(std::move(jit)), table(table) {}
+    : jit(std::move(jit)), table(table) {
+  if (hasAddressSanitizer())
+    callIfDefined(*this->jit, kStartChecksSymbol);
+}
+
 LoadedModule::LoadedModule(LoadedModule &&) noexcept = default;
-LoadedModule::~LoadedModule() = default;
+
+LoadedModule::~LoadedModule() {
+  if (jit && hasAddressSanitizer())
+    callIfDefined(*jit, kStopChecksSymbol);
+}
 
 Expected<LoadedModule> LoadedModule::load(StringRef object, StringRef symbol) {
   // Generated code has no initialisers, so it needs no platform to run them.

@@ -1,5 +1,6 @@
 add_pooling_library(PoolingCPU
   BadIndexFlag.cpp
+  AddressChecks.cpp
   EmulateNarrowFloats.cpp
   Machine.cpp
   OutlineTasks.cpp
@@ -7,4 +8,5 @@ add_pooling_library(PoolingCPU
 
   LINK_LIBS
   PoolingHost
+  ${CMAKE_DL_LIBS}
 )

@@ -6,6 +6,8 @@
 
 #include "pooling/Codegen/CPU/Machine.h"
 
+#include "pooling/Codegen/CPU/AddressChecks.h"
+
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -234,6 +236,8 @@ void Machine::optimize(Module &module) const {
   cantFail(builder.parsePassPipeline(passes, kSimplifyPasses));
   passes.addPass(createModuleToFunctionPassAdaptor(std::move(onPlainLoops)));
   cantFail(builder.parsePassPipeline(passes, kCleanUpPasses));
+  if (checksAddresses)
+    passes.addPass(AddressChecksPass());
   passes.run(module, modules);
 }
 

@@ -50,6 +50,9 @@ public:
   /// Fails if this process could not execute the code.
   llvm::Error checkRunsOnHost() const;
 
+  /// Makes `optimize` add calls to AddressSanitizer's runtime.
+  void enableAddressChecks() { checksAddresses = true; }
+
   /// Sets the target of `module` and optimises it. Schedules have already
   /// unrolled and vectorised what deserves it, so this is leaner than -O2.
   void optimize(llvm::Module &module) const;
@@ -62,6 +65,7 @@ private:
   explicit Machine(std::unique_ptr<llvm::TargetMachine> machine);
 
   std::unique_ptr<llvm::TargetMachine> machine;
+  bool checksAddresses = false;
 };
 
 } // namespace mlir::pooling
