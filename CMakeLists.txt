@@ -5,6 +5,7 @@ project(Pooling VERSION 0.1.0 LANGUAGES C CXX)
 
 option(POOLING_BUILD_PYTHON "Build the Python package" ${PROJECT_IS_TOP_LEVEL})
 option(POOLING_BUILD_TESTS "Build the lit and unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(POOLING_SANITIZE "Build with ASan, UBSan and assertions" OFF)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +21,9 @@ list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
 include(TableGen)
 include(AddLLVM)
 include(AddMLIR)
+if(POOLING_SANITIZE)
+  include(cmake/Sanitize.cmake)
+endif()
 include(cmake/AddPooling.cmake)
 
 add_subdirectory(include/pooling)

@@ -9,6 +9,9 @@ target_include_directories(PoolingOptions INTERFACE
 set(flags -Wall -Wextra -Wno-unused-parameter
   $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Xclang -fno-pch-timestamp>)
 target_compile_options(PoolingOptions INTERFACE "$<BUILD_INTERFACE:${flags}>")
+if(POOLING_SANITIZE)
+  target_link_libraries(PoolingOptions INTERFACE $<INSTALL_INTERFACE:${POOLING_SANITIZER_RUNTIME}>)
+endif()
 
 # Only the shared MLIR and LLVM may be linked: a second, static copy of either
 # has its own TypeIDs and crashes a host that loads us.

@@ -5,6 +5,7 @@ import platform
 from pathlib import Path
 
 import lit.formats
+import lit.util
 
 build_dir = Path(lit_config.params["build_dir"])
 llvm_lib_dir = Path(lit_config.params["llvm_lib_dir"])
@@ -21,3 +22,5 @@ config.environment["PATH"] = os.pathsep.join(
 config.available_features.add(platform.machine())
 config.substitutions.append(("%llvm_lib_dir", str(llvm_lib_dir)))
 config.substitutions.append(("%pooling_lib_dir", str(build_dir / "lib")))
+if lit.util.pythonize_bool(lit_config.params["sanitized"]):
+    config.available_features.add("sanitized")

@@ -120,6 +120,21 @@ def sum_tolerance(expected, magnitude, terms, dtype, accumulator=None):
     return np.where(np.isfinite(bound), bound, 0) + float(result.smallest_subnormal)
 
 
+def assert_close(name, result, expected, tolerance=None):
+    """Any NaN equals any other, and the two zeros are equal."""
+    with np.errstate(invalid="ignore"):
+        got, want = result.astype(np.float64), expected.astype(np.float64)
+        is_right = (got == want) | (np.isnan(got) & np.isnan(want))
+        if tolerance is not None:
+            is_right |= np.abs(got - want) <= tolerance
+    if not is_right.all():
+        first = tuple(map(int, np.argwhere(~is_right)[0]))
+        raise AssertionError(
+            f"{name} has {(~is_right).sum()} of {is_right.size} wrong;"
+            f" at {first} it is {got[first]}, not {want[first]}"
+        )
+
+
 @dataclass
 class Case:
     """A function, its inputs and the right results.
@@ -147,14 +162,4 @@ class Case:
         for i, (result, expected) in enumerate(zip(results, self.expected, strict=True)):
             is_exact = i > 0 or self.tolerance is None
             assert result.dtype == (expected if is_exact else self.inputs[0]).dtype
-            with np.errstate(invalid="ignore"):
-                got, want = result.astype(np.float64), expected.astype(np.float64)
-                is_right = (got == want) | (np.isnan(got) & np.isnan(want))
-                if not is_exact:
-                    is_right |= np.abs(got - want) <= self.tolerance
-            if not is_right.all():
-                first = tuple(map(int, np.argwhere(~is_right)[0]))
-                raise AssertionError(
-                    f"result {i} has {(~is_right).sum()} of {is_right.size} wrong;"
-                    f" at {first} it is {got[first]}, not {want[first]}"
-                )
+            assert_close(f"result {i}", result, expected, None if is_exact else self.tolerance)

@@ -242,7 +242,7 @@ class Pool:
         order = ["p", "abs", "nan", "indices", "divisor", "scaled", "acc_type", "rescale", "clamp"]
         return function.op(self.kind, [x, *samples], self.text(*order), self.dtypes)
 
-    def apply_gradient(self, function, grad, x, saved):
+    def apply_gradient(self, function, grad, x, *saved):
         """`saved` holds what the gradient reads of the pool's results."""
         keywords = ["p", "indices", "abs", "divisor", "scaled"]
         name = "select_grad" if self.kind in ("max", "min") else f"{self.kind}_grad"
@@ -334,3 +334,14 @@ def draw_pool(rng, kind, shape, axes, dtype, window=None):
         pool.add_accumulator(rng)
     pool.set_flag(rng, 0.2, draw_clamp(rng, pool.dtypes[0]))
     return pool
+
+
+def unpool(function, y, indices, like, axes, attributes):
+    """Adds an unpool whose result has the sizes of `like`."""
+    sizes = ", ".join(function.size(like, dim) for dim in axes)
+    shape = [None] * len(y.shape)
+    [name] = function.emit(
+        f"pooling.unpool {y.name}, {indices.name} sizes [{sizes}] {attributes}"
+        f" : {y.type}, {indices.type} -> {tensor_type(shape, y.dtype)}"
+    )
+    return Value(name, shape, y.dtype)

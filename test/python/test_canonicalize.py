@@ -4,74 +4,36 @@ Each family draws functions that one pattern applies to, or only just does not. 
 forms keep the valid taps, so results match exactly unless a transpose reorders a sum.
 """
 
-import shutil
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import pooling
 from geometry import between, chance, pick
-from harness import Case, make_data, run
+from harness import BUILD, Case, make_data, run
+from neighbours import dynamic_like, elementwise, padded, splat, transpose
 from random_pools import (
     Function,
-    Value,
     Window,
     draw_code,
     draw_dtype,
     draw_pool,
     draw_shape,
-    element_type,
     is_integer,
     struct,
-    tensor_type,
 )
 
 CASES_PER_SEED = 2
 KINDS = ["max", "max", "min", "avg", "avg", "sum", "lp"]
-TOOLS = Path(__file__).parents[2] / "build" / "bin"
 
 
 def canonicalize(sources):
-    command = [shutil.which("pooling-opt", path=TOOLS) or "pooling-opt", "--split-input-file"]
+    command = [BUILD / "bin/pooling-opt", "--split-input-file"]
     command += ["--pooling-infer-shapes", "--canonicalize=test-convergence"]
     text = "// -----\n".join(sources)
     output = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
     return output.stdout.split("// -----\n")
-
-
-def scalar(function, value, dtype):
-    """A constant. Those of arith are signless, and NaN has to be given by its bits."""
-    type_, array = element_type(dtype), np.array(value, dtype)
-    bits = f"0x{int(array.view(f'u{array.itemsize}')):X}"
-    [name] = function.emit(f"arith.constant {bits} : {type_.removeprefix('u')}")
-    if type_.startswith("u"):
-        [name] = function.emit(
-            f"builtin.unrealized_conversion_cast {name} : {type_[1:]} to {type_}"
-        )
-    return name
-
-
-def dynamic_like(function, x, text, dtype=None):
-    """Adds the op `text`, which ends before the fully dynamic type of its result."""
-    shape, dtype = [None] * len(x.shape), dtype or x.dtype
-    return Value(function.emit(f"{text} {tensor_type(shape, dtype)}")[0], shape, dtype)
-
-
-def forget_sizes(function, x):
-    return dynamic_like(function, x, f"tensor.cast {x.name} : {x.type} to")
-
-
-def transpose(function, x, permutation):
-    x = forget_sizes(function, x)
-    sizes = ", ".join(function.size(x, dim) for dim in permutation)
-    init = dynamic_like(function, x, f"tensor.empty({sizes}) :")
-    [name] = function.emit(
-        f"linalg.transpose ins({x.name} : {x.type}) outs({init.name} : {x.type})"
-        f" permutation = {permutation}"
-    )
-    return Value(name, x.shape, x.dtype)
 
 
 def draw_start(rng, kinds=KINDS):
@@ -101,7 +63,7 @@ def gradient(rng, function):
     if kind == "max":
         pool.add_indices(rng, len(shape))
     results = pool.apply(function, x)
-    return pool.apply_gradient(function, results[0], x, pool.saved(results))
+    return pool.apply_gradient(function, results[0], x, *pool.saved(results))
 
 
 def identity(rng, function):
@@ -125,12 +87,9 @@ def pad(rng, function):
     else:
         least, greatest, others = -np.inf, np.inf, [0, np.nan]
     neutral = {"max": least, "min": greatest}.get(kind, pool.zero_point)
-    value = scalar(function, pick(rng, *[neutral] * 4, least, greatest, *others), dtype)
-    x = forget_sizes(function, function.argument(pool.draw_input(rng, shape, dtype)))
-    indices = ", ".join(f"%i{dim}: index" for dim in range(len(shape)))
-    body = f"{{ ^bb0({indices}): tensor.yield {value} : {element_type(dtype)} }}"
-    text = f"tensor.pad {x.name} low{low} high{high} {body} : {x.type} to"
-    return apply_pool(rng, function, pool, dynamic_like(function, x, text))
+    value = pick(rng, *[neutral] * 4, least, greatest, *others)
+    x = function.argument(pool.draw_input(rng, shape, dtype))
+    return apply_pool(rng, function, pool, padded(function, x, low, high, value))
 
 
 def transposes(rng, function):
@@ -160,12 +119,8 @@ def clamp(rng, function):
         else:
             suffix = pick(rng, "imumf", "imumf", "imumf", "numf")
             bound = pick(rng, -1, 0, 0, 0.3, 6, np.inf, -np.inf, np.nan)
-        sizes = ", ".join(function.size(y, dim) for dim in range(len(y.shape)))
-        bounds = dynamic_like(
-            function, y, f"tensor.splat {scalar(function, bound, dtype)}[{sizes}] :"
-        )
         name = f"arith.{pick(rng, 'max', 'min')}{suffix}"
-        y = dynamic_like(function, y, f"{name} {y.name}, {bounds.name} :")
+        y = elementwise(function, name, y, splat(function, y, bound))
     return [y, *indices]
 
 

@@ -9,16 +9,14 @@ from pathlib import Path
 import pytest
 import torch
 
-import pooling
+from harness import BUILD
 
 PACK = Path(__file__).parents[2] / "bench" / "gpu" / "pack.py"
 
 
 def pack(folder, *options):
-    environment = {"PYTHONPATH": str(Path(pooling.__file__).parents[1])}
-    subprocess.run(
-        [sys.executable, PACK, folder, *options], check=True, env=os.environ | environment
-    )
+    command = [sys.executable, PACK, folder, f"--build={BUILD}", *options]
+    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(BUILD / "python")})
 
 
 def run(folder, *options):

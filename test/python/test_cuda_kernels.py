@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,10 +12,10 @@ import torch
 
 import pooling
 from artefacts import Call, EmulatorRuntime, load_functions
+from harness import BUILD
 from pack import compile_library, scale_row
 from workloads import TORCH_DTYPES, load_workloads
 
-BUILD = Path(__file__).parents[2] / "build"
 # Rows that differ only in their batch are scaled to the same one.
 ROWS = {replace(row, name=""): row for row in map(scale_row, load_workloads())}.values()
 

@@ -4,14 +4,14 @@
 """
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import pooling
 from geometry import between, chance, pick
-from harness import FLOATS, Case, make_data, run, sum_tolerance
+from harness import FLOATS, Case, make_data, run
+from oracle import gradient_tolerance, interpret, pool_tolerance
 from random_pools import (
     INDICES,
     Function,
@@ -20,6 +20,7 @@ from random_pools import (
     draw_pool,
     draw_shape,
     is_integer,
+    unpool,
 )
 
 
@@ -44,10 +45,6 @@ class SignedCase(Case):
         assert results[0][zeros].tobytes() == self.expected[0][zeros].tobytes(), "sign of zero"
 
 
-def interpret(source, inputs):
-    return list(run(source, inputs, "reference"))
-
-
 def interpreted(function, results):
     source = function.returning(results)
     return Case(source, function.inputs, interpret(source, function.inputs))
@@ -56,11 +53,6 @@ def interpreted(function, results):
 def pool_case(rng, pool, x):
     function = draw_function(rng)
     return interpreted(function, pool.apply(function, function.argument(x)))
-
-
-def power_error(pool):
-    """How much the powers and the root of an Lp pool may magnify a rounding error."""
-    return 4 * max(abs(pool.power), 1 / abs(pool.power)) if pool.kind == "lp" else 1
 
 
 def forward(rng, kind):
@@ -76,18 +68,7 @@ def forward(rng, kind):
         return SignedCase(case.source, case.inputs, case.expected)
     if selects or is_integer(dtype):
         return case
-
-    unclamped = {key: text for key, text in pool.attributes.items() if key != "clamp"}
-    [magnitude] = pool_case(rng, replace(pool, attributes=unclamped), np.abs(x)).expected
-    # A wide accumulator does not make up for terms that are computed in f32.
-    accumulator = None if pool.accumulator == np.float64 else pool.accumulator
-    case.tolerance = sum_tolerance(
-        case.expected[0].astype(np.float64),
-        magnitude.astype(np.float64) * power_error(pool),
-        pool.window.most_taps,
-        dtype,
-        accumulator,
-    )
+    case.tolerance = pool_tolerance(pool, x, case.expected[0])
     return case
 
 
@@ -103,15 +84,8 @@ def gradient(rng, kind):
     grad = make_data(rng, pick(rng, "random", "random", "nan"), results[0].shape, dtype)
     function = draw_function(rng)
     g, x, *saved = map(function.argument, (grad, x, *pool.saved(results)))
-    case = interpreted(function, pool.apply_gradient(function, g, x, saved))
-
-    [magnitude] = interpret(case.source, [np.abs(array) for array in case.inputs])
-    case.tolerance = sum_tolerance(
-        case.expected[0].astype(np.float64),
-        magnitude.astype(np.float64) * power_error(pool),
-        math.prod(grad.shape[dim] for dim in axes),
-        dtype,
-    )
+    case = interpreted(function, pool.apply_gradient(function, g, x, *saved))
+    case.tolerance = gradient_tolerance(pool, case.inputs, case.expected[0])
     return case
 
 
@@ -131,13 +105,7 @@ def scatter(rng, kind):
 
     values = make_data(rng, "nan", small, draw_dtype(rng, kind))
     y, i, like = map(function.argument, (values, indices, np.zeros(shape, values.dtype)))
-    sizes = ", ".join(function.size(like, dim) for dim in axes)
-    x = replace(y, shape=[None] * len(shape))
-    [x.name] = function.emit(
-        f"pooling.unpool {y.name}, {i.name} sizes [{sizes}] {attributes}"
-        f" : {y.type}, {i.type} -> {x.type}"
-    )
-    return interpreted(function, [x])
+    return interpreted(function, [unpool(function, y, i, like, axes, attributes)])
 
 
 FAMILIES = [
@@ -152,11 +120,8 @@ def draw_case(seed):
     return family(np.random.default_rng(seed), kind)
 
 
-def test_random_op(seed, targets):
-    compiled = [target for target in targets if target != "reference"]
-    if not compiled:
-        pytest.skip("the interpreter is the oracle, and no other target is chosen")
-    draw_case(seed).check(compiled, threads=1 + seed % 2)
+def test_random_op(seed, compiled_targets):
+    draw_case(seed).check(compiled_targets, threads=1 + seed % 2)
 
 
 def test_unpool_of_static_zero_beside_dynamic_size(target):
