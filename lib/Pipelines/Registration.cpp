@@ -13,6 +13,7 @@
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Dialect/Transforms/Passes.h"
+#include "pooling/Dialect/Transforms/TilingInterfaceImpl.h"
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Pipelines.h"
 
@@ -22,6 +23,7 @@ using namespace mlir;
 
 void pooling::registerDialects(DialectRegistry &registry) {
   registry.insert<PoolingCodegenDialect, PoolingDialect>();
+  registerTilingInterfaceExternalModels(registry);
 }
 
 void pooling::registerPasses() {
