@@ -80,7 +80,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
   if (stages.produces(Stage::Linalg))
     pm.addPass(createConvertPoolingToLinalgPass());
   if (stages.produces(Stage::Scheduled)) {
-    pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+    pm.addPass(createStructureControlFlowPass());
     pm.addPass(createSymbolDCEPass());
     pm.addPass(createConvertElementwiseToLinalgPass());
     pm.addPass(createEraseSignednessPass());
@@ -98,6 +98,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     // asserted.
     addCleanUp(pm);
     pm.addNestedPass<func::FuncOp>(createAssertSizesPass());
+    pm.addNestedPass<func::FuncOp>(createHoistFromControlFlowPass());
     pm.addNestedPass<func::FuncOp>(createLowerToParallelLoopsPass());
     pm.addPass(createApplyCallingConventionPass());
   }
@@ -105,6 +106,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
 
 void pooling::buildHostToLLVMPipeline(OpPassManager &pm, StringRef symbol) {
   pm.addPass(createEmitModuleTablePass({symbol.str()}));
+  pm.addPass(createCallLibmPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   // While regions have one block: this pass also merges equal blocks, which

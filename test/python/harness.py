@@ -3,6 +3,7 @@
 import ctypes
 import math
 import mmap
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -85,6 +86,11 @@ def one_op(op, operands, *results):
       %y:{len(results)} = pooling.{op} : {inputs} -> {outputs}
       return {", ".join(f"%y#{i}" for i in range(len(results)))} : {outputs}
     }}"""
+
+
+def count_kernels_and_temporaries(source):
+    text = run_tool("pooling-compile", source, "--target=cuda", "--emit=kernel")
+    return len(re.findall(r"gpu\.launch|scf\.parallel", text)), text.count("memref.view")
 
 
 def make_data(rng, fill, shape, dtype):

@@ -79,8 +79,8 @@ def test_random_tiles(rare_seed, compiled_targets):
 
 def elementwise(name, result, operand, shape):
     return f"""
-        {result}_init = tensor.empty() : {shape}
-        {result} = linalg.{name} ins({operand} : {shape}) outs({result}_init : {shape}) -> {shape}"""
+        {result}_out = tensor.empty() : {shape}
+        {result} = linalg.{name} ins({operand} : {shape}) outs({result}_out : {shape}) -> {shape}"""
 
 
 @pytest.mark.parametrize(

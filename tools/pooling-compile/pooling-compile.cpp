@@ -6,6 +6,9 @@
 
 #include "Driver.h"
 
+#include "pooling/Codegen/Passes.h"
+
+#include "mlir/IR/Remarks.h"
 #include "llvm/ADT/Sequence.h"
 
 using namespace mlir;
@@ -46,6 +49,21 @@ static cl::opt<bool> assumeAligned(
     "assume-aligned",
     cl::desc("Leave out the GPU kernels for buffers not aligned to 16 bytes"),
     cl::cat(getToolOptions()));
+
+static cl::opt<bool>
+    remarks("remarks",
+            cl::desc("Report each pool's schedule, or why it has none"),
+            cl::cat(getToolOptions()));
+
+static void enableRemarks(MLIRContext &context) {
+  remark::RemarkCategories categories;
+  categories.passed = categories.missed = kRemarkCategory.str();
+  // Only a streamer can fail to start.
+  (void)remark::enableOptimizationRemarks(
+      context, /*streamer=*/nullptr,
+      std::make_unique<remark::RemarkEmittingPolicyAll>(), categories,
+      /*printAsEmitRemarks=*/true);
+}
 
 static std::optional<Stage> findStage(StringRef name) {
   for (Stage stage :
@@ -96,6 +114,8 @@ static Error compile() {
   Expected<Compilation> compilation = parseSource(options);
   if (!compilation)
     return compilation.takeError();
+  if (remarks)
+    enableRemarks(*compilation->getModule().getContext());
 
   StringRef form = emitted;
   if (form.empty())

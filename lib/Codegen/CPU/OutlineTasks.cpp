@@ -11,15 +11,12 @@
 #include "pooling/Codegen/Host/CallingConvention.h"
 #include "pooling/Codegen/Host/Utils.h"
 
-#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/DialectConversion.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_OUTLINETASKSPASS
@@ -28,18 +25,6 @@ namespace mlir::pooling {
 
 using namespace mlir;
 using namespace mlir::pooling;
-
-static LogicalResult lowerAffine(func::FuncOp kernel) {
-  MLIRContext *context = kernel.getContext();
-  RewritePatternSet patterns(context);
-  populateAffineToStdConversionPatterns(patterns);
-  populateAffineToVectorConversionPatterns(patterns);
-  affine::populateAffineExpandIndexOpsPatterns(patterns);
-  ConversionTarget target(*context);
-  target.addIllegalDialect<affine::AffineDialect>();
-  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  return applyPartialConversion(kernel, target, std::move(patterns));
-}
 
 static Value getIndex(ImplicitLocOpBuilder &builder, int64_t value) {
   return arith::ConstantIndexOp::create(builder, value);
@@ -190,9 +175,13 @@ static void createParallelCall(ImplicitLocOpBuilder &builder,
   for (auto [position, field] : llvm::enumerate(fields))
     contents = LLVM::InsertValueOp::create(builder, contents, field,
                                            static_cast<int64_t>(position));
+  // In a loop, the stack would grow with every iteration.
+  auto entry = ImplicitLocOpBuilder::atBlockBegin(
+      builder.getLoc(),
+      &contents.getParentRegion()->getParentOfType<func::FuncOp>().front());
   Value closure =
-      LLVM::AllocaOp::create(builder, pointerType, closureType,
-                             arith::ConstantIntOp::create(builder, 1, 64));
+      LLVM::AllocaOp::create(entry, pointerType, closureType,
+                             arith::ConstantIntOp::create(entry, 1, 64));
   LLVM::StoreOp::create(builder, contents, closure);
 
   func::FuncOp trampoline =
@@ -230,7 +219,7 @@ static void createIf(ImplicitLocOpBuilder &builder, Value condition,
 
 /// Outlines `loop`, which uses threads if it has `minWork` innermost
 /// iterations.
-static LogicalResult outlineParallelLoop(SymbolTable &symbols,
+static LogicalResult outlineParallelLoop(SymbolTable &symbols, StringRef name,
                                          scf::ParallelOp loop,
                                          int64_t minWork) {
   ImplicitLocOpBuilder builder(loop.getLoc(), loop);
@@ -258,7 +247,7 @@ static LogicalResult outlineParallelLoop(SymbolTable &symbols,
       builder, TypeRange{count.getType(), count.getType()}, ValueRange());
   builder.setInsertionPointAfter(loop);
   FailureOr<Task> task = outlineTask(
-      builder, symbols,
+      builder, symbols, name,
       flatten(loop, tripCounts, range.getResult(0), range.getResult(1)),
       range.getResults());
   if (failed(task))
@@ -278,9 +267,10 @@ static LogicalResult outlineParallelLoop(SymbolTable &symbols,
   return success();
 }
 
-static LogicalResult outlineSerialLoop(SymbolTable &symbols, Operation *loop) {
+static LogicalResult outlineSerialLoop(SymbolTable &symbols, StringRef name,
+                                       Operation *loop) {
   ImplicitLocOpBuilder builder(loop->getLoc(), loop->getNextNode());
-  FailureOr<Task> task = outlineTask(builder, symbols, loop, {});
+  FailureOr<Task> task = outlineTask(builder, symbols, name, loop, {});
   if (succeeded(task))
     func::CallOp::create(builder, task->function, task->operands);
   return task;
@@ -303,6 +293,20 @@ static void returnIndexStatus(func::FuncOp kernel) {
              terminator->getOperand(0)));
 }
 
+/// Finds the outermost parallel loops, and the serial ones beside them. Control
+/// flow around a parallel loop stays in the kernel, which has the context.
+static void findNests(Operation *parent, SmallVectorImpl<Operation *> &nests) {
+  for (Region &region : parent->getRegions()) {
+    for (Operation &op : region.getOps()) {
+      if (!isa<scf::ParallelOp>(op) &&
+          holds(&op, llvm::IsaPred<scf::ParallelOp>))
+        findNests(&op, nests);
+      else if (isa<LoopLikeOpInterface>(op) && op.getNumResults() == 0)
+        nests.push_back(&op);
+    }
+  }
+}
+
 namespace {
 struct OutlineTasksPass
     : pooling::impl::OutlineTasksPassBase<OutlineTasksPass> {
@@ -320,19 +324,27 @@ struct OutlineTasksPass
   LogicalResult outlineLoops(SymbolTable &symbols, func::FuncOp kernel) {
     if (!kernel.getBody().hasOneBlock())
       return kernel.emitError("expected a kernel of one block");
-    SmallPtrSet<Operation *, 8> plainLoops(llvm::from_range,
-                                           kernel.getOps<scf::ParallelOp>());
+    // Tiles are on vectors, and their schedule has weighed threads already.
+    SmallPtrSet<Operation *, 8> plainLoops;
+    kernel.walk([&](scf::ParallelOp loop) {
+      if (!holds(loop, llvm::IsaPred<vector::LoadOp>))
+        plainLoops.insert(loop);
+    });
     if (failed(lowerAffine(kernel)))
       return failure();
 
-    for (LoopLikeOpInterface loop :
-         llvm::to_vector(kernel.getOps<LoopLikeOpInterface>())) {
-      if (loop->getNumResults() != 0)
-        continue;
-      auto parallel = dyn_cast<scf::ParallelOp>(*loop);
+    SmallVector<Operation *> nests;
+    findNests(kernel, nests);
+    for (auto [number, loop] : llvm::enumerate(nests)) {
+      // Left to the symbol table, each name would be found by trying all.
+      std::string name = (kernel.getName() + ".task").str();
+      if (number > 0)
+        name += "_" + std::to_string(number - 1);
+      auto parallel = dyn_cast<scf::ParallelOp>(loop);
       int64_t minWork = plainLoops.contains(loop) ? minParallelWork : 0;
-      if (failed(parallel ? outlineParallelLoop(symbols, parallel, minWork)
-                          : outlineSerialLoop(symbols, loop)))
+      if (failed(parallel
+                     ? outlineParallelLoop(symbols, name, parallel, minWork)
+                     : outlineSerialLoop(symbols, name, loop)))
         return failure();
     }
     if (kernel->hasAttr(kReportsBadIndexAttrName))

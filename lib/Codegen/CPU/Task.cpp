@@ -138,12 +138,12 @@ static LogicalResult hoistAllocas(Operation *op) {
 }
 
 FailureOr<Task> pooling::outlineTask(OpBuilder &builder, SymbolTable &symbols,
-                                     Operation *op, ValueRange parameters) {
+                                     StringRef name, Operation *op,
+                                     ValueRange parameters) {
   auto kernel = op->getParentOfType<func::FuncOp>();
   Task task;
   task.function =
-      func::FuncOp::create(op->getLoc(), (kernel.getName() + ".task").str(),
-                           builder.getFunctionType({}, {}));
+      func::FuncOp::create(op->getLoc(), name, builder.getFunctionType({}, {}));
   task.function.setPrivate();
   symbols.insert(task.function, kernel->getIterator());
   Block *body = task.function.addEntryBlock();

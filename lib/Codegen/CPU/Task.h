@@ -22,7 +22,8 @@ struct Task {
 /// function first takes `parameters`, which `op` may use and which are not
 /// among the task's operands. The operands are computed at `builder`.
 FailureOr<Task> outlineTask(OpBuilder &builder, SymbolTable &symbols,
-                            Operation *op, ValueRange parameters);
+                            StringRef name, Operation *op,
+                            ValueRange parameters);
 
 } // namespace mlir::pooling
 

@@ -230,6 +230,11 @@ static linalg::GenericOp fuse(RewriterBase &rewriter, OpOperand *operand) {
       linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
   for (auto [original, replacement] : result.replacements)
     rewriter.replaceAllUsesWith(original, replacement);
+  // Upstream maps the producer's loop indices, even where they stay the same.
+  result.fusedOp->walk([&](affine::AffineApplyOp apply) {
+    if (auto loop = dyn_cast<AffineDimExpr>(apply.getMap().getResult(0)))
+      rewriter.replaceOp(apply, apply.getOperand(loop.getPosition()));
+  });
   gatherCasts(result.fusedOp);
   rewriter.eraseOp(consumer);
   rewriter.eraseOp(producer);

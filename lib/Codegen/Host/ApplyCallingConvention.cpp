@@ -63,31 +63,74 @@ static memref::AllocOp findAllocation(Value buffer) {
   return buffer.getDefiningOp<memref::AllocOp>();
 }
 
+/// Returns the strides of a dense buffer of `sizes`, whose last is `step`.
+static SmallVector<OpFoldResult> getDenseStrides(OpBuilder &builder,
+                                                 Location loc,
+                                                 ArrayRef<OpFoldResult> sizes,
+                                                 OpFoldResult step) {
+  SmallVector<OpFoldResult> strides(sizes.size(), step);
+  AffineExpr product =
+      builder.getAffineSymbolExpr(0) * builder.getAffineSymbolExpr(1);
+  for (auto dim = static_cast<int64_t>(sizes.size()) - 2; dim >= 0; --dim)
+    strides[dim] = affine::makeComposedFoldedAffineApply(
+        builder, loc, product, {strides[dim + 1], sizes[dim + 1]});
+  return strides;
+}
+
+static Value reinterpret(OpBuilder &builder, Location loc, MemRefType type,
+                         Value buffer, OpFoldResult offset,
+                         ArrayRef<OpFoldResult> sizes,
+                         ArrayRef<OpFoldResult> strides) {
+  // The verifier wants an entry to be dynamic exactly where the type's is.
+  auto conform = [&](ArrayRef<OpFoldResult> entries, ArrayRef<int64_t> known) {
+    SmallVector<OpFoldResult> result;
+    for (auto [entry, expected] : llvm::zip_equal(entries, known))
+      result.push_back(
+          ShapedType::isStatic(expected)
+              ? OpFoldResult(builder.getIndexAttr(expected))
+              : getValueOrCreateConstantIndexOp(builder, loc, entry));
+    return result;
+  };
+  auto [staticStrides, staticOffset] = type.getStridesAndOffset();
+  return memref::ReinterpretCastOp::create(
+      builder, loc, type, buffer, conform(offset, staticOffset).front(),
+      conform(sizes, type.getShape()), conform(strides, staticStrides));
+}
+
 /// Views the dense `output` as the buffer that `alloc` would have made.
 static Value viewAsAllocation(OpBuilder &builder, Value output,
                               memref::AllocOp alloc) {
   if (output.getType() == alloc.getType() && alloc.getType().hasStaticShape())
     return output;
   SmallVector<OpFoldResult> sizes = alloc.getMixedSizes();
-  SmallVector<OpFoldResult> strides(sizes.size(), builder.getIndexAttr(1));
-  SmallVector<int64_t> staticStrides =
-      alloc.getType().getStridesAndOffset().first;
-  AffineExpr product =
-      builder.getAffineSymbolExpr(0) * builder.getAffineSymbolExpr(1);
-  for (int64_t dim = alloc.getType().getRank() - 2; dim >= 0; --dim) {
-    strides[dim] = affine::makeComposedFoldedAffineApply(
-        builder, alloc.getLoc(), product, {strides[dim + 1], sizes[dim + 1]});
-  }
-  // The verifier wants a stride to be dynamic exactly where the type's is.
-  for (auto [stride, expected] : llvm::zip_equal(strides, staticStrides)) {
-    if (ShapedType::isStatic(expected))
-      stride = builder.getIndexAttr(expected);
-    else
-      stride = getValueOrCreateConstantIndexOp(builder, alloc.getLoc(), stride);
-  }
-  return memref::ReinterpretCastOp::create(
+  return reinterpret(
       builder, alloc.getLoc(), alloc.getType(), output, builder.getIndexAttr(0),
-      sizes, strides);
+      sizes,
+      getDenseStrides(builder, alloc.getLoc(), sizes, builder.getIndexAttr(1)));
+}
+
+/// Upstream's lowering crashes on a dimension that is split into two dynamic
+/// ones, so this spells such a view out.
+static void spellOutStrides(memref::ExpandShapeOp op) {
+  MemRefType type = op.getResultType();
+  if (llvm::all_of(op.getReassociationIndices(), [&](ArrayRef<int64_t> group) {
+        return llvm::count_if(group, [&](int64_t dim) {
+                 return type.isDynamicDim(dim);
+               }) <= 1;
+      }))
+    return;
+  IRRewriter rewriter(op);
+  Location loc = op.getLoc();
+  auto source =
+      memref::ExtractStridedMetadataOp::create(rewriter, loc, op.getSrc());
+  SmallVector<OpFoldResult> sizes = op.getMixedOutputShape(), strides;
+  for (auto [group, step] : llvm::zip_equal(op.getReassociationIndices(),
+                                            source.getConstifiedMixedStrides()))
+    strides.append(getDenseStrides(
+        rewriter, loc, ArrayRef(sizes).slice(group.front(), group.size()),
+        step));
+  rewriter.replaceOp(op, reinterpret(rewriter, loc, type, op.getSrc(),
+                                     source.getOffset(), sizes, strides));
 }
 
 namespace {
@@ -176,13 +219,14 @@ Value KernelBuilder::addWorkspace() {
         layout.getTypeSize(alloc.getType().getElementType())));
     for (unsigned dim : llvm::seq(operands.size()))
       bytes = bytes * rewriter.getAffineSymbolExpr(dim);
-    AffineExpr end = rewriter.getAffineSymbolExpr(operands.size()) +
-                     bytes.ceilDiv(POOLING_WORKSPACE_ALIGNMENT) *
-                         POOLING_WORKSPACE_ALIGNMENT;
-    operands.push_back(offset);
-    Value next = getValueOrCreateConstantIndexOp(
-        rewriter, loc,
-        affine::makeComposedFoldedAffineApply(rewriter, loc, end, operands));
+    bytes = bytes.ceilDiv(POOLING_WORKSPACE_ALIGNMENT) *
+            POOLING_WORKSPACE_ALIGNMENT;
+    // In one affine expression, each offset would spell out all before it.
+    Value next = rewriter.createOrFold<arith::AddIOp>(
+        loc, offset,
+        getValueOrCreateConstantIndexOp(rewriter, loc,
+                                        affine::makeComposedFoldedAffineApply(
+                                            rewriter, loc, bytes, operands)));
 
     rewriter.replaceOpWithNewOp<memref::ViewOp>(
         alloc, alloc.getType(), workspace, offset, alloc.getDynamicSizes());
@@ -224,6 +268,7 @@ LogicalResult KernelBuilder::build(SymbolTable &symbols) {
   if (failed(shapes) || failed(writeOutputs()))
     return failure();
   function.walk([](cf::AssertOp assertion) { assertion.erase(); });
+  function.walk(spellOutStrides);
   eraseDeadOps(function);
 
   body.addArgument(rewriter.getType<LLVM::LLVMPointerType>(), loc);

@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ControlFlow.h"
+
 #include "pooling/Codegen/Host/CallingConvention.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Host/Utils.h"
@@ -35,16 +37,18 @@ class Asserter {
 public:
   explicit Asserter(Operation *op) : builder(op->getLoc(), op) {}
 
-  void visit(memref::AllocOp op) {
-    for (Value size : op.getDynamicSizes())
+  void visit(memref::AllocOp op) { requireValidShape(op.getMixedSizes()); }
+
+  void requireValidShape(ArrayRef<OpFoldResult> sizes) {
+    for (OpFoldResult size : sizes)
       require(compare(CmpIPredicate::sge, size, builder.getIndexAttr(0)),
               "the size of a tensor is negative");
 
     // Dividing the limit by the sizes cannot overflow, as their product could.
     Value one = arith::ConstantIndexOp::create(builder, 1);
     Value room = arith::ConstantIndexOp::create(builder, kMaxElements);
-    for (Value size : getValueOrCreateConstantIndexOp(builder, builder.getLoc(),
-                                                      op.getMixedSizes()))
+    for (Value size :
+         getValueOrCreateConstantIndexOp(builder, builder.getLoc(), sizes))
       room = builder.createOrFold<arith::DivUIOp>(
           room, builder.createOrFold<arith::MaxUIOp>(size, one));
     require(compare(CmpIPredicate::uge, room, one),
@@ -75,6 +79,7 @@ public:
 
   void visit(memref::ExpandShapeOp op) {
     SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
+    requireValidShape(sizes);
     for (auto [dim, group] : llvm::enumerate(op.getReassociationIndices())) {
       OpFoldResult product = builder.getIndexAttr(1);
       for (int64_t part : group)
@@ -185,8 +190,7 @@ struct AssertSizesPass : pooling::impl::AssertSizesPassBase<AssertSizesPass> {
       return;
     // An op that nothing uses must not cause a refusal.
     eraseDeadOps(function);
-    for (Operation &op : function.getOps())
-      assertSizes(&op);
+    walkThroughControlFlow(function, assertSizes);
     eraseDeadOps(function);
   }
 };

@@ -2,11 +2,16 @@ add_pooling_library(PoolingHost
   ApplyCallingConvention.cpp
   AssertSizes.cpp
   Bufferize.cpp
+  CallLibm.cpp
   CallingConvention.cpp
+  ControlFlow.cpp
+  DryRun.cpp
   EmitModuleTable.cpp
   EraseSignedness.cpp
   FinalizeLLVM.cpp
+  HoistFromControlFlow.cpp
   LowerToParallelLoops.cpp
   ShapeFunction.cpp
+  StructureControlFlow.cpp
   Utils.cpp
 )

@@ -14,7 +14,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -100,40 +99,17 @@ Value ShapeFunctionBuilder::clone(Value value) {
 }
 
 Value ShapeFunctionBuilder::getSize(Value buffer, int64_t dim) {
-  auto type = dyn_cast<MemRefType>(buffer.getType());
-  if (!type || dim < 0 || dim >= type.getRank())
+  OpBuilder inSource(source.front().getTerminator());
+  OpFoldResult size = buildSize(inSource, buffer, dim);
+  auto value = dyn_cast<Value>(size);
+  auto question = value ? value.getDefiningOp<memref::DimOp>() : nullptr;
+  if (!question || question.getSource() != buffer)
+    return clone(size);
+  auto argument = dyn_cast<BlockArgument>(buffer);
+  if (!argument || dim < 0 ||
+      dim >= static_cast<int64_t>(inputSizes[argument.getArgNumber()].size()))
     return reportNotFromSizes(buffer);
-  if (!type.isDynamicDim(dim))
-    return getIndex(type.getDimSize(dim));
-  if (auto argument = dyn_cast<BlockArgument>(buffer))
-    return inputSizes[argument.getArgNumber()][dim];
-
-  return TypeSwitch<Operation *, Value>(buffer.getDefiningOp())
-      .Case([&](memref::CastOp op) { return getSize(op.getSource(), dim); })
-      .Case<memref::AllocOp, memref::ReinterpretCastOp>(
-          [&](auto op) { return clone(op.getMixedSizes()[dim]); })
-      .Case([&](memref::ViewOp op) {
-        return clone(op.getSizes()[type.getDynamicDimIndex(dim)]);
-      })
-      .Case([&](memref::SubViewOp op) {
-        // Dropped dimensions are static, so the dynamic ones line up.
-        return clone(op.getSizes()[type.getDynamicDimIndex(dim)]);
-      })
-      .Case([&](memref::ExpandShapeOp op) {
-        return clone(op.getMixedOutputShape()[dim]);
-      })
-      .Case([&](memref::CollapseShapeOp op) {
-        SmallVector<ReassociationIndices> groups = op.getReassociationIndices();
-        Value product = getIndex(1);
-        for (int64_t part : groups[dim]) {
-          Value size = getSize(op.getSrc(), part);
-          if (!size)
-            return size;
-          product = builder.createOrFold<arith::MulIOp>(product, size);
-        }
-        return product;
-      })
-      .Default([&](Operation *) { return reportNotFromSizes(buffer); });
+  return inputSizes[argument.getArgNumber()][dim];
 }
 
 void ShapeFunctionBuilder::check(Value condition, StringAttr message) {

@@ -8,10 +8,17 @@
 
 #include "pooling/Codegen/Host/CallingConvention.h"
 
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -76,6 +83,76 @@ LogicalResult pooling::lowerToParallelLoop(RewriterBase &rewriter,
     return op.emitOpError("cannot be lowered to loops");
   rewriter.eraseOp(op);
   return success();
+}
+
+OpFoldResult pooling::buildSize(OpBuilder &builder, Value buffer, int64_t dim) {
+  Location loc = buffer.getLoc();
+  auto ask = [&]() -> OpFoldResult {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointAfterValue(buffer);
+    return memref::DimOp::create(builder, loc, buffer, dim).getResult();
+  };
+  auto type = dyn_cast<MemRefType>(buffer.getType());
+  if (type && dim >= 0 && dim < type.getRank() && !type.isDynamicDim(dim))
+    return builder.getIndexAttr(type.getDimSize(dim));
+  if (!type || dim < 0 || dim >= type.getRank() || !buffer.getDefiningOp())
+    return ask();
+
+  return TypeSwitch<Operation *, OpFoldResult>(buffer.getDefiningOp())
+      .Case([&](memref::CastOp op) {
+        return buildSize(builder, op.getSource(), dim);
+      })
+      .Case<memref::AllocOp, memref::ReinterpretCastOp>(
+          [&](auto op) { return op.getMixedSizes()[dim]; })
+      // A subview drops only static dimensions, so the dynamic ones line up.
+      .Case<memref::SubViewOp, memref::ViewOp>(
+          [&](auto op) { return op.getSizes()[type.getDynamicDimIndex(dim)]; })
+      .Case([&](memref::ExpandShapeOp op) {
+        return op.getMixedOutputShape()[dim];
+      })
+      .Case([&](memref::CollapseShapeOp op) {
+        SmallVector<ReassociationIndices> groups = op.getReassociationIndices();
+        Value product = arith::ConstantIndexOp::create(builder, loc, 1);
+        for (int64_t part : groups[dim]) {
+          Value size = getValueOrCreateConstantIndexOp(
+              builder, loc, buildSize(builder, op.getSrc(), part));
+          product = builder.createOrFold<arith::MulIOp>(loc, product, size);
+        }
+        return product;
+      })
+      .Default([&](Operation *) { return ask(); });
+}
+
+void pooling::replaceByBranch(arith::SelectOp select) {
+  auto yield = [](Value value) {
+    return [=](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, value);
+    };
+  };
+  IRRewriter rewriter(select);
+  rewriter.replaceOpWithNewOp<scf::IfOp>(select, select.getCondition(),
+                                         yield(select.getTrueValue()),
+                                         yield(select.getFalseValue()));
+}
+
+LogicalResult pooling::lowerAffine(Operation *root) {
+  MLIRContext *context = root->getContext();
+  RewritePatternSet patterns(context);
+  populateAffineToStdConversionPatterns(patterns);
+  populateAffineToVectorConversionPatterns(patterns);
+  affine::populateAffineExpandIndexOpsPatterns(patterns);
+  ConversionTarget target(*context);
+  target.addIllegalDialect<affine::AffineDialect>();
+  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
+  return applyPartialConversion(root, target, std::move(patterns));
+}
+
+bool pooling::holds(Operation *root, function_ref<bool(Operation *)> isWanted) {
+  return root
+      ->walk([&](Operation *op) {
+        return isWanted(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 void pooling::eraseDeadOps(Operation *root) {

@@ -25,7 +25,8 @@
 // - the nests of `pooling-tile-to-affine`, `gpu.launch` included, untouched;
 // - one `scf.parallel` for each other op on tensors, with at least one
 //   induction variable, lower bounds 0, steps 1 and no reductions;
-// - whatever scalar code the source had outside ops on tensors.
+// - whatever scalar code the source had outside ops on tensors;
+// - `scf` loops and branches around any of these.
 //
 // There is no allocation, copy, call or `cf.assert`. An assertion inside a loop
 // has become a store of 1 to a `memref<i32>` at the start of the workspace,
@@ -54,20 +55,38 @@ def EraseSignednessPass : Pass<"pooling-erase-signedness", "::mlir::ModuleOp"> {
   }];
 }
 
+def StructureControlFlowPass
+    : Pass<"pooling-structure-control-flow", "::mlir::ModuleOp"> {
+  let summary = "Turns the control flow around tensors into scf, and inlines";
+  let description = [{
+    Lifts `cf` branches, lowers affine loops and branches that hold tensors, and
+    makes an `scf.if` of an `arith.select` between whole tensors. Then inlines
+    every call that is neither recursive nor external, `no_inline` or not, since
+    a kernel's workspace must cover all that it calls.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+    "::mlir::ub::UBDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
 def BufferizePass : Pass<"pooling-bufferize", "::mlir::ModuleOp"> {
   let summary = "Bufferises what tiling has left on tensors";
   let description = [{
     Runs One-Shot Bufferize with the terms of the calling convention: arguments
-    and results are dense, and arguments are never written.
+    and results are dense, and arguments are never written. An `scf.forall`
+    becomes `scf.for`, so that its iterations can share their workspace.
   }];
   let dependentDialects = [
     "::mlir::bufferization::BufferizationDialect",
-    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect"
+    "::mlir::linalg::LinalgDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
   ];
 }
 
 def AssertSizesPass : Pass<"pooling-assert-sizes", "::mlir::func::FuncOp"> {
-  let summary = "Asserts what top-level ops assume about dynamic sizes";
+  let summary = "Asserts what ops assume about dynamic sizes";
   let description = [{
     Upstream leaves it undefined what an allocation, cast, reshape, slice, copy
     or linalg op does when its dynamic sizes do not fit. Here the sizes come
@@ -77,6 +96,24 @@ def AssertSizesPass : Pass<"pooling-assert-sizes", "::mlir::func::FuncOp"> {
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::cf::ControlFlowDialect", "::mlir::memref::MemRefDialect"
+  ];
+}
+
+def HoistFromControlFlowPass
+    : Pass<"pooling-hoist-from-control-flow", "::mlir::func::FuncOp"> {
+  let summary = "Moves allocations and size checks out of loops and branches";
+  let description = [{
+    Each allocation in `scf` control flow becomes one before it, which all
+    iterations share. A buffer that is passed from region to region is copied
+    into an allocation of its own, and only its sizes are passed on.
+
+    A twin of the control flow, which touches no buffer, finds the greatest
+    size of each allocation and runs the assertions on sizes. The shape function
+    can so do both before the call.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"
   ];
 }
 
@@ -131,6 +168,18 @@ def EmitModuleTablePass
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect"
+  ];
+}
+
+def CallLibmPass : Pass<"pooling-call-libm", "::mlir::ModuleOp"> {
+  let summary = "Calls the maths library for functions that LLVM lacks";
+  let description = [{
+    Replaces `math.erf`, `erfc`, `cbrt`, `expm1`, `log1p` and the inverse
+    hyperbolic functions by calls, one for each lane.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::func::FuncDialect",
+    "::mlir::LLVM::LLVMDialect", "::mlir::vector::VectorDialect"
   ];
 }
 

@@ -7,6 +7,7 @@
 #ifndef POOLING_CODEGEN_HOST_UTILS_H
 #define POOLING_CODEGEN_HOST_UTILS_H
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -23,6 +24,20 @@ LogicalResult lowerToParallelLoop(RewriterBase &rewriter, linalg::LinalgOp op);
 /// Inserts before `op` a `cf.assert` of each thing that it assumes about its
 /// dynamic sizes.
 void assertSizes(Operation *op);
+
+/// Returns a size of `buffer` in terms of what its allocation or view was
+/// given. Where that is not known, a `memref.dim` follows the buffer's
+/// definition.
+OpFoldResult buildSize(OpBuilder &builder, Value buffer, int64_t dim);
+
+/// Replaces a choice between two whole tensors or buffers by an `scf.if`.
+void replaceByBranch(arith::SelectOp select);
+
+/// Lowers all affine ops under `root`.
+LogicalResult lowerAffine(Operation *root);
+
+/// Returns whether `root` or an op in it is wanted.
+bool holds(Operation *root, function_ref<bool(Operation *)> isWanted);
 
 /// Erases the ops under `root` that have no effect and no live user. Unlike the
 /// canonicaliser, this leaves all other ops as they are.

@@ -1,0 +1,84 @@
+//===- ControlFlow.cpp - Loops and branches around kernels ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "ControlFlow.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+bool pooling::isControlFlow(Operation *op) {
+  return isa<scf::ForOp, scf::IfOp, scf::IndexSwitchOp, scf::WhileOp>(op);
+}
+
+void pooling::walkThroughControlFlow(Operation *op,
+                                     function_ref<void(Operation *)> visit) {
+  for (Region &region : op->getRegions()) {
+    for (Operation &nested : llvm::make_early_inc_range(region.getOps())) {
+      if (isControlFlow(&nested))
+        walkThroughControlFlow(&nested, visit);
+      visit(&nested);
+    }
+  }
+}
+
+SmallVector<Value, 2> Flow::getReceivers(Operation *op, size_t index) const {
+  SmallVector<Value, 2> receivers;
+  if (block)
+    receivers.push_back(block->getArguments().take_back(size)[index]);
+  if (givesResults)
+    receivers.push_back(op->getResult(index));
+  return receivers;
+}
+
+SmallVector<Flow, 2> pooling::getFlows(Operation *op) {
+  size_t numResults = op->getNumResults();
+  if (auto loop = dyn_cast<scf::ForOp>(op))
+    return {{numResults,
+             {op, loop.getBody()->getTerminator()},
+             loop.getBody(),
+             /*givesResults=*/true}};
+  if (auto loop = dyn_cast<scf::WhileOp>(op))
+    return {{op->getNumOperands(),
+             {op, loop.getYieldOp()},
+             loop.getBeforeBody(),
+             /*givesResults=*/false},
+            {numResults,
+             {loop.getConditionOp()},
+             loop.getAfterBody(),
+             /*givesResults=*/true}};
+  Flow flow{numResults, {}, /*block=*/nullptr, /*givesResults=*/true};
+  for (Region &region : op->getRegions())
+    if (!region.empty())
+      flow.senders.push_back(region.front().getTerminator());
+  return {flow};
+}
+
+bool pooling::needsOwnBuffers(Operation *op) {
+  auto isIrregular = [](Type type) {
+    auto buffer = dyn_cast<MemRefType>(type);
+    return buffer &&
+           !(buffer.hasStaticShape() && buffer.getLayout().isIdentity());
+  };
+  bool needs = llvm::any_of(op->getResultTypes(), isIrregular);
+  walkThroughControlFlow(op, [&](Operation *nested) {
+    needs |= isa<memref::AllocOp>(nested) ||
+             (nested->hasTrait<OpTrait::IsTerminator>() &&
+              llvm::any_of(nested->getOperandTypes(), isIrregular));
+  });
+  return needs;
+}
+
+Operation *pooling::createLike(OpBuilder &builder, Operation *op,
+                               ValueRange operands, TypeRange resultTypes) {
+  OperationState state(op->getLoc(), op->getName(), operands, resultTypes,
+                       op->getAttrDictionary().getValue());
+  for (unsigned i = 0; i < op->getNumRegions(); ++i)
+    state.addRegion();
+  return builder.create(state);
+}

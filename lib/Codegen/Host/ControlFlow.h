@@ -1,0 +1,52 @@
+//===- ControlFlow.h - Loops and branches around kernels --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_LIB_CODEGEN_HOST_CONTROLFLOW_H
+#define POOLING_LIB_CODEGEN_HOST_CONTROLFLOW_H
+
+#include "mlir/IR/Operation.h"
+
+namespace mlir::pooling {
+
+/// Whether `op` is a loop or a branch whose regions run one at a time.
+bool isControlFlow(Operation *op);
+
+/// Visits what lies in `op` with nothing but control flow around it. An op
+/// comes after its contents, and may be erased.
+void walkThroughControlFlow(Operation *op,
+                            function_ref<void(Operation *)> visit);
+
+/// Values that an op passes into, between or out of its regions. They are the
+/// last operands of each of `senders`, and arrive as the last arguments of
+/// `block`, as the op's results, or as both.
+struct Flow {
+  size_t size;
+  SmallVector<Operation *, 2> senders;
+  Block *block;
+  bool givesResults;
+
+  MutableArrayRef<OpOperand> getSent(Operation *sender) const {
+    return sender->getOpOperands().take_back(size);
+  }
+  /// Returns the values that number `index` of those sent arrives as.
+  SmallVector<Value, 2> getReceivers(Operation *op, size_t index) const;
+};
+
+/// Returns the flows of `op`, which is control flow, in the order they occur.
+SmallVector<Flow, 2> getFlows(Operation *op);
+
+/// Whether the buffers that `op` and the control flow in it pass on must be
+/// copied to places of their own, because they are allocated in it or have
+/// sizes that only a run would tell.
+bool needsOwnBuffers(Operation *op);
+
+/// Creates an op of the kind of `op`, with empty regions.
+Operation *createLike(OpBuilder &builder, Operation *op, ValueRange operands,
+                      TypeRange resultTypes);
+
+} // namespace mlir::pooling
+
+#endif // POOLING_LIB_CODEGEN_HOST_CONTROLFLOW_H

@@ -1,0 +1,235 @@
+//===- HoistFromControlFlow.cpp - Give tensors in loops their places ------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "ControlFlow.h"
+#include "DryRun.h"
+
+#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/Host/Passes.h"
+#include "pooling/Codegen/Host/Utils.h"
+
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_HOISTFROMCONTROLFLOWPASS
+#include "pooling/Codegen/Host/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+static MemRefType getDenseType(Value buffer) {
+  auto type = cast<MemRefType>(buffer.getType());
+  return MemRefType::get(type.getShape(), type.getElementType());
+}
+
+static SmallVector<Value> getDynamicSizes(ImplicitLocOpBuilder &b,
+                                          Value buffer) {
+  SmallVector<Value> sizes;
+  for (auto [dim, size] : llvm::enumerate(getDenseType(buffer).getShape()))
+    if (ShapedType::isDynamic(size))
+      sizes.push_back(
+          memref::DimOp::create(b, buffer, static_cast<int64_t>(dim)));
+  return sizes;
+}
+
+/// Returns the buffer of `type` and `sizes` that lies in `slot`.
+static Value view(ImplicitLocOpBuilder &b, Value slot, MemRefType type,
+                  ValueRange sizes) {
+  if (type.hasStaticShape())
+    return slot;
+  return memref::ViewOp::create(b, type, slot,
+                                arith::ConstantIndexOp::create(b, 0), sizes);
+}
+
+namespace {
+/// Moves the buffers of one top-level loop or branch into slots: allocations
+/// before it, each of which serves one buffer in every iteration.
+class SlotAssigner {
+public:
+  SlotAssigner(Operation *root, DenseSet<Value> &carriedSizes)
+      : root(root), b(root->getLoc(), root), carriedSizes(carriedSizes) {}
+
+  void assign();
+
+  Operation *root;
+  /// The slots whose size a dry run has yet to tell.
+  SmallVector<Value> unsizedSlots;
+
+private:
+  Value addSlot(MemRefType type);
+  void hoist(memref::AllocOp alloc);
+  /// Makes `op` pass on sizes in place of buffers, and returns its replacement.
+  Operation *passThroughSlots(Operation *op);
+  /// These take a slot for each buffer in a flow, and null for other values.
+  void send(Operation *sender, ArrayRef<Value> slots);
+  void receive(ValueRange old, ValueRange received, ArrayRef<Value> slots);
+
+  ImplicitLocOpBuilder b;
+  DenseSet<Value> &carriedSizes;
+};
+} // namespace
+
+Value SlotAssigner::addSlot(MemRefType type) {
+  ImplicitLocOpBuilder before(b.getLoc(), root);
+  if (type.hasStaticShape())
+    return memref::AllocOp::create(before, type);
+  return unsizedSlots.emplace_back(memref::AllocOp::create(
+      before, MemRefType::get(ShapedType::kDynamic, b.getI8Type()),
+      ValueRange{arith::ConstantIndexOp::create(before, 0)}));
+}
+
+void SlotAssigner::hoist(memref::AllocOp alloc) {
+  MemRefType type = alloc.getType();
+  if (type != getDenseType(alloc))
+    return;
+  b.setLoc(alloc.getLoc());
+  b.setInsertionPoint(alloc);
+  alloc.replaceAllUsesWith(
+      view(b, addSlot(type), type, alloc.getDynamicSizes()));
+  alloc.erase();
+}
+
+void SlotAssigner::send(Operation *sender, ArrayRef<Value> slots) {
+  b.setInsertionPoint(sender);
+  SmallVector<Value> sent(sender->getOperands().take_back(slots.size()));
+  SmallVector<Value> operands(sender->getOperands().drop_back(slots.size()));
+  // A buffer in a slot that is about to be written gets out of the way first.
+  for (Value &value : sent) {
+    auto buffer = dyn_cast<TypedValue<BaseMemRefType>>(value);
+    if (!buffer || !llvm::is_contained(slots, memref::skipViewLikeOps(buffer)))
+      continue;
+    MemRefType type = getDenseType(buffer);
+    value = view(b, addSlot(type), type, getDynamicSizes(b, buffer));
+    memref::CopyOp::create(b, buffer, value);
+  }
+  for (auto [value, slot] : llvm::zip_equal(sent, slots)) {
+    if (!slot) {
+      operands.push_back(value);
+      continue;
+    }
+    SmallVector<Value> sizes = getDynamicSizes(b, value);
+    memref::CopyOp::create(b, value, view(b, slot, getDenseType(value), sizes));
+    operands.append(sizes);
+  }
+  sender->setOperands(operands);
+}
+
+void SlotAssigner::receive(ValueRange old, ValueRange received,
+                           ArrayRef<Value> slots) {
+  for (auto [value, slot] : llvm::zip_equal(old, slots)) {
+    size_t count = slot ? getDenseType(value).getNumDynamicDims() : 1;
+    ValueRange own = received.take_front(count);
+    received = received.drop_front(count);
+    if (!slot) {
+      value.replaceAllUsesWith(own.front());
+      continue;
+    }
+    carriedSizes.insert_range(own);
+    value.replaceAllUsesWith(b.createOrFold<memref::CastOp>(
+        value.getType(), view(b, slot, getDenseType(value), own)));
+  }
+}
+
+Operation *SlotAssigner::passThroughSlots(Operation *op) {
+  b.setLoc(op->getLoc());
+  for (const Flow &flow : getFlows(op)) {
+    SmallVector<Value> slots;
+    SmallVector<Type> types;
+    for (OpOperand &sent : flow.getSent(flow.senders.front())) {
+      auto type = dyn_cast<MemRefType>(sent.get().getType());
+      slots.push_back(type ? addSlot(getDenseType(sent.get())) : Value());
+      types.append(type ? type.getNumDynamicDims() : 1,
+                   type ? b.getIndexType() : sent.get().getType());
+    }
+    if (Block *block = flow.block) {
+      unsigned end = block->getNumArguments();
+      for (Type type : types)
+        block->addArgument(type, op->getLoc());
+      b.setInsertionPointToStart(block);
+      receive(block->getArguments().slice(end - flow.size, flow.size),
+              block->getArguments().drop_front(end), slots);
+      block->eraseArguments(end - flow.size, flow.size);
+    }
+    for (Operation *sender : flow.senders)
+      send(sender, slots);
+    if (!flow.givesResults)
+      continue;
+
+    b.setInsertionPoint(op);
+    Operation *replacement = createLike(b, op, op->getOperands(), types);
+    for (auto [to, from] :
+         llvm::zip_equal(replacement->getRegions(), op->getRegions()))
+      to.takeBody(from);
+    receive(op->getResults(), replacement->getResults(), slots);
+    std::exchange(op, replacement)->erase();
+  }
+  return op;
+}
+
+void SlotAssigner::assign() {
+  walkThroughControlFlow(root, [&](Operation *op) {
+    if (isa<memref::DeallocOp>(op))
+      op->erase();
+    else if (auto alloc = dyn_cast<memref::AllocOp>(op))
+      hoist(alloc);
+    else if (isControlFlow(op))
+      passThroughSlots(op);
+  });
+  root = passThroughSlots(root);
+}
+
+/// Takes the sizes that `op` asks of buffers from where those were made.
+static void resolveSizes(Operation *op) {
+  walkThroughControlFlow(op, [](Operation *nested) {
+    auto size = dyn_cast<memref::DimOp>(nested);
+    if (!size || !size.getConstantIndex())
+      return;
+    OpBuilder builder(size);
+    size.replaceAllUsesWith(getValueOrCreateConstantIndexOp(
+        builder, size.getLoc(),
+        buildSize(builder, size.getSource(), *size.getConstantIndex())));
+    size.erase();
+  });
+}
+
+namespace {
+struct HoistFromControlFlowPass
+    : pooling::impl::HoistFromControlFlowPassBase<HoistFromControlFlowPass> {
+  void runOnOperation() override {
+    func::FuncOp function = getOperation();
+    if (isKernel(function))
+      return;
+    walkThroughControlFlow(function, [](Operation *op) {
+      auto select = dyn_cast<arith::SelectOp>(op);
+      if (select && isa<MemRefType>(select.getType()))
+        replaceByBranch(select);
+    });
+
+    DenseSet<Value> carriedSizes;
+    std::vector<SlotAssigner> roots;
+    for (Operation &op : function.getOps())
+      if (isControlFlow(&op))
+        roots.emplace_back(&op, carriedSizes);
+    if (roots.empty())
+      return;
+    for (SlotAssigner &assigner : roots)
+      if (needsOwnBuffers(assigner.root))
+        assigner.assign();
+    resolveSizes(function);
+
+    DataDependence dependence(function, carriedSizes);
+    for (const SlotAssigner &assigner : roots)
+      if (failed(buildDryRun(assigner.root, assigner.unsizedSlots, dependence)))
+        return signalPassFailure();
+    eraseDeadOps(function);
+  }
+};
+} // namespace

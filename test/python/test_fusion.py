@@ -1,0 +1,194 @@
+"""Elementwise ops around a pool become a part of its kernel, and change no result."""
+
+import numpy as np
+import pytest
+
+from geometry import chance, pick
+from harness import Case, count_kernels_and_temporaries, make_data, run, sum_tolerance
+from random_pools import Function, Value, draw_pool, draw_shape, element_type, tensor_type
+
+
+class Elementwise:
+    """Emits ops on tensors in each way that they can be written, and computes them too."""
+
+    def __init__(self, rng, function):
+        self.rng, self.function = rng, function
+
+    def emit(self, text, like, dtype=None):
+        result = Value(None, like.shape, dtype or like.dtype)
+        [result.name] = self.function.emit(text.replace("RESULT", result.type))
+        return result
+
+    def empty(self, like, dtype=None):
+        dynamic = [dim for dim, size in enumerate(like.shape) if size is None]
+        sizes = ", ".join(self.function.size(like, dim) for dim in dynamic)
+        return self.emit(f"tensor.empty({sizes}) : RESULT", like, dtype)
+
+    def linalg(self, name, inputs, like, dtype=None, suffix="-> RESULT"):
+        names, types = ", ".join(x.name for x in inputs), ", ".join(x.type for x in inputs)
+        init = self.empty(like, dtype).name
+        text = f"linalg.{name} ins({names} : {types}) outs({init} : RESULT) {suffix}"
+        return self.emit(text, like, dtype)
+
+    def generic(self, x, others, body, dtype=None):
+        """`others` pairs each further input with the dimensions that index it."""
+        loops = [f"d{dim}" for dim in range(len(x.shape))]
+        indices = [loops, *(dims for _, dims in others), loops]
+        maps = ", ".join(f"affine_map<({', '.join(loops)}) -> ({', '.join(i)})>" for i in indices)
+        kinds = ", ".join(['"parallel"'] * len(loops))
+        inputs = [x, *(value for value, _ in others)]
+        arguments = "".join(f"%e{i}: {element_type(v.dtype)}, " for i, v in enumerate(inputs))
+        element = element_type(dtype or x.dtype)
+        region = f"{{ ^bb0({arguments}%out: {element}): {body}\n linalg.yield %r : {element} }}"
+        name = f"generic {{indexing_maps = [{maps}], iterator_types = [{kinds}]}}"
+        return self.linalg(name, inputs, x, dtype, f"{region} -> RESULT")
+
+    def uniform(self, like, number):
+        element = element_type(like.dtype)
+        if None not in like.shape and chance(self.rng, 0.5):
+            return self.emit(f"arith.constant dense<{number}> : RESULT", like)
+        [scalar] = self.function.emit(f"arith.constant {number} : {element}")
+        init = self.empty(like).name
+        text = f"linalg.fill ins({scalar} : {element}) outs({init} : RESULT) -> RESULT"
+        return self.emit(text, like)
+
+    def relu(self, x, array):
+        form = pick(self.rng, "arith", "named", "elementwise", "select", "generic")
+        element = element_type(x.dtype)
+        zero = self.uniform(x, "0.0")
+        if form == "arith":
+            y = self.emit(f"arith.maximumf {x.name}, {zero.name} : RESULT", x)
+        elif form == "named":
+            y = self.linalg("max", [x, zero], x)
+        elif form == "elementwise":
+            y = self.linalg("elementwise kind=#linalg.elementwise_kind<max_signed>", [x, zero], x)
+        elif form == "select":
+            [test] = self.function.emit(f"arith.cmpf ugt, {x.name}, {zero.name} : {x.type}")
+            mask = tensor_type(x.shape, np.bool_).replace("bool", "i1")
+            y = self.emit(f"arith.select {test}, {x.name}, {zero.name} : {mask}, RESULT", x)
+        else:
+            body = f"%z = arith.constant 0.0 : {element}\n %r = arith.maximumf %e0, %z : {element}"
+            y = self.generic(x, [], body)
+        return y, np.maximum(array, array.dtype.type(0))
+
+    def bias(self, x, array):
+        rank = array.ndim
+        kept = [dim for dim in range(rank) if chance(self.rng, 0.4)]
+        shape = [size if dim in kept else 1 for dim, size in enumerate(array.shape)]
+        data = make_data(self.rng, "random", shape, array.dtype)
+        form = pick(self.rng, "broadcast", "generic", "ones")
+        if form == "ones":
+            bias = self.function.argument(data)
+            dims = [f"d{dim}" if dim in kept else "0" for dim in range(rank)]
+        else:
+            bias = self.function.argument(data.reshape([shape[dim] for dim in kept]))
+            dims = [f"d{dim}" for dim in kept]
+        if form != "broadcast":
+            body = f"%r = arith.addf %e0, %e1 : {element_type(x.dtype)}"
+            return self.generic(x, [(bias, dims)], body), array + data
+        bias.shape = [x.shape[dim] for dim in kept]
+        added = [dim for dim in range(rank) if dim not in kept]
+        wide = self.linalg("broadcast", [bias], x, suffix=f"dimensions = {added}")
+        return self.linalg("add", [x, wide], x), array + data
+
+    def cast(self, x, array):
+        dtype = np.dtype(pick(self.rng, *(t for t in CAST_TYPES if t != array.dtype)))
+        op = "extf" if dtype.itemsize > array.itemsize else "truncf"
+        op = "sitofp" if array.dtype == np.int8 else op
+        if chance(self.rng, 0.5):
+            return self.linalg("copy", [x], x, dtype), array.astype(dtype)
+        y = self.emit(f"arith.{op} {x.name} : {x.type} to RESULT", x, dtype)
+        return y, array.astype(dtype)
+
+    def negate_times_abs(self, x, array):
+        """Reads `x` twice, and would turn a pad of -inf into +inf."""
+        minus = self.emit(f"arith.negf {x.name} : RESULT", x)
+        size = self.linalg("abs", [x], x)
+        return self.emit(f"arith.mulf {minus.name}, {size.name} : RESULT", x), -array * abs(array)
+
+    def chain(self, x, array, steps):
+        for _ in range(steps):
+            step = pick(self.rng, self.relu, self.bias, self.bias, self.cast, self.negate_times_abs)
+            if array.dtype == np.int8:
+                step = self.cast
+            with np.errstate(all="ignore"):
+                x, array = step(x, array)
+        return x, array
+
+
+CAST_TYPES = [np.float32, np.float32, np.float64, np.float16]
+
+
+class FusedCase(Case):
+    def compare(self, results):
+        # The tolerance is relative to the result's own type, which a cast has changed.
+        Case("", [self.expected[0]], self.expected, self.tolerance).compare(results)
+
+
+def interpret(rng, pool, array):
+    function = Function(rng, dynamic=0)
+    source = function.returning(pool.apply(function, function.argument(array)))
+    return list(run(source, function.inputs, "reference"))
+
+
+def draw_case(seed):
+    rng = np.random.default_rng(seed)
+    kind = ("max", "avg", "argmax", "min", "sum", "lp")[seed % 6]
+    shape, axes = draw_shape(rng, pick(rng, 2_000, 20_000))
+    function = Function(rng, dynamic=pick(rng, 0, 0, 0, 0.4))
+    ops = Elementwise(rng, function)
+    selects = kind in ("max", "min", "argmax")
+    fill = pick(rng, "random", "nan", "infinite") if selects else "random"
+    array = make_data(rng, fill, shape, pick(rng, *CAST_TYPES, np.int8))
+    x, array = ops.chain(function.argument(array), array, pick(rng, 1, 1, 2, 3))
+
+    pool = draw_pool(rng, kind.removeprefix("arg"), shape, axes, array.dtype)
+    if kind == "argmax":
+        pool.add_indices(rng, len(shape))
+    if kind == "lp":
+        pool.attributes.update(p="p 2.0")
+    for keyword in ("acc_type", "clamp"):
+        pool.attributes.pop(keyword, None)
+    results, expected = pool.apply(function, x), interpret(rng, pool, array)
+    tolerance = None
+    if selects:
+        results[0], expected[0] = ops.chain(results[0], expected[0], pick(rng, 0, 1, 2))
+    else:
+        magnitude = interpret(rng, pool, abs(array))[0].astype(np.float64) * (
+            1 + 7 * (kind == "lp")
+        )
+        taps = pool.window.most_taps
+        tolerance = sum_tolerance(expected[0].astype(np.float64), magnitude, taps, array.dtype)
+        results[0], expected[0] = ops.relu(results[0], expected[0])
+    case = FusedCase(function.returning(results), function.inputs, expected, tolerance)
+    return case, pool
+
+
+def test_random_neighbours(rare_seed, compiled_targets):
+    case, pool = draw_case(rare_seed)
+    case.check(compiled_targets)
+    # Other windows and sizes may need tables, which have kernels of their own.
+    if pool.window.kind in ("sliding", "global") and "?" not in case.source.partition("->")[0]:
+        assert count_kernels_and_temporaries(case.source) == (1, 0), case.source
+
+
+@pytest.mark.parametrize("channels_last", [False, True])
+def test_relu_and_stem_are_one_kernel(channels_last, compiled_targets):
+    torch = pytest.importorskip("torch")
+    x = np.random.default_rng(0).standard_normal((1, 64, 112, 112), np.float32)
+    x[0, 3, 0, 0] = np.nan
+    y = torch.nn.functional.max_pool2d(torch.from_numpy(x).relu(), 3, 2, 1).numpy()
+    if channels_last:
+        x, y = (np.ascontiguousarray(array.transpose(0, 2, 3, 1)) for array in (x, y))
+    operand, result = tensor_type(x.shape, x.dtype), tensor_type(y.shape, y.dtype)
+    source = f"""
+        func.func @main(%x: {operand}) -> {result} {{
+          %zero = arith.constant dense<0.0> : {operand}
+          %relu = arith.maximumf %x, %zero : {operand}
+          %y = pooling.max %relu axes {[1, 2] if channels_last else [2, 3]}
+              sliding<kernel = [3, 3], stride = [2, 2], low = [1, 1], high = [1, 1]>
+              : {operand} -> {result}
+          return %y : {result}
+        }}"""
+    assert count_kernels_and_temporaries(source) == (1, 0)
+    Case(source, [x], [y]).check(compiled_targets)

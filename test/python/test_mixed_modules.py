@@ -1,0 +1,322 @@
+"""Modules that mix pools with other ops, calls and control flow."""
+
+import math
+
+import numpy as np
+import pytest
+from numpy.lib.stride_tricks import sliding_window_view
+
+import pooling
+from harness import Case, count_kernels_and_temporaries, run, run_tool
+
+HELPERS = """
+!any = tensor<?x?xf32>
+func.func private @spread(%x: !t) -> !t attributes {no_inline} {
+  %y = pooling.max %x axes [1] sliding<kernel = [3], low = [1], high = [1]> : !t -> !t
+  return %y : !t
+}
+func.func private @halve(%x: !any) -> !any {
+  %y = pooling.sum %x axes [1] sliding<kernel = [2], stride = [2]> : !any -> !any
+  return %y : !any
+}
+func.func private @starts_above(%x: !t, %bound: f32) -> i1 {
+  %c0 = arith.constant 0 : index
+  %first = tensor.extract %x[%c0, %c0] : !t
+  %above = arith.cmpf ogt, %first, %bound : f32
+  return %above : i1
+}
+"""
+CONSTANTS = "".join(f"%c{i} = arith.constant {i} : index\n" for i in range(5))
+SIZES = ["3x40", "?x?"]
+
+
+def module(sizes, body, results="!t"):
+    return f"""
+        !t = tensor<{sizes}xf32>
+        {HELPERS}
+        func.func @main(%x: !t) -> ({results}) {{
+          {CONSTANTS}
+          %width = tensor.dim %x, %c1 : !t
+          {body}
+        }}"""
+
+
+def data(shape=(3, 40), first=None):
+    """Small integers, whose sums are exact."""
+    x = np.random.default_rng(0).integers(-99, 100, shape).astype(np.float32)
+    if first is not None:
+        x[0, 0] = first
+    return x
+
+
+def spread(x, times=1):
+    padded = np.pad(x, [(0, 0), (times, times)], constant_values=-np.inf)
+    return sliding_window_view(padded, 2 * times + 1, axis=1).max(-1)
+
+
+def halve(x):
+    return sliding_window_view(x, 2, axis=1)[:, ::2].sum(-1)
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+def test_loop_that_swaps_what_it_carries(sizes, compiled_targets):
+    body = """
+        %a, %b = scf.for %i = %c0 to %c3 step %c1 iter_args(%p = %x, %q = %x) -> (!t, !t) {
+          %wide = func.call @spread(%q) : (!t) -> !t
+          %sum = arith.addf %wide, %p : !t
+          scf.yield %sum, %p : !t, !t
+        }
+        return %a, %b : !t, !t"""
+    a = b = x = data()
+    for _ in range(3):
+        a, b = spread(b) + a, a
+    Case(module(sizes, body, "!t, !t"), [x], [a, b]).check(compiled_targets)
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+def test_nested_loops_and_a_switch(sizes, compiled_targets):
+    body = """
+        %y = affine.for %i = 0 to 4 iter_args(%p = %x) -> !t {
+          %next = scf.index_switch %i -> !t
+          case 1 { scf.yield %p : !t }
+          case 2 {
+            %minus = arith.negf %p : !t
+            scf.yield %minus : !t
+          }
+          default {
+            %inner = scf.for %j = %c0 to %i step %c1 iter_args(%q = %p) -> !t {
+              %wide = func.call @spread(%q) : (!t) -> !t
+              scf.yield %wide : !t
+            }
+            scf.yield %inner : !t
+          }
+          affine.yield %next : !t
+        }
+        return %y : !t"""
+    Case(module(sizes, body), [data()], [spread(-data(), 3)]).check(compiled_targets)
+
+
+PYRAMID = """
+    %y = scf.while (%p = %x) : (!any) -> !any {
+      %size = tensor.dim %p, %c1 : !any
+      %is_wide = arith.cmpi sgt, %size, %c4 : index
+      scf.condition(%is_wide) %p : !any
+    } do {
+    ^bb0(%p: !any):
+      %half = func.call @halve(%p) : (!any) -> !any
+      scf.yield %half : !any
+    }
+    return %y : !any"""
+
+PYRAMID_OF_BRANCHES = """
+      cf.br ^test(%x : !any)
+    ^test(%p: !any):
+      %size = tensor.dim %p, %c1 : !any
+      %is_wide = arith.cmpi sgt, %size, %c4 : index
+      cf.cond_br %is_wide, ^step, ^done
+    ^step:
+      %half = func.call @halve(%p) : (!any) -> !any
+      cf.br ^test(%half : !any)
+    ^done:
+      return %p : !any"""
+
+
+@pytest.mark.parametrize("body", [PYRAMID, PYRAMID_OF_BRANCHES], ids=["scf", "cf"])
+def test_tensor_that_shrinks_in_a_loop(body, compiled_targets):
+    for shape in [(3, 1), (2, 70_001)]:
+        y = x = data(shape)
+        while y.shape[1] > 4:
+            y = halve(y)
+        Case(module("?x?", body), [x], [y]).check(compiled_targets, threads=2)
+
+
+def test_sizes_are_checked_in_every_iteration(compiled_targets):
+    body = """
+        %y = scf.for %i = %c0 to %c3 step %c1 iter_args(%p = %x) -> !any {
+          %half = func.call @halve(%p) : (!any) -> !any
+          scf.yield %half : !any
+        }
+        return %y : !any"""
+    for target in compiled_targets:
+        executable = pooling.compile(module("?x?", body), target=target)
+        np.testing.assert_array_equal(executable(data((2, 9))), halve(halve(halve(data((2, 9))))))
+        with pytest.raises(pooling.Error, match="the window is larger than the padded axis 1"):
+            executable(data((2, 7)))
+
+
+def test_branch_that_is_not_taken_refuses_nothing(compiled_targets):
+    body = """
+        %fits = arith.cmpi sge, %width, %c2 : index
+        %y = scf.if %fits -> !any {
+          %half = func.call @halve(%x) : (!any) -> !any
+          scf.yield %half : !any
+        } else {
+          scf.yield %x : !any
+        }
+        return %y : !any"""
+    for x, y in [(data((3, 1)), data((3, 1))), (data(), halve(data()))]:
+        Case(module("?x?", body), [x], [y]).check(compiled_targets)
+
+
+UNTIL_ABOVE = """
+    %bound = arith.constant 500.0 : f32
+    %y = scf.while (%p = %x) : (!t) -> !t {
+      %above = func.call @starts_above(%p, %bound) : (!t, f32) -> i1
+      %true = arith.constant true
+      %again = arith.xori %above, %true : i1
+      scf.condition(%again) %p : !t
+    } do {
+    ^bb0(%p: !t):
+      %wide = func.call @spread(%p) : (!t) -> !t
+      %twice = arith.addf %wide, %wide : !t
+      scf.yield %twice : !t
+    }
+    return %y : !t"""
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+def test_loop_that_data_ends(sizes):
+    y = x = data(first=1)
+    while y[0, 0] <= 500:
+        y = 2 * spread(y)
+    Case(module(sizes, UNTIL_ABOVE), [x], [y]).check(["cpu"])
+    with pytest.raises(pooling.Error, match="reads device memory for use on the host"):
+        pooling.compile(module(sizes, UNTIL_ABOVE), target="cuda-emulator")
+
+
+def branch_on_data(callee):
+    return f"""
+        %zero = arith.constant 0.0 : f32
+        %above = func.call @starts_above(%x, %zero) : (!t, f32) -> i1
+        %y = scf.if %above -> !t {{
+          %pooled = func.call @{callee}(%x) : (!t) -> !t
+          scf.yield %pooled : !t
+        }} else {{
+          scf.yield %x : !t
+        }}
+        return %y : !t"""
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+def test_branch_that_data_takes(sizes):
+    executable = pooling.compile(module(sizes, branch_on_data("spread")))
+    np.testing.assert_array_equal(executable(data(first=1)), spread(data(first=1)))
+    np.testing.assert_array_equal(executable(data(first=-1)), data(first=-1))
+
+
+def test_size_that_data_decides_is_refused():
+    with pytest.raises(pooling.Error, match=r"tensor from scf\.if would depend on data"):
+        run(module("?x?", branch_on_data("halve")), [data()], "cpu")
+
+
+def test_choice_between_tensors_of_other_sizes(compiled_targets):
+    body = """
+        %half = func.call @halve(%x) : (!any) -> !any
+        %is_wide = arith.cmpi sgt, %width, %c4 : index
+        %y = arith.select %is_wide, %half, %x : !any
+        return %y : !any"""
+    for x, y in [(data((3, 4)), data((3, 4))), (data(), halve(data()))]:
+        Case(module("?x?", body), [x], [y]).check(compiled_targets)
+
+
+def test_slice_that_leaves_its_tensor_in_a_loop_is_refused(compiled_targets):
+    body = """
+        %y = scf.forall (%i) in (3) shared_outs(%out = %x) -> !any {
+          %row = tensor.extract_slice %x[%i, 0] [1, %width] [1, 1] : !any to tensor<1x?xf32>
+          %top = pooling.max %row axes [1] global : tensor<1x?xf32> -> tensor<1x1xf32>
+          scf.forall.in_parallel {
+            tensor.parallel_insert_slice %top into %out[%i, 0] [1, 1] [1, 1]
+                : tensor<1x1xf32> into !any
+          }
+        }
+        return %y : !any"""
+    y = data()
+    y[:, 0] = y.max(1)
+    for target in compiled_targets:
+        executable = pooling.compile(module("?x?", body), target=target)
+        np.testing.assert_array_equal(executable(data()), y)
+        with pytest.raises(pooling.Error, match="a slice leaves its tensor in dimension 0"):
+            executable(data((2, 40)))
+
+
+def test_recursion_is_refused():
+    body = "%y = func.call @main(%x) : (!t) -> !t\n return %y : !t"
+    with pytest.raises(pooling.Error, match="a recursive or external one"):
+        pooling.compile(module("3x40", body))
+
+
+def test_dynamic_reshape(compiled_targets):
+    body = """
+        %shape = tensor.from_elements %width, %c3 : tensor<2xindex>
+        %tall = tensor.reshape %x(%shape) : (!any, tensor<2xindex>) -> !any
+        %y = func.call @halve(%tall) : (!any) -> !any
+        return %y : !any"""
+    Case(module("?x?", body), [data()], [halve(data().reshape(40, 3))]).check(compiled_targets)
+    with pytest.raises(pooling.Error, match="a reshape cannot split"):
+        run(module("?x?", body), [data((2, 40))], "cpu")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "axis"), [(["2x0", "2x3"], 1), (["?x3", "0x3"], 0), (["0x2", "0x?"], 1)]
+)
+def test_concatenation_with_an_empty_tensor(sizes, axis, compiled_targets):
+    a, b = (f"tensor<{size}xf32>" for size in sizes)
+    source = f"""
+        func.func @main(%a: {a}, %b: {b}) -> tensor<?x?xf32> {{
+          %y = tensor.concat dim({axis}) %a, %b, %a : ({a}, {b}, {a}) -> tensor<?x?xf32>
+          return %y : tensor<?x?xf32>
+        }}"""
+    a, b = (data([int(n) for n in size.replace("?", "4").split("x")]) for size in sizes)
+    Case(source, [a, b], [np.concatenate([a, b, a], axis)]).check(compiled_targets)
+
+
+FUNCTIONS = {"erf": math.erf, "erfc": math.erfc, "tanh": math.tanh, "cbrt": math.cbrt}
+FUNCTIONS |= {"expm1": math.expm1, "log1p": math.log1p, "asinh": math.asinh, "exp": math.exp}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_maths_functions(name, compiled_targets):
+    source = f"""
+        func.func @main(%x: tensor<2x16xf32>) -> tensor<1x16xf32> {{
+          %f = math.{name} %x : tensor<2x16xf32>
+          %y = pooling.max %f axes [0] global : tensor<2x16xf32> -> tensor<1x16xf32>
+          return %y : tensor<1x16xf32>
+        }}"""
+    x = np.geomspace(1e-9, 2, 32, dtype=np.float32).reshape(16, 2).T.copy()
+    y = np.vectorize(FUNCTIONS[name])(x).max(0, keepdims=True)
+    Case(source, [x], [y], y * 1e-6).check(compiled_targets)
+
+
+def chain_of_pools(count, sizes):
+    step = "%v{1} = pooling.avg %v{0} axes [0] sliding<kernel = [2], low = [1]> : !t -> !t\n"
+    steps = "".join(step.format(i, i + 1) for i in range(count))
+    header = f"!t = tensor<{sizes}xf32>\nfunc.func @main(%v0: !t) -> !t"
+    return f"{header} {{\n{steps} return %v{count} : !t }}"
+
+
+@pytest.mark.parametrize("sizes", ["4", "?"])
+def test_code_grows_linearly_with_the_pools(sizes):
+    def measure(count):
+        text = run_tool("pooling-compile", chain_of_pools(count, sizes), "--emit=kernel")
+        # Numbers get longer, and count as one word all the same.
+        return len(text.split())
+
+    small, medium, large = map(measure, (5, 10, 40))
+    assert large - medium <= 6 * (medium - small)
+
+
+def test_example_network(compiled_targets, pytestconfig):
+    torch = pytest.importorskip("torch")
+    functional = torch.nn.functional
+    source = (pytestconfig.rootpath / "examples" / "mixed" / "network.mlir").read_text()
+    rng = np.random.default_rng(0)
+    shapes = [(1, 3, 34, 34), (8, 3, 3, 3), (8,), (8, 10)]
+    inputs = [rng.standard_normal(shape, np.float32) / 4 for shape in shapes]
+    image, filters, bias, weights = (torch.from_numpy(x).double() for x in inputs)
+    x = functional.max_pool2d(functional.conv2d(image, filters, bias).relu(), 3, 2, 1)
+    for _ in range(3):
+        x = x + functional.avg_pool2d(x, 3, 1, 1, count_include_pad=False).tanh()
+    y = (x.mean((2, 3)) @ weights).numpy()
+    Case(source, inputs, [y], np.full(y.shape, 1e-5)).check(compiled_targets)
+    # The convolution and the product each fill their result first, and the loop copies twice.
+    assert count_kernels_and_temporaries(source)[0] <= 9
