@@ -19,6 +19,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 FLAGS_OUTSIDE_THE_BUILD = (f"-I{ROOT / 'include'}",)
+# C++ outside the build, which is that of the examples, takes the flags of this source.
+USER_OF_MLIR = ROOT / "lib/Pipelines/Registration.cpp"
 MOST_SOURCES_IN_A_UNIT = 32
 
 Flags = tuple[str, ...]
@@ -75,7 +77,8 @@ def main() -> int:
     flags_of = read_flags()
     sources_with: dict[Flags, list[Path]] = defaultdict(list)
     for source in (Path(argument).resolve() for argument in sys.argv[1:]):
-        sources_with[flags_of.get(source, FLAGS_OUTSIDE_THE_BUILD)].append(source)
+        default = flags_of[USER_OF_MLIR] if source.suffix == ".cpp" else FLAGS_OUTSIDE_THE_BUILD
+        sources_with[flags_of.get(source, default)].append(source)
     units = [
         (sources[start : start + MOST_SOURCES_IN_A_UNIT], flags)
         for flags, sources in sources_with.items()
