@@ -6,6 +6,8 @@
 
 #include "Arithmetic.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -176,13 +178,6 @@ TypedAttr pooling::getInteger(Type type, int64_t value) {
                                   : type.getIntOrFloatBitWidth();
   return IntegerAttr::get(
       type, APInt(width, value, /*isSigned=*/true, /*implicitTrunc=*/true));
-}
-
-std::pair<int64_t, int64_t> pooling::getIntegerRange(Type type) {
-  unsigned width = type.getIntOrFloatBitWidth();
-  if (type.isUnsignedInteger())
-    return {0, llvm::maxUIntN(width)};
-  return {llvm::minIntN(width), llvm::maxIntN(width)};
 }
 
 double pooling::getMagnitude(Type type) {

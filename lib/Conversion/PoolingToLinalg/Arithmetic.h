@@ -72,10 +72,7 @@ Type getSignless(Type type);
 
 /// Returns `value`, wrapped around if need be, as a signless integer or index.
 TypedAttr getInteger(Type type, int64_t value);
-/// Returns the least and the greatest value of an integer type of up to 32
-/// bits. A signless type is read as signed.
-std::pair<int64_t, int64_t> getIntegerRange(Type type);
-/// Returns the greatest magnitude in that range.
+/// Returns the greatest magnitude of an integer type of up to 32 bits.
 double getMagnitude(Type type);
 
 /// Returns f32 for 16-bit floats, and otherwise `type`.

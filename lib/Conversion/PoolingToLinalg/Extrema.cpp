@@ -8,6 +8,8 @@
 #include "Reductions.h"
 #include "Results.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpFPredicate;

@@ -6,6 +6,8 @@
 
 #include "Results.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"

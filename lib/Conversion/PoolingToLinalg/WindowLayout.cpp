@@ -18,18 +18,6 @@ static bool isKnownAtLeast(const Index &lhs, const Index &rhs) {
   return (lhs - rhs).getConstant().value_or(-1) >= 0;
 }
 
-/// For a dynamic size, a static bound keeps the pads static, and away from
-/// windows that have none.
-static Index getOverhang(Attribute window, const WindowAxis &axis) {
-  auto sliding = dyn_cast<SlidingAttr>(window);
-  if (!sliding)
-    return 0;
-  if (axis.inputSize.getConstant())
-    return max(axis.highReach(), 0);
-  bool roundsUp = sliding.getRounding() != Rounding::Floor;
-  return axis.high + (roundsUp ? axis.stride - 1 : 0);
-}
-
 static bool mayHaveEmptyWindow(const WindowAxis &axis, const Index &overhang) {
   if (axis.hasNoEmptyWindow() || (axis.low.is(0) && overhang.is(0)))
     return false;

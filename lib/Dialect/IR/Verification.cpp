@@ -9,9 +9,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ElementTypes.h"
 #include "ShapeInference.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
 #include "pooling/Dialect/IR/Windows.h"
 
 #include <cmath>
@@ -115,7 +115,7 @@ static LogicalResult verifyIndexWidth(Operation *op, Value indices,
   std::optional<int64_t> count = multiplyStaticSizes(sizes);
   if (!count)
     return op->emitOpError("the size of the index space overflows 64 bits");
-  if (*count - 1 > getGreatest(type))
+  if (*count - 1 > getIntegerRange(type).second)
     return op->emitOpError()
            << "index type " << type << " cannot hold the greatest index, "
            << *count - 1;
@@ -162,6 +162,13 @@ static LogicalResult verifyIndices(WindowedOpInterface op, RankedValue indices,
 //===----------------------------------------------------------------------===//
 // Arithmetic
 //===----------------------------------------------------------------------===//
+
+/// Whether `number` is a value of an integer type of up to 32 bits.
+static bool isValueOf(Type type, double number) {
+  auto [least, greatest] = getIntegerRange(type);
+  return number == std::trunc(number) && number >= static_cast<double>(least) &&
+         number <= static_cast<double>(greatest);
+}
 
 static LogicalResult verifyDivisor(WindowedOpInterface op) {
   DivisorAttr divisor = op.getDivisorAttr();
@@ -231,7 +238,7 @@ static LogicalResult verifyRescale(PoolOpInterface op) {
   for (auto [name, zero, type] :
        {std::tuple("input", rescale.getInputZeroPoint(), from),
         std::tuple("output", rescale.getOutputZeroPoint(), to)})
-    if (zero < getLeast(type) || zero > getGreatest(type))
+    if (!isValueOf(type, static_cast<double>(zero)))
       return op.emitOpError() << name << " zero point " << zero
                               << " is out of range for " << type;
   // (Q4)
@@ -263,9 +270,7 @@ static LogicalResult verifyClamp(PoolOpInterface op) {
     double bound = attr.getValueAsDouble();
     if (std::isnan(bound))
       return op.emitOpError("cannot clamp to NaN");
-    if (type.isInteger() && (!attr.getValue().isInteger() ||
-                             bound < static_cast<double>(getLeast(type)) ||
-                             bound > static_cast<double>(getGreatest(type))))
+    if (type.isInteger() && !isValueOf(type, bound))
       return op.emitOpError()
              << "clamp bound " << bound << " is no value of " << type;
   }

@@ -66,6 +66,22 @@ pooling::getStaticWindowAxes(WindowedOpInterface op) {
   return getWindowAxes(op.getWindow(), sizes);
 }
 
+Index pooling::getOverhang(Attribute window, const WindowAxis &axis) {
+  auto sliding = dyn_cast<SlidingAttr>(window);
+  if (!sliding)
+    return 0;
+  if (axis.inputSize.getConstant())
+    return max(axis.highReach(), 0);
+  if (sliding.getRounding() == Rounding::Floor)
+    return axis.high;
+  Index roundingUp = axis.high + axis.stride - 1;
+  if (sliding.getRounding() == Rounding::Ceil)
+    return roundingUp;
+  // With a pad below the extent, every window starts inside the data. A pad of
+  // one stride less than `roundingUp` drops exactly one window.
+  return max(min(roundingUp, axis.extent() - 1), roundingUp - axis.stride);
+}
+
 std::pair<Index, Index> pooling::getCountedPads(DivisorAttr divisor,
                                                 const WindowAxis &axis,
                                                 unsigned axisNumber) {

@@ -31,6 +31,11 @@ inferPooledShape(function_ref<InFlightDiagnostic()> emitError,
                  ArrayRef<int64_t> inputShape, ArrayRef<int64_t> axes,
                  Attribute window);
 
+/// Returns how far the windows along `axis` reach past the data, as the least
+/// high pad with which floor rounding gives the same windows. For explicit pads
+/// it is static even if the size is not.
+Index getOverhang(Attribute window, const WindowAxis &axis);
+
 /// Returns the low and high pads that `divisor` counts along the pooled axis
 /// numbered `axisNumber`. A null or constant divisor counts none.
 std::pair<Index, Index> getCountedPads(DivisorAttr divisor,

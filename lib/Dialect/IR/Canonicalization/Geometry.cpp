@@ -27,26 +27,10 @@ static FailureOr<WindowAxis> getAdaptiveAsSliding(const WindowAxis &axis) {
   return WindowAxis::sliding(*inputs, stride + *inputs % outputs, stride, 1);
 }
 
-/// Returns the least high pad with which floor rounding gives the same windows.
-static Index getFloorPad(const WindowAxis &axis, Rounding rounding) {
-  if (axis.inputSize.getConstant())
-    return max(axis.highReach(), 0);
-  if (rounding == Rounding::Floor)
-    return axis.high;
-  Index roundingUp = axis.high + axis.stride - 1;
-  if (rounding == Rounding::Ceil)
-    return roundingUp;
-  // With a pad below the extent, every window starts inside the data. A pad of
-  // one stride less than `roundingUp` drops exactly one window.
-  return max(min(roundingUp, axis.extent() - 1), roundingUp - axis.stride);
-}
-
 FailureOr<ExplicitAxes>
 pooling::detail::getExplicitAxes(WindowedOpInterface op) {
   if (isa<FractionalAttr>(op.getWindow()))
     return failure();
-  auto sliding = dyn_cast<SlidingAttr>(op.getWindow());
-  Rounding rounding = sliding ? sliding.getRounding() : Rounding::Floor;
   DivisorAttr divisor = op.getDivisorAttr();
 
   ExplicitAxes axes;
@@ -55,7 +39,7 @@ pooling::detail::getExplicitAxes(WindowedOpInterface op) {
         stated.isAdaptive ? getAdaptiveAsSliding(stated) : stated;
     if (failed(axis))
       return failure();
-    Index low = axis->low, high = getFloorPad(*axis, rounding);
+    Index low = axis->low, high = getOverhang(op.getWindow(), *axis);
     if (!(axis->kernel + low + high).getConstant())
       return failure();
     auto [countedLow, countedHigh] =

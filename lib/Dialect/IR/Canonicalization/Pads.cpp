@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../ElementTypes.h"
 #include "Geometry.h"
 #include "Patterns.h"
+
+#include "pooling/Dialect/IR/ElementTypes.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -28,9 +29,10 @@ static bool isNeutral(PoolOpInterface op, double value) {
 
   bool isMax = isa<MaxOp>(op);
   Type type = getElementTypeOrSelf(op.getInput());
-  if (type.isInteger())
-    return value ==
-           static_cast<double>(isMax ? getLeast(type) : getGreatest(type));
+  if (type.isInteger()) {
+    auto [least, greatest] = getIntegerRange(type);
+    return value == static_cast<double>(isMax ? least : greatest);
+  }
   // Even an infinity would replace an ignored NaN.
   if (op.getNan() == NanMode::Ignore)
     return std::isnan(value);
