@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import models
 from cpu import sources
 from cpu.contest import Contest
 from cpu.goals import judge
@@ -78,6 +79,14 @@ def test_cpu_benchmark_judges_by_the_fastest_peer():
     verdicts = [(v.value, v.is_met, v.row) for v in judge(Report("", {}, results))]
     assert verdicts[1:] == [(0.5, False, "b"), (2, False, "")]
     assert verdicts[0][0] == pytest.approx(3)
+
+
+def test_benchmark_of_whole_models(monkeypatch, capsys):
+    options = ["--models", "squeezenet1_1", "--layouts", "last", "--size", "32", "--repeats", "1"]
+    monkeypatch.setattr("sys.argv", ["models.py", *options])
+    monkeypatch.setattr("torch.set_num_threads", lambda _: None)
+    models.main()
+    assert re.search(r"squeezenet1_1 \| last( \| [\d.]+){3}", capsys.readouterr().out)
 
 
 def test_count_of_tests_includes_a_suite_without_a_report(tmp_path):

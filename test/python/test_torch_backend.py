@@ -7,7 +7,6 @@ from contextlib import contextmanager
 
 import pytest
 import torch
-import torchvision
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.nn import functional
 from torch.testing import assert_close
@@ -16,6 +15,7 @@ from torch.utils.checkpoint import checkpoint
 import pooling
 import pooling.torch_backend
 from harness import as_tuple, run_tool
+from models import make_model
 
 pytestmark = pytest.mark.filterwarnings("error:pooling leaves")
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -323,17 +323,6 @@ def test_refusals():
         gradient.sum().backward()
 
 
-def make_network(name, **options):
-    """Has random weights, and batch norms that keep its activations from dying out."""
-    if name in ("googlenet", "inception_v3"):
-        options |= {"init_weights": False, "aux_logits": False}
-    network = torchvision.models.get_model(name, **options)
-    for module in network.modules():
-        if isinstance(module, torch.nn.Conv2d):
-            torch.nn.init.kaiming_normal_(module.weight)
-    return network
-
-
 @pytest.mark.parametrize(
     ("name", "size", "channel"),
     [
@@ -344,7 +333,7 @@ def make_network(name, **options):
     ],
 )
 def test_network(name, size, channel):
-    network = make_network(name).eval()
+    network = make_model(name)
     x = image(1, 3, size, size, channel=channel)
     with torch.no_grad():
         scale = network(x).abs().max().item()
@@ -353,7 +342,7 @@ def test_network(name, size, channel):
 
 
 def test_gradients_of_resnet18():
-    network = make_network("resnet18")
+    network = make_model("resnet18").train()
     twin = copy.deepcopy(network)
     compiled = compile_pools(twin)
     x, labels = image(2, 3, 64, 64), torch.tensor([3, 7])

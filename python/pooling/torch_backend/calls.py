@@ -57,7 +57,7 @@ class PoolCall:
         self._plans: dict[Any, Plan | str] = {}
 
     def __call__(self, x: torch.Tensor, *others: Any) -> Any:
-        if x.dtype != self._pool.dtype:
+        if x.dtype != self._pool.dtype and x.is_floating_point():
             x = x.to(self._pool.dtype)
         values = (x, *others)
         plan = self._get_plan(values)

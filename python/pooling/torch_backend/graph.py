@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 from torch._subclasses.fake_tensor import FakeTensor
-from torch.fx import GraphModule, Node
+from torch.fx import Graph, GraphModule, Node
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.fx.node import map_arg
 from torch.utils._pytree import tree_leaves
@@ -56,19 +56,19 @@ def _as_function(node: Node) -> Callable[..., Any]:
     return call
 
 
-def _trace(node: Node, examples: list[Any]) -> GraphModule:
+def _trace(node: Node, examples: list[Any]) -> Graph:
     """Traces `node` to ATen ops, with None for the indices if nothing reads them."""
     call = _as_function(node)
 
     def without_unread_indices(*values: Any) -> Any:
         results = call(*values)
-        return (
-            (results[0], None) if isinstance(results, tuple) and not _is_read(node, 1) else results
-        )
+        if isinstance(results, tuple) and not _is_read(node, 1):
+            return results[0], None
+        return results
 
     with next(x.fake_mode for x in examples if isinstance(x, FakeTensor)):
         traced: GraphModule = make_fx(without_unread_indices, pre_dispatch=True)(*examples)
-    return traced
+    return traced.graph
 
 
 def _global_pool_axes(arguments: dict[str, Any]) -> list[int]:
@@ -100,14 +100,13 @@ def _redirect(node: Node, function: Callable[..., Any], inputs: list[Node]) -> N
     node.op, node.target, node.args, node.kwargs = "call_function", function, tuple(inputs), {}
 
 
-def _replace_traced_pool(traced: GraphModule, dtype: torch.dtype, compiler: Compiler) -> bool:
+def _replace_traced_pool(traced: Graph, dtype: torch.dtype, compiler: Compiler) -> bool:
     """Replaces the last pool, since an Lp pool ends after the pool that it is spelt with."""
-    for node in reversed(traced.graph.nodes):
+    for node in reversed(traced.nodes):
         if pool := _match(node, dtype):
             returns_pair = len(schema_of(node).returns) == 2
             _redirect(node, PoolCall(pool, compiler, returns_pair), pool.inputs)
-            traced.graph.eliminate_dead_code()
-            traced.recompile()
+            traced.eliminate_dead_code()
             return True
     return False
 
@@ -164,6 +163,7 @@ def replace_pools(module: GraphModule, compiler: Compiler) -> None:
             continue
         # Autocast acts below the traced ops, and shows only in the type of the result.
         if _replace_traced_pool(traced, result.dtype, compiler):
-            function = _with_fallback(name, traced.forward, _as_function(node))
+            compiled = GraphModule(traced.owning_module or {}, traced).forward
+            function = _with_fallback(name, compiled, _as_function(node))
             _redirect(node, function, node.all_input_nodes)
     module.recompile()
