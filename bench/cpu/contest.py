@@ -45,7 +45,7 @@ class Contest:
         }
         if not variants:
             entrants |= self._rivals
-        if group == "networks":
+        if group != "main":
             entrants.pop("upstream", None)
 
         torch.set_num_threads(threads)

@@ -156,8 +156,16 @@ class Bochs:
         options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 300}
         return subprocess.run(command, cwd=self._path, env=environment, check=check, **options)
 
+    def _compile(self, source):
+        options = f"--cpu={self.CPU}", "--symbol=runnerModule", "-o", self._path / "kernel.o"
+        emit(source, *options)
+        # Bochs 2.7 faults on a gather whose indices are in one of the upper 16 registers.
+        listing = self._run("llvm-objdump-22", "--disassemble", "kernel.o").stdout
+        if re.search(rb"gather.*\(.*mm(1[6-9]|[23]\d).*\)", listing):
+            emit(source, *options, "--features=+prefer-no-gather")
+
     def run(self, source, inputs):
-        emit(source, f"--cpu={self.CPU}", "--symbol=runnerModule", "-o", self._path / "kernel.o")
+        self._compile(source)
         objects = "boot.o", "bochs.o", "runner.o", "kernel.o", self._helpers
         flags = "--script", RUNNER / "bochs.ld", "--oformat=binary", "-o", "program"
         link = self._run("ld.lld-22", *objects, *flags, check=False)

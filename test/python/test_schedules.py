@@ -94,7 +94,7 @@ def draw_fields(rng, processor, rank):
     """Any values for a schedule's fields. Those that the compiler refuses are drawn again."""
     lanes = pick(rng, 1, 2, 4, 8, 16, *[32, 64] * (processor == "cpu"))
     tile = [pick(rng, 1, 1, 2, 3, 5) for _ in range(rank)]
-    while math.prod(tile) > MOST_VECTORS_IN_A_TILE:
+    while math.prod(tile) > MOST_VECTORS_IN_A_TILE / max(lanes / 8, 1):
         tile[rng.integers(rank)] = 1
     fields = {"tile": tile, "lanes": lanes, "unroll": pick(rng, 0, 1, 2, 2, 3)}
     fields["lanes_over"] = "taps" if chance(rng, 0.3) else "outputs"

@@ -49,8 +49,8 @@ def test_cpu_benchmark(tmp_path):
     assert timed == {
         "densenet-transition/first": "pooling onnxruntime eager upstream floor",
         "densenet-transition/last": "pooling eager upstream floor",
-        "resnet50-stem-b1-grad/last": "pooling eager upstream floor",
-        "inception3-branch-u8/last": "pooling onnxruntime eager upstream floor",
+        "resnet50-stem-b1-grad/last": "pooling eager floor",
+        "inception3-branch-u8/last": "pooling onnxruntime eager floor",
     }
     assert [compilation["row"] for compilation in report["compilations"]] == list(timed)
     assert "densenet-transition/last" in (tmp_path / "results.md").read_text()
