@@ -102,8 +102,11 @@ def main() -> int:
         return 0
 
     session = Session(options, onednn)
-    session.run(groups)
-    session.save()
+    try:
+        session.run(groups)
+    finally:
+        # A run that is cut short keeps what it has measured.
+        session.save()
     return 0 if session.report.is_correct else 1
 
 
