@@ -1,6 +1,7 @@
 add_pooling_library(PoolingCodegen
   Analysis/Body.cpp
   Analysis/Box.cpp
+  Analysis/InverseWindows.cpp
   Analysis/Neighbours.cpp
   Analysis/Pool.cpp
   Analysis/ScheduleCheck.cpp
@@ -9,6 +10,9 @@ add_pooling_library(PoolingCodegen
   Dialect/Codegen.cpp
   Fusion/FuseElementwise.cpp
   Schedule/ChooseSchedule.cpp
+  Schedule/CpuCost.cpp
+  Schedule/CpuGradients.cpp
+  Schedule/CpuLargeWindows.cpp
   Schedule/CpuSchedule.cpp
   Schedule/CudaBox.cpp
   Schedule/CudaSchedule.cpp
@@ -23,14 +27,18 @@ add_pooling_library(PoolingCodegen
   Tiling/Kernel.cpp
   Tiling/Launch.cpp
   Tiling/Loops.cpp
+  Tiling/Mask.cpp
   Tiling/Prologue.cpp
   Tiling/Row.cpp
+  Tiling/SharedTaps.cpp
   Tiling/Shuffle.cpp
-  Tiling/SlidingTaps.cpp
   Tiling/StagedNest.cpp
+  Tiling/Subtiles.cpp
   Tiling/TapLoader.cpp
+  Tiling/TileAxis.cpp
   Tiling/TileBuilder.cpp
   Tiling/TileToAffine.cpp
+  Tiling/TwoPasses.cpp
 
   LINK_LIBS
   PoolingHost

@@ -116,9 +116,17 @@ IndexRange WindowAxis::outputsSpanning(const Index &position) const {
   if (isAdaptive)
     return {floorDiv(position * outputSize, inputSize),
             ceilDiv((position + 1) * outputSize, inputSize)};
-  IndexRange spanning{ceilDiv(position + low - extent() + 1, stride),
-                      floorDiv(position + low, stride) + 1};
-  return spanning.intersect({0, outputSize});
+  return windowsSpanning(position).intersect({0, outputSize});
+}
+
+IndexRange WindowAxis::windowsSpanning(const Index &position) const {
+  return {ceilDiv(position + low - extent() + 1, stride),
+          floorDiv(position + low, stride) + 1};
+}
+
+IndexRange WindowAxis::spannedInside() const {
+  return IndexRange{start(-1) + extent(), start(outputSize)}.intersect(
+      {0, inputSize});
 }
 
 Index WindowAxis::maxOutputsSpanning() const {

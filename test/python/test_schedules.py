@@ -15,7 +15,7 @@ import pytest
 import pooling
 import test_every_attribute
 from geometry import chance, pick
-from harness import Case, make_data, run, sum_tolerance
+from harness import Case, make_data, one_op, run, sum_tolerance
 from instruction_sets import emit
 
 SCHEDULE = re.compile(r"#pooling_codegen\.schedule<\w+, tile = \[(?P<tile>[^\]]*)\][^>]*>")
@@ -24,11 +24,13 @@ MOST_CASES, MOST_SCHEDULES = 200, 12
 MOST_VECTORS_IN_A_TILE = 30
 TYPES = {"f32": np.float32, "f64": np.float64, "f16": np.float16, "bf16": ml_dtypes.bfloat16}
 TYPES |= {"i8": np.int8}
+SEPARABLE = ("max", "max", "min", "avg", "sum")
+POOLS, GRADIENTS = (*SEPARABLE, "argmax"), ("select_grad", "avg_grad")
 
 
-def draw_window(rng, sizes):
+def draw_window(rng, sizes, is_large):
     """Returns a window over `sizes`, and its output sizes."""
-    kind = rng.choice(["sliding"] * 4 + ["global", "adaptive"])
+    kind = "sliding" if is_large else pick(rng, *["sliding"] * 4, "global", "adaptive")
     if kind == "global":
         return "global", [1] * len(sizes)
     if kind == "adaptive":
@@ -36,10 +38,13 @@ def draw_window(rng, sizes):
         return f"adaptive<size = {outputs}>", outputs
     axes = []
     for size in sizes:
-        dilation = int(rng.choice([1, 1, 1, 2]))
-        kernel = int(min(rng.choice([1, 2, 3, 3, 4, 7, 9]), (size - 1) // dilation + 1))
-        stride = int(rng.choice([1, 1, 2, 2, 3]))
-        low, high = (int(pad) for pad in rng.integers(0, kernel // 2 + 1, 2))
+        dilation = pick(rng, 1, 1, 1, 1 if is_large else 2)
+        kernel = int(rng.integers(5, size + 6)) if is_large else pick(rng, 1, 2, 3, 3, 4, 7, 9)
+        kernel = min(kernel, (size - 1) // dilation + 1)
+        stride = pick(rng, 1, 1, 1, 2, 3) if is_large else pick(rng, 1, 1, 2, 2, 3)
+        # Some windows lie wholly in a pad.
+        most = kernel + 3 if chance(rng, 0.1) else kernel // 2 + 1
+        low, high = (int(pad) for pad in rng.integers(0, most, 2))
         outputs = (size + low + high - (kernel - 1) * dilation - 1) // stride + 1
         axes.append((kernel, stride, dilation, low, high, outputs))
     *lists, outputs = map(list, zip(*axes, strict=True))
@@ -48,52 +53,72 @@ def draw_window(rng, sizes):
     return f"sliding<{fields}>", outputs
 
 
-def draw_case(rng):
-    sizes = [int(rng.choice([4, 7, 8, 12, 16, 19])) for _ in range(rng.integers(0, 2))]
-    sizes.append(int(rng.choice([5, 8, 16, 23, 32, 48, 70])))
-    window, outputs = draw_window(rng, sizes)
-    outer = [int(rng.integers(1, 6))]
-    inner = [int(rng.choice([3, 4, 8, 20]))] if rng.random() < 0.4 else []
+def draw_sizes(rng, is_large):
+    """Returns the sizes before, along and after the pooled axes."""
+    if is_large and chance(rng, 0.4):
+        sizes = [pick(rng, 60, 150, 333)]
+    elif is_large:
+        sizes = [pick(rng, 9, 14, 41), pick(rng, 7, 19, 45)]
+    else:
+        sizes = [pick(rng, 4, 7, 8, 12, 16, 19) for _ in range(rng.integers(0, 2))]
+        sizes.append(pick(rng, 3, 5, 7, 8, 16, 23, 32, 48, 70))
+    channels = pick(rng, 2, 3, 4, 9) if is_large else pick(rng, 2, 3, 4, 5, 8, 20)
+    return (
+        [pick(rng, 1, 2) if is_large else pick(rng, 1, 2, 5)],
+        sizes,
+        [channels][: chance(rng, 0.4)],
+    )
+
+
+def draw_case(rng, is_large=False, ops=POOLS):
+    outer, sizes, inner = draw_sizes(rng, is_large)
+    window, outputs = draw_window(rng, sizes, is_large)
     axes = list(range(1, len(sizes) + 1))
-    op = rng.choice(["max", "max", "min", "argmax", "avg", "sum"])
-    element = rng.choice([name for name in TYPES if name != "i8" or op not in ("avg", "sum")])
+    op = pick(rng, *ops)
+    is_sum = op not in ("max", "min", "argmax")
+    element = pick(rng, *[name for name in TYPES if name != "i8" or not is_sum], "f32")
+    is_dynamic = (rng.random(len(outer + sizes + inner)) < 0.6) & chance(rng, 0.4)
 
-    is_dynamic = (rng.random(len(outer + sizes + inner)) < 0.5) & (rng.random() < 0.3)
-
-    def tensor(shape, element):
+    def tensor(middle, element=element):
+        shape = outer + middle + inner
         dims = ("?" if unknown else size for size, unknown in zip(shape, is_dynamic, strict=True))
-        return f"tensor<{'x'.join(map(str, dims))}x{element}>"
+        return "x".join([*map(str, dims), element])
 
-    operand = tensor(outer + sizes + inner, element)
-    results = {"%y": tensor(outer + outputs + inner, element)}
-    if op == "argmax":
-        op, window = "max", f"{window} indices<{axes}>"
-        results["%i"] = tensor(outer + outputs + inner, "i32")
-    names, types = ", ".join(results), ", ".join(results.values())
-    source = f"""
-        func.func @main(%x: {operand}) -> ({types}) {{
-          {names} = pooling.{op} %x axes {axes} {window} : {operand} -> {types}
-          return {names} : {types}
-        }}"""
+    def write(name, attributes, operands, results):
+        names = ", ".join(f"%x{number}" for number in range(len(operands)))
+        return one_op(f"{name} {names} axes {axes} {window} {attributes}", operands, *results)
 
-    is_sum = op in ("avg", "sum")
-    fill = rng.choice(["random"] if is_sum else ["random", "negative", "nan", "infinite", "ties"])
+    fill = "random" if is_sum else pick(rng, "random", "negative", "nan", "infinite", "ties")
     x = make_data(rng, fill, outer + sizes + inner, TYPES[element])
     if fill == "nan" and element != "i8":
         x[rng.random(x.shape) < 0.5] *= -1
-    expected = list(run(source, [x], "reference"))
+    indices, index_type = f"indices<{axes}>", tensor(outputs, pick(rng, "i32", "i64"))
+    source = write("max", indices, [tensor(sizes)], [tensor(outputs), index_type])
+    inputs = [x]
+    if op in GRADIENTS:
+        grad, winners = run(source, [x], "reference")
+        inputs = [grad := make_data(rng, fill, grad.shape, grad.dtype), x]
+        operands = [tensor(outputs), tensor(sizes)]
+        if op == "select_grad":
+            inputs.append(winners)
+            operands.append(index_type)
+        source = write(op, indices if op == "select_grad" else "", operands, [tensor(sizes)])
+    elif op != "argmax":
+        source = write(op, "", [tensor(sizes)], [tensor(outputs)])
+
+    expected = list(run(source, inputs, "reference"))
     tolerance = None
     if is_sum:
-        (magnitude,) = run(source, [np.abs(x)], "reference")
+        (magnitude,) = run(source, [np.abs(inputs[0]), *inputs[1:]], "reference")
         as_f64 = (array.astype(np.float64) for array in (expected[0], magnitude))
         tolerance = sum_tolerance(*as_f64, math.prod(sizes), x.dtype)
-    return Case(source, [x], expected, tolerance)
+    return Case(source, inputs, expected, tolerance)
 
 
 def draw_fields(rng, processor, rank):
     """Any values for a schedule's fields. Those that the compiler refuses are drawn again."""
-    lanes = pick(rng, 1, 2, 4, 8, 16, *[32, 64] * (processor == "cpu"))
-    tile = [pick(rng, 1, 1, 2, 3, 5) for _ in range(rank)]
+    lanes = pick(rng, 1, 2, 4, 8, 16, *[8, 32, 64] * (processor == "cpu"))
+    tile = [pick(rng, 1, 1, 2, 3, 5, *[2, 6] * (processor == "cpu")) for _ in range(rank)]
     while math.prod(tile) > MOST_VECTORS_IN_A_TILE / max(lanes / 8, 1):
         tile[rng.integers(rank)] = 1
     fields = {"tile": tile, "lanes": lanes, "unroll": pick(rng, 0, 1, 2, 2, 3)}
@@ -107,12 +132,22 @@ def draw_fields(rng, processor, rank):
         elif chance(rng, 0.5):
             fields["box"] = [pick(rng, 1, 2, 3, 80, 80) for _ in range(rank)]
             fields |= {flag: chance(rng, 0.5) for flag in ("copy_planes", "two_passes")}
-    else:
-        fields["prefetch"] = pick(rng, 0, 100)
-        fields["defer_nan"] = chance(rng, 0.3)
-        if chance(rng, 0.5):
-            fields["task"] = rng.integers(0, 4, rank).tolist()
+        return fields
+
+    fields["prefetch"] = pick(rng, 0, 100)
+    fields["defer_nan"] = chance(rng, 0.3)
+    if chance(rng, 0.5):
+        fields["task"] = rng.integers(0, 4, rank).tolist()
+    if chance(rng, 0.3):
+        # In these cases, planes lie along the first dimension and columns along the second.
+        fields["two_passes"] = chance(rng, 0.5)
+        fields["box"] = [1] * rank
+        fields["box"][fields["two_passes"] % rank] = pick(rng, 1, 2, 3, 80)
     return fields
+
+
+def has_box(fields, two_passes):
+    return "box" in fields and fields["two_passes"] == two_passes
 
 
 def has_lanes(fields, over, least=2):
@@ -132,6 +167,11 @@ KINDS = {
         "deferred NaN": lambda fields: has_lanes(fields, "outputs") and fields["defer_nan"],
         "prefetch": lambda fields: fields["prefetch"],
         "tasks": lambda fields: "task" in fields,
+        "boxes of planes": lambda fields: has_box(fields, two_passes=False),
+        "two passes": lambda fields: has_box(fields, two_passes=True),
+        "large windows in two passes": lambda fields: has_box(fields, two_passes=True),
+        "large windows": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] == 0,
+        "gradients": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] > 0,
     },
     "cuda": {"any": lambda fields: True},
 }
@@ -157,8 +197,14 @@ def check_forced_schedule(seed, processor, targets):
         return draw_schedule(rng, processor, chosen["tile"].count(",") + 1, is_of_kind)
 
     for _ in range(MOST_CASES):
-        is_wild = processor == "cpu" and chance(rng, 0.5)
-        case = test_every_attribute.draw_case(rng.integers(1 << 31)) if is_wild else draw_case(rng)
+        if kind == "gradients":
+            case = draw_case(rng, ops=GRADIENTS)
+        elif kind.startswith("large windows"):
+            case = draw_case(rng, is_large=True, ops=SEPARABLE)
+        elif processor == "cpu" and chance(rng, 0.4):
+            case = test_every_attribute.draw_case(rng.integers(1 << 31))
+        else:
+            case = draw_case(rng, ops=POOLS + GRADIENTS)
         scheduled = schedule(case.source, processor)
         # A window of one tap is no reduction, and has no schedule.
         for _ in range(MOST_SCHEDULES if SCHEDULE.search(scheduled) else 0):
@@ -177,6 +223,14 @@ def test_random_schedule(processor, seed, targets):
     if not chosen:
         pytest.skip(f"no chosen target has schedules for {processor}")
     check_forced_schedule(seed, processor, chosen)
+
+
+@pytest.mark.parametrize("kind", ["large windows", "gradients", "pools"])
+def test_chosen_schedule(kind, rare_seed, compiled_targets):
+    """These shapes are larger than those of the property tests, and so get other schedules."""
+    rng = np.random.default_rng(rare_seed)
+    ops = {"large windows": SEPARABLE, "gradients": GRADIENTS, "pools": POOLS}[kind]
+    draw_case(rng, is_large=kind == "large windows", ops=ops).check(compiled_targets)
 
 
 def test_every_field_is_drawn():

@@ -77,6 +77,10 @@ struct WindowAxis {
   /// The outputs whose windows span `position`. With dilation, it is a tap of
   /// only some of them.
   IndexRange outputsSpanning(const Index &position) const;
+  /// The same for sliding windows, as if they went on beyond both ends.
+  IndexRange windowsSpanning(const Index &position) const;
+  /// The positions for which those two are the same.
+  IndexRange spannedInside() const;
   /// A bound on the size of `outputsSpanning`.
   Index maxOutputsSpanning() const;
 

@@ -6,35 +6,53 @@
 
 #include "pooling/Codegen/Analysis/Box.h"
 
+#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
 using llvm::createStringError;
 
-static bool hasStaticSlidingWindows(const Pool &pool) {
-  return !pool.hasTables && llvm::all_of(pool.dims, [](const PoolDim &dim) {
+Passes::Passes(const Pool &pool) : rows(pool), columns(pool) {
+  auto leaveUnpooled = [](PoolDim &dim, const Index &size) {
+    dim.window = {size, size};
+    dim.tapLoop.reset();
+  };
+  for (auto [index, dim] : llvm::enumerate(pool.dims)) {
+    if (isColumnDim(pool, index))
+      leaveUnpooled(rows.dims[index], dim.window.inputSize);
+    else if (dim.isPooled())
+      leaveUnpooled(columns.dims[index], dim.window.outputSize);
+  }
+  // The taps of the second pass are terms already.
+  columns.prologue = nullptr;
+  if (pool.combiner)
+    columns.tap = pool.combiner->term;
+}
+
+static bool hasSlidingWindows(const Pool &pool, bool needsStaticSizes) {
+  return !pool.hasTables && llvm::all_of(pool.dims, [&](const PoolDim &dim) {
     const WindowAxis &window = dim.window;
-    return !dim.isPooled() ||
-           (!dim.isWhole && window.inputSize.getConstant() &&
-            window.outputSize.getConstant() && window.kernel.getConstant() &&
-            window.low.getConstant());
+    bool isStatic = window.inputSize.getConstant() &&
+                    window.outputSize.getConstant() && window.low.getConstant();
+    return !dim.isPooled() || (!dim.isWhole && window.kernel.getConstant() &&
+                               (isStatic || !needsStaticSizes));
   });
 }
 
 /// Returns the number of elements of `shape`, or more than fit if that is huge.
 static int64_t countElements(ArrayRef<int64_t> shape) {
+  constexpr int64_t kTooMany = std::max(kMaxSharedBytes, kMaxStackBytes) + 1;
   int64_t count = 1;
   for (int64_t size : shape)
-    count = std::min(count * std::min(size, kMaxSharedBytes + 1),
-                     kMaxSharedBytes + 1);
+    count = std::min(count * std::min(size, kTooMany), kTooMany);
   return count;
 }
 
 /// Each buffer starts at a multiple of the widest access.
 static int64_t countBytes(int64_t elements, Type type) {
-  Type element = getElementTypeOrSelf(type);
-  int64_t bytes = element.isIndex() ? 8 : element.getIntOrFloatBitWidth() / 8;
+  int64_t bytes = getBitWidth(getElementTypeOrSelf(type)) / 8;
   return llvm::divideCeilSigned(elements * bytes, kCudaVectorBytes) *
          kCudaVectorBytes;
 }
@@ -50,18 +68,30 @@ static llvm::Error addRowFolds(Box &box, const Pool &pool,
   box.rowFolds = box.outputs;
   for (auto [index, dim, tile] :
        llvm::enumerate(pool.dims, schedule.getTile())) {
-    if (!dim.isPooled() || index == last)
+    if (!isColumnDim(pool, index)) {
+      if (!schedule.isCuda() && schedule.getBox()[index] != 1)
+        return createStringError("has several tiles in a box along dimension "
+                                 "%zu, which its second pass does not fold",
+                                 index);
       continue;
+    }
     // A last tile reads on past the last output.
     Index lastOutput = ceilDiv(box.outputs[index], tile) * tile - 1;
     Index span = lastOutput * dim.window.stride + dim.window.extent();
     box.rowFolds[index] =
-        min(span, dim.window.inputSize).getConstant().value_or(INT64_MAX);
+        std::min(span.getConstant().value_or(INT64_MAX),
+                 dim.window.inputSize.getConstant().value_or(INT64_MAX));
   }
-  // Threads that each write a row meet no bank twice if rows are odd in length.
   box.rowStorage = box.rowFolds;
-  if (innermost == last && box.rowFolds[last] % (2 * schedule.getLanes()) == 0)
+  if (!schedule.isCuda()) {
+    // The last tile of a row takes what is less than a vector along.
+    RowLayout row = getRowLayout(pool, schedule);
+    box.rowStorage[row.dim] += (schedule.getLanes() - 1) / row.pixelSize;
+  } else if (innermost == last &&
+             box.rowFolds[last] % (2 * schedule.getLanes()) == 0) {
+    // Threads that each write a row meet no bank twice if its length is odd.
     box.rowStorage[last] += schedule.getLanes();
+  }
   box.sharedBytes +=
       countBytes(countElements(box.rowStorage), pool.combiner->term.getType());
   return llvm::Error::success();
@@ -94,9 +124,11 @@ static llvm::Error addPlanes(Box &box, const Pool &pool) {
 }
 
 llvm::Expected<Box> Box::get(const Pool &pool, ScheduleAttr schedule) {
-  if (!hasStaticSlidingWindows(pool) || schedule.dividesWindows())
-    return createStringError(
-        "has a box, which needs static sliding windows that are not divided");
+  if (!hasSlidingWindows(pool, /*needsStaticSizes=*/schedule.isCuda()) ||
+      schedule.dividesWindows())
+    return createStringError(Twine("has a box, which needs ") +
+                             (schedule.isCuda() ? "static " : "") +
+                             "sliding windows that are not divided");
   Box box;
   for (auto [dim, tile, count] :
        llvm::zip_equal(pool.dims, schedule.getTile(), schedule.getBox()))
@@ -110,8 +142,9 @@ llvm::Expected<Box> Box::get(const Pool &pool, ScheduleAttr schedule) {
   if (schedule.getCopyPlanes())
     if (llvm::Error error = addPlanes(box, pool))
       return error;
-  if (box.sharedBytes > kMaxSharedBytes)
-    return createStringError("needs more than " + Twine(kMaxSharedBytes) +
-                             " bytes of shared memory");
+  int64_t limit = schedule.isCuda() ? kMaxSharedBytes : kMaxStackBytes;
+  if (box.sharedBytes > limit)
+    return createStringError("needs more than " + Twine(limit) + " bytes of " +
+                             (schedule.isCuda() ? "shared memory" : "stack"));
   return box;
 }

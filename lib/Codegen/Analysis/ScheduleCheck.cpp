@@ -15,6 +15,8 @@ using namespace mlir::pooling;
 
 /// Bounds the size of the code, whoever wrote the schedule.
 constexpr int64_t kMaxUnrolledTaps = 1 << 15;
+/// The ends of long windows are as long as the tile times the stride.
+constexpr int64_t kMaxLongStride = 16;
 
 bool pooling::isUnrolled(const Pool &pool, int64_t unroll, unsigned dim) {
   ArrayRef<PoolDim> inner = ArrayRef(pool.dims).drop_front(dim + 1);
@@ -22,16 +24,71 @@ bool pooling::isUnrolled(const Pool &pool, int64_t unroll, unsigned dim) {
          llvm::count_if(inner, std::mem_fn(&PoolDim::isPooled)) < unroll;
 }
 
-SmallVector<unsigned> pooling::orderFolds(ArrayRef<int64_t> tile) {
+SmallVector<unsigned> pooling::orderFolds(ArrayRef<int64_t> tile,
+                                          std::optional<unsigned> laneDim) {
   SmallVector<unsigned> order =
       llvm::to_vector(llvm::seq<unsigned>(tile.size()));
+  auto getKey = [&](unsigned dim) {
+    return std::tuple(dim == laneDim, tile[dim], dim);
+  };
   llvm::sort(order, [&](unsigned lhs, unsigned rhs) {
-    return std::pair(tile[lhs], lhs) < std::pair(tile[rhs], rhs);
+    return getKey(lhs) < getKey(rhs);
   });
   return order;
 }
 
-bool pooling::canDeferNaN(const Pool &pool, int64_t unroll) {
+std::optional<unsigned> pooling::findPlaneDim(const Pool &pool) {
+  unsigned numOuter =
+      llvm::find_if(pool.dims, std::mem_fn(&PoolDim::isPooled)) -
+      pool.dims.begin();
+  if (numOuter == 0 || numOuter > pool.getInnermostDim())
+    return std::nullopt;
+  return numOuter - 1;
+}
+
+RowLayout pooling::getRowLayout(const Pool &pool, int64_t cpuLanes) {
+  unsigned dim = pool.getInnermostDim();
+  const PoolDim &inner = pool.dims[dim];
+  int64_t size = inner.window.outputSize.getConstant().value_or(cpuLanes);
+  if (size < 2 || size >= cpuLanes || dim == 0 || pool.hasTables ||
+      inner.isPooled() || inner.window.stride != 1 ||
+      pool.dims[dim - 1].isWhole ||
+      cast<ShapedType>(pool.source.getType()).getDimSize(dim) != size)
+    return {dim};
+  return {dim - 1, size};
+}
+
+RowLayout pooling::getRowLayout(const Pool &pool, ScheduleAttr schedule) {
+  return getRowLayout(pool, schedule.isCuda() ? 1 : schedule.getOutputLanes());
+}
+
+std::optional<unsigned> pooling::findLongDim(const Pool &pool, int64_t unroll) {
+  SmallVector<unsigned> dims = llvm::filter_to_vector(
+      llvm::seq<unsigned>(pool.dims.size()),
+      [&](unsigned dim) { return !pool.dims[dim].window.kernel.is(1); });
+  if (dims.size() != 1 || pool.hasTables || !pool.combiner ||
+      !pool.canSkipPadding)
+    return std::nullopt;
+  unsigned dim = dims.front();
+  const WindowAxis &window = pool.dims[dim].window;
+  if (isUnrolled(pool, unroll, dim) || pool.dims[dim].isWhole ||
+      window.dilation != 1 || window.stride > kMaxLongStride ||
+      window.kernel.getConstant().value_or(0) <= window.stride ||
+      (dim == pool.getInnermostDim() && dim != pool.getLastPooledDim()))
+    return std::nullopt;
+  return dim;
+}
+
+std::optional<unsigned> pooling::findLongDim(const Pool &pool,
+                                             ScheduleAttr schedule) {
+  if (schedule.isCuda() || schedule.dividesWindows() ||
+      getRowLayout(pool, schedule).pixelSize > 1)
+    return std::nullopt;
+  return findLongDim(pool, schedule.getUnroll());
+}
+
+bool pooling::canDeferNaN(const Pool &pool, int64_t unroll,
+                          std::optional<unsigned> longDim) {
   if (!pool.combiner || !pool.combiner->propagatesNaN() ||
       pool.combiner->hasIntegerKeys() || pool.hasTables)
     return false;
@@ -40,7 +97,7 @@ bool pooling::canDeferNaN(const Pool &pool, int64_t unroll) {
   return fill && matchPattern(fill, m_Constant(&start)) &&
          !start.getValue().isNaN() &&
          llvm::all_of(llvm::seq<unsigned>(pool.dims.size()), [&](unsigned dim) {
-           return isUnrolled(pool, unroll, dim);
+           return dim == longDim || isUnrolled(pool, unroll, dim);
          });
 }
 
@@ -54,14 +111,18 @@ static bool isBelow(const Index &size, int64_t bound) {
 
 using ErrorEmitter = function_ref<InFlightDiagnostic()>;
 
-static LogicalResult checkUnrolling(const Pool &pool, ScheduleAttr schedule,
+/// `pool` is `whole`, or one of its two passes.
+static LogicalResult checkUnrolling(const Pool &whole, const Pool &pool,
+                                    ScheduleAttr schedule,
                                     ErrorEmitter emitError) {
+  if (schedule.getDeferNan() &&
+      !canDeferNaN(pool, schedule.getUnroll(), findLongDim(pool, schedule)))
+    return emitError() << "defers NaNs, which needs an unrolled sliding "
+                          "maximumf or minimumf of 32 bits or more";
   Index taps = 1;
   for (auto [index, dim] : llvm::enumerate(pool.dims)) {
-    // Each of two passes unrolls only its own dimensions.
-    if (schedule.getTwoPasses() && index == pool.getLastPooledDim() &&
-        isBelow(taps, kMaxUnrolledTaps))
-      taps = 1;
+    if (dim.isPooled() != whole.dims[index].isPooled())
+      continue;
     int64_t size = schedule.getTile()[index];
     if (!isUnrolled(pool, schedule.getUnroll(), index)) {
       taps = taps * size;
@@ -89,13 +150,13 @@ static LogicalResult checkOutputLanes(const Pool &pool, ScheduleAttr schedule,
   if (tile % lanes != 0)
     return emitError() << "has a tile of " << tile << " along dimension " << dim
                        << ", which is no multiple of its " << lanes << " lanes";
+  if (!schedule.isCuda())
+    return success();
+
   if (isBelow(window.outputSize, lanes) ||
       (!pool.hasTables && isBelow(window.inputSize, lanes)))
     return emitError() << "has " << lanes << " lanes, more than dimension "
                        << dim << " holds";
-  if (!schedule.isCuda())
-    return success();
-
   if (!isMultiple(window.outputSize, lanes))
     return emitError() << "has " << lanes << " lanes, which must divide the "
                        << "outputs along dimension " << dim << " to be aligned";
@@ -124,6 +185,17 @@ static LogicalResult checkDividedWindows(const Pool &pool,
   for (auto [other, size] : llvm::enumerate(schedule.getTile()))
     if (size > 1 && pool.tableVariesAlong(index, other))
       return emitError() << "divides windows that differ within a tile";
+  // A team of several warps meets in shared memory.
+  Index bytes =
+      schedule.getBlock() * getBitWidth(pool.combiner->term.getType()) / 8;
+  for (auto [size, along] : llvm::zip_equal(schedule.getTile(), pool.dims))
+    bytes =
+        bytes *
+        std::min(size, along.window.outputSize.getConstant().value_or(size));
+  if (schedule.getSplit() * schedule.getSplitStride() > kWarpSize &&
+      !isBelow(bytes, kMaxSharedBytes + 1))
+    return emitError() << "needs more than " << kMaxSharedBytes
+                       << " bytes of shared memory";
   if (schedule.getTapLanes() == 1)
     return success();
 
@@ -148,18 +220,29 @@ FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
     return emitError() << "has " << schedule.getTile().size()
                        << " tile sizes for " << pool.dims.size()
                        << " dimensions";
-  if (schedule.getDeferNan() && !canDeferNaN(pool, schedule.getUnroll()))
-    return emitError() << "defers NaNs, which needs an unrolled sliding "
-                          "maximumf or minimumf of 32 bits or more";
-  if (failed(checkUnrolling(pool, schedule, emitError)) ||
-      (schedule.getOutputLanes() > 1 &&
+  Passes passes(pool);
+  SmallVector<const Pool *, 2> parts{&pool};
+  if (schedule.getTwoPasses())
+    parts = {&passes.rows, &passes.columns};
+  for (const Pool *part : parts)
+    if (failed(checkUnrolling(pool, *part, schedule, emitError)))
+      return failure();
+  if ((schedule.getOutputLanes() > 1 &&
        failed(checkOutputLanes(pool, schedule, emitError))) ||
-
       (schedule.dividesWindows() &&
        failed(checkDividedWindows(pool, schedule, emitError))))
     return failure();
   if (schedule.getBox().empty())
     return schedule;
+  if (!schedule.isCuda() && !schedule.getTwoPasses()) {
+    for (auto [dim, count] : llvm::enumerate(schedule.getBox()))
+      if (count > 1 &&
+          (dim != findPlaneDim(pool) || schedule.getTile()[dim] > 1))
+        return emitError() << "has a box of planes along dimension " << dim
+                           << ", which must have a tile of 1 and come right "
+                              "before the first pooled one";
+    return schedule;
+  }
   if (llvm::Expected<Box> box = Box::get(pool, schedule); !box)
     return emitError() << toString(box.takeError());
   return schedule;

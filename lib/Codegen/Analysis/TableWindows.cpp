@@ -11,6 +11,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -114,10 +115,77 @@ TableMatcher::matchTap(tensor::ExtractOp extract) {
     dim.window.kernel = ranges[*dim.tapLoop];
     if (!dim.start)
       return failure();
+    if (op->isAncestor(position.getParentRegion()->getParentOp()))
+      dim.position = position;
   }
   if (numTables != tapLoops.size())
     return failure();
   return dims;
+}
+
+namespace {
+/// Finds the largest parts of the body that depend on a tap's position, but not
+/// on the window that holds it.
+class PositionValueFinder {
+public:
+  PositionValueFinder(const Pool &pool, Block *guarded)
+      : pool(pool), guarded(guarded) {
+    for (const PoolDim &dim : pool.dims)
+      if (dim.position)
+        kinds[dim.position] = Kind::Position;
+    for (Value next : pool.nextAccumulators)
+      if (classify(next) == Kind::Position)
+        found.insert(next);
+  }
+
+  SetVector<Value> found;
+  /// Whether the rest asks which of a window's taps it has.
+  bool usesTapNumber = false;
+
+private:
+  /// What a value depends on. Each kind may also depend on those before it.
+  enum class Kind { Unpooled, Position, Window };
+
+  Kind classify(Value value);
+  Kind classifyLeaf(Value value);
+
+  const Pool &pool;
+  Block *guarded;
+  DenseMap<Value, Kind> kinds;
+};
+} // namespace
+
+PositionValueFinder::Kind PositionValueFinder::classifyLeaf(Value value) {
+  Dependences dependences = getDependences(pool.reduction, value);
+  bool isOwn = dependences.onAccumulator;
+  for (const PoolDim &dim : pool.dims) {
+    if (!dim.isPooled())
+      continue;
+    usesTapNumber |= dependences.loops[*dim.tapLoop];
+    isOwn |=
+        dependences.loops[*dim.tapLoop] || dependences.loops[*dim.outputLoop];
+  }
+  return isOwn ? Kind::Window : Kind::Unpooled;
+}
+
+PositionValueFinder::Kind PositionValueFinder::classify(Value value) {
+  if (auto known = kinds.find(value); known != kinds.end())
+    return known->second;
+  Operation *op = value.getDefiningOp();
+  if (!op || op->getBlock() != guarded || isa<linalg::IndexOp>(op))
+    return kinds[value] = classifyLeaf(value);
+
+  SetVector<Value> operands(llvm::from_range, op->getOperands());
+  getUsedValuesDefinedAbove(op->getRegions(), operands);
+  // A branch may hold indices of its own.
+  Kind kind = op->getNumRegions() == 0 ? Kind::Unpooled : Kind::Window;
+  usesTapNumber |= op->getNumRegions() != 0;
+  for (Value operand : operands)
+    kind = std::max(kind, classify(operand));
+  for (Value operand : operands)
+    if (kind == Kind::Window && classify(operand) == Kind::Position)
+      found.insert(operand);
+  return kinds[value] = kind;
 }
 
 llvm::Error pooling::matchTableWindows(Pool &pool) {
@@ -142,6 +210,11 @@ llvm::Error pooling::matchTableWindows(Pool &pool) {
     pool.tap = extract.getResult();
     pool.nextAccumulators = guard.thenYield().getOperands();
     pool.hasTables = true;
+    PositionValueFinder finder(pool, guard.thenBlock());
+    pool.positionValues = finder.found.takeVector();
+    for (PoolDim &dim : pool.dims)
+      if (dim.position && !finder.usesTapNumber)
+        dim.inverse = matchInverseWindows(op, dim);
     return llvm::Error::success();
   }
   return createStringError("it reads no tensor at start + tap");

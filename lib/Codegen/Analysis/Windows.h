@@ -16,6 +16,10 @@ namespace mlir::pooling {
 llvm::Error matchSlidingWindows(Pool &pool);
 llvm::Error matchTableWindows(Pool &pool);
 
+/// Recognises the tables of `dim`, a dimension of the reduction `op`.
+std::optional<InverseWindows> matchInverseWindows(linalg::GenericOp op,
+                                                  const PoolDim &dim);
+
 } // namespace mlir::pooling
 
 #endif // POOLING_LIB_CODEGEN_ANALYSIS_WINDOWS_H

@@ -28,9 +28,10 @@ void PoolingCodegenDialect::initialize() {
       >();
 }
 
-ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank) {
-  return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1),
-             /*lanes=*/1, LaneUse::Outputs, /*unroll=*/0, /*task=*/{},
+ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank,
+                                     int64_t lanes, LaneUse use) {
+  return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1), lanes, use,
+             /*unroll=*/0, /*task=*/{},
              /*prefetch=*/0, /*defer_nan=*/false,
              /*block=*/0, /*split=*/1, /*split_stride=*/1, /*box=*/{},
              /*copy_planes=*/false, /*two_passes=*/false);
@@ -43,7 +44,6 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    bool deferNaN, int64_t block, int64_t split,
                                    int64_t splitStride, ArrayRef<int64_t> box,
                                    bool copyPlanes, bool twoPasses) {
-
   for (auto [name, value] : {std::pair{"lanes", lanes},
                              {"split", split},
                              {"split_stride", splitStride}})
@@ -69,14 +69,14 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
       return emitError() << "'" << name << "' must lie in [0, 2^31), but is "
                          << value;
 
-  if (box.empty() == (copyPlanes || twoPasses))
+  bool isStaged = copyPlanes || twoPasses;
+  if (box.empty() ? isStaged : !isStaged && processor == Processor::Cuda)
     return emitError() << "'box' goes with 'copy_planes' or 'two_passes'";
 
   if (processor == Processor::Cpu) {
-    if (block != 0 || split != 1 || splitStride != 1 || !box.empty())
-      return emitError()
-             << "'block', 'split', 'split_stride' and 'box' are for cuda";
-
+    if (block != 0 || split != 1 || splitStride != 1 || copyPlanes)
+      return emitError() << "'block', 'split', 'split_stride' and "
+                            "'copy_planes' are for cuda";
     return success();
   }
   if (!task.empty() || prefetch != 0 || deferNaN)

@@ -4,38 +4,29 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "CpuSchedule.h"
+
 #include "TileWork.h"
 
-#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+#include "pooling/Codegen/Analysis/Box.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Windows that are folded tap by tap are unrolled up to this size.
-constexpr int64_t kMaxSequentialTaps = 32;
-/// Separable ones share work only where they are unrolled, so they go further
-/// if enough of them overlap.
+/// Large separable windows are unrolled if this many lie over an input.
 constexpr double kMinOverlap = 3;
-constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 128;
 /// The most pixels of a window from which a tile should take one cache line
 /// each.
 constexpr double kMaxScatteredTaps = 16;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
-/// The operations in a tile at which its size, by spilling registers and
-/// missing the decoded-instruction cache, doubles its cost.
-constexpr double kLargeTile = 1500;
-/// Up to this size, only the time to compile it counts against a tile.
-constexpr double kSmallTile = 200;
-/// Bounds the time to compile a pool to about a second.
-constexpr double kMaxCodeSize = 6000;
-/// The cost of going from one tile to the next, in vector operations.
-constexpr double kTileOverhead = 4;
-/// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
-constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
-constexpr double kLastCacheBytes = 1 << 24;
+/// A tile of pixels that share vectors takes about this many along a row.
+constexpr int64_t kPixelVectors = 6, kMaxPixelTaps = 64;
+constexpr int64_t kHalfVectorBytes = 16;
+/// The most planes that share the guards of a dynamic tile.
+constexpr int64_t kPlanesPerBox = 16;
 /// A prefetch must reach a few misses ahead.
-constexpr int64_t kPrefetchBytes = 4096;
+constexpr int64_t kPrefetchBytes = 4096, kMaxPrefetchElements = 1 << 20;
 /// Waking a thread takes about as long as this many vector operations.
 constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
@@ -48,16 +39,41 @@ static int64_t getNativeLanes(const Pool &pool, CpuTraits cpu) {
   for (Value value :
        llvm::concat<const Value>(pool.nextAccumulators, ArrayRef(pool.tap))) {
     Type type = value.getType();
-    int64_t own = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+    int64_t own = getBitWidth(type);
     // Narrow floats are computed in f32.
     bits = std::max({bits, own, isa<FloatType>(type) ? int64_t{32} : 0});
   }
   return std::max<int64_t>(cpu.vectorBits / bits, 1);
 }
 
-static int64_t fitLanes(int64_t lanes, const Index &size) {
-  int64_t limit = std::max<int64_t>(size.getConstant().value_or(lanes), 1);
-  return llvm::bit_floor<uint64_t>(std::min(lanes, limit));
+/// Returns the lanes for outputs along a dimension that may be too short for
+/// `lanes`: it then shares a vector with its neighbours, or leaves some idle.
+static int64_t fitLanes(const Draft &draft, int64_t lanes) {
+  const Pool &pool = *draft.pool;
+  int64_t size = std::max<int64_t>(
+      draft.getWindow(draft.innermost).outputSize.getConstant().value_or(lanes),
+      1);
+  if (size >= lanes)
+    return lanes;
+
+  auto filled = static_cast<int64_t>(llvm::bit_floor<uint64_t>(size));
+  RowLayout row = getRowLayout(pool, lanes);
+  if (row.pixelSize > 1) {
+    const WindowAxis &pixels = draft.getWindow(row.dim);
+    // AVX2 moves narrow elements only within each half of a register.
+    if (pixels.stride > 1 && !hasCheapMasks(pool.getStoredType(), lanes))
+      lanes = std::min(lanes, kHalfVectorBytes / draft.getTapBytes());
+    lanes = std::min<int64_t>(
+        lanes, llvm::bit_floor<uint64_t>(
+                   std::min(estimate(pixels.outputSize), lanes) * size));
+    bool canUnroll = estimate(pixels.kernel) <= kMaxPixelTaps &&
+                     pixels.kernel.getConstant() &&
+                     (pool.combiner || draft.countTaps() <= kMaxSequentialTaps);
+    return canUnroll ? std::max(lanes, filled) : filled;
+  }
+  return filled < size && hasCheapMasks(pool.getStoredType(), 2 * filled)
+             ? 2 * filled
+             : filled;
 }
 
 /// Whether a row's windows are so far apart, or so few, that shuffling their
@@ -104,95 +120,10 @@ static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
       });
 }
 
-static double estimateInputBytes(const Draft &draft) {
-  auto bytes = static_cast<double>(draft.getTapBytes());
-  for (const PoolDim &dim : draft.pool->dims)
-    bytes *= static_cast<double>(estimate(dim.window.inputSize));
-  return bytes;
-}
-
-static bool isCached(const Draft &draft) {
-  return estimateInputBytes(draft) <= kCachedBytes;
-}
-
-/// Returns how much a tile is slowed by reading memory out of order. Only small
-/// windows can afford to care.
-static double estimateScatter(const Draft &draft, const TileWork &work) {
-  if (isCached(draft) || draft.countTaps() > kMaxSequentialTaps)
-    return 1;
-  // Prefetchers follow a few rows, and only if each is read from end to end.
-  unsigned last = draft.pool->getLastPooledDim();
-  if (last == draft.innermost)
-    return 1 + work.rows *
-                   (estimateInputBytes(draft) > kLastCacheBytes ? 0.02 : 0.008);
-  // Rows of pixels often share a set of the cache, which holds eight.
-  return (1 + 0.02 * work.rows * static_cast<double>(draft.tile[last])) *
-         (work.rows > 8 ? 1.1 : 1);
-}
-
-static bool hasPartialTile(const Draft &draft, unsigned dim) {
-  return draft.getWindow(dim).outputSize.getConstant().value_or(1) %
-             draft.tile[dim] !=
-         0;
-}
-
-/// Returns how often the code of a tile is repeated, for borders and tails.
-static double countVersions(const Draft &draft) {
-  bool hasBorder = false;
-  for (auto [index, dim] : llvm::enumerate(draft.pool->dims))
-    hasBorder |= index != draft.innermost &&
-                 (hasPartialTile(draft, index) ||
-                  (draft.getNumTiles(index) > 2 &&
-                   !(dim.window.low.is(0) && dim.window.high.is(0))));
-  const PoolDim &row = draft.pool->dims[draft.innermost];
-  std::optional<int64_t> outputs = row.window.outputSize.getConstant();
-  double pieces = 1;
-  if (!outputs || (row.isPooled() && draft.getNumTiles(draft.innermost) > 2))
-    pieces = 3;
-  else if (hasPartialTile(draft, draft.innermost) && !row.isPooled())
-    pieces = 2;
-  return hasBorder ? 2 * pieces : pieces;
-}
-
-/// Returns the time for each vector of outputs, in vector operations.
-static double estimateTime(const Draft &draft) {
-  TileWork work(draft);
-  // Loads come two to an operation, unless each has to be converted.
-  const Combiner &combiner = *draft.pool->combiner;
-  double loadCost = 0.5 + work.guardedShare;
-  if (draft.defersNaN)
-    loadCost += 0.5;
-  if (combiner.hasIntegerKeys())
-    loadCost += 2;
-  else if (combiner.term != draft.pool->tap)
-    loadCost += 1;
-  double compute =
-      (work.loads * loadCost + work.folds + work.outputs + kTileOverhead) /
-      work.outputs * work.overrun;
-
-  // Computing and moving memory overlap, though not fully.
-  double memory =
-      work.streamed / work.outputs * (isCached(draft) ? 1 : kStreamCost);
-  double size = work.unrolledLoads * (1 + work.folds / work.loads);
-  if ((size + work.unrolledLoads * 2 * loadCost) * countVersions(draft) >
-      kMaxCodeSize)
-    return HUGE_VAL;
-  return (std::max(compute, memory) + std::min(compute, memory) / 4) *
-         (1 + std::max(size - kSmallTile, size / 8) / kLargeTile) *
-         estimateScatter(draft, work);
-}
-
 static void unrollSeparable(Draft &draft) {
   const PoolDim &inner = draft.pool->dims[draft.innermost];
-  if (draft.getOverlap() > kMinOverlap) {
-    // A static row takes the fewest instructions for its taps: it folds them by
-    // doubling, and has no scalar border that spells them out.
-    bool hasStaticRow =
-        inner.isPooled() && inner.window.inputSize.getConstant();
-    return draft.unrollUpTo(hasStaticRow ? 4 * kMaxSeparableTaps
-                                         : kMaxSeparableTaps,
-                            kMaxTapsPerDim);
-  }
+  if (draft.getOverlap() > kMinOverlap)
+    return draft.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
   // With little to share, loops that read long runs of channels stream best.
   if (inner.isPooled() || draft.countTaps() <= kMaxScatteredTaps ||
       draft.getNumTiles(draft.innermost) < 4)
@@ -200,7 +131,7 @@ static void unrollSeparable(Draft &draft) {
 }
 
 static void chooseSeparableTile(Draft &draft) {
-  auto getCost = [&] { return estimateTime(draft); };
+  auto getCost = [&] { return estimateCpuTime(draft); };
   draft.searchTile(getUnrolledPooledDims(draft), getCost);
   // A tile of one large window shares nothing. With a loop, a longer one fits.
   while (draft.unroll > 1 && draft.countTaps() > kMaxSequentialTaps &&
@@ -211,14 +142,33 @@ static void chooseSeparableTile(Draft &draft) {
   }
 }
 
-static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
+/// Tiles pixels that share vectors. Their windows are small, or else have two
+/// passes.
+static void tilePixels(Draft &draft) {
+  RowLayout row = draft.getRow();
+  draft.unrollUpTo(2 * kMaxPixelTaps, kMaxPixelTaps);
+  int64_t vectors = draft.pool->combiner ? kPixelVectors : 2;
+  draft.setEvenTile(row.dim, vectors * draft.lanes / row.pixelSize);
+  if (row.dim > 0 && draft.pool->combiner && !draft.hasTapLoops()) {
+    const WindowAxis &rows = draft.getWindow(row.dim - 1);
+    if (estimate(rows.kernel) > rows.stride)
+      draft.setEvenTile(row.dim - 1, 2);
+  }
+}
+
+static bool canDeferNaN(const Draft &draft) {
+  auto canDefer = [&](const Pool &pass) {
+    return canDeferNaN(pass, draft.unroll,
+                       findLongDim(pass, draft.getAttr(Processor::Cpu)));
+  };
+  Passes passes(*draft.pool);
+  return draft.hasTwoPasses ? canDefer(passes.rows) && canDefer(passes.columns)
+                            : canDefer(*draft.pool);
+}
+
+static void tileSmallWindows(Draft &draft, CpuTraits cpu) {
   const Pool &pool = *draft.pool;
   const PoolDim &inner = pool.dims[draft.innermost];
-  draft.lanes = fitLanes(lanes, inner.window.outputSize);
-  if (!pool.hasTables)
-    draft.lanes = fitLanes(draft.lanes, inner.window.inputSize);
-  draft.tile[draft.innermost] = draft.lanes;
-
   bool isGlobal = llvm::all_of(pool.dims, [](const PoolDim &dim) {
     return !dim.isPooled() || dim.isWhole;
   });
@@ -260,38 +210,76 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   }
 }
 
+static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
+  draft.tile[draft.innermost] = draft.lanes = fitLanes(draft, lanes);
+  if (!tryLongWindows(draft) && !tryTwoCpuPasses(draft) &&
+      !tryRepeatingTables(draft)) {
+    if (draft.getRow().pixelSize == 1)
+      return tileSmallWindows(draft, cpu);
+    tilePixels(draft);
+  }
+  draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(draft);
+}
+
+/// The guards of a dynamic tile can cost more than its folds.
+static void shareGuards(Draft &draft) {
+  std::optional<unsigned> dim = findPlaneDim(*draft.pool);
+  const PoolDim &row = draft.pool->dims[draft.getRow().dim];
+  if (!dim || draft.hasTwoPasses || draft.tile[*dim] > 1 || !row.isPooled() ||
+      row.window.outputSize.getConstant() || draft.getNumTiles(*dim) == 1)
+    return;
+  draft.box.assign(draft.tile.size(), 1);
+  draft.box[*dim] = kPlanesPerBox;
+}
+
 /// A tile that reads several rows side by side confuses hardware prefetchers.
 static void choosePrefetch(Draft &draft) {
   const Pool &pool = *draft.pool;
   if (pool.hasTables || draft.laneUse == LaneUse::Taps ||
       !pool.dims[draft.innermost].isPooled() || isCached(draft) ||
-      draft.innermost == 0)
+      draft.innermost == 0 || draft.hasTwoPasses)
     return;
   unsigned outer = draft.innermost - 1;
   Index nextTile = Index(estimate(draft.getWindow(draft.innermost).inputSize)) *
                    draft.tile[outer] * draft.getWindow(outer).stride;
   if (!draft.getWindow(outer).kernel.is(1) &&
-      static_cast<double>(estimate(nextTile)) < kCachedBytes)
+      estimate(nextTile) < kMaxPrefetchElements)
     draft.prefetch =
         std::max(estimate(nextTile), kPrefetchBytes / draft.getTapBytes());
 }
 
+/// Returns the vector operations in a tile, or in a box of two passes.
+static double estimateTaskUnit(const Draft &draft) {
+  if (draft.hasTwoPasses || draft.getRow().pixelSize > 1) {
+    double vectors = 1.0 / static_cast<double>(draft.lanes);
+    for (auto [dim, size] : llvm::enumerate(draft.tile))
+      vectors *= static_cast<double>(
+          std::min(size * (draft.hasTwoPasses ? draft.box[dim] : 1),
+                   estimate(draft.getWindow(dim).outputSize)));
+    return vectors * (2 + 4 * std::sqrt(draft.countTaps()));
+  }
+  TileWork work(draft);
+  return (work.loads + work.folds + work.outputs) /
+         static_cast<double>(draft.laneUse == LaneUse::Taps ? draft.lanes : 1);
+}
+
 /// Makes each task a run of memory with enough work to hide its own cost.
 static void chooseTasks(Draft &draft) {
-  TileWork tileWork(draft);
-  double work = tileWork.loads + tileWork.folds + tileWork.outputs;
-  if (draft.laneUse == LaneUse::Taps)
-    work /= draft.lanes;
+  double work = estimateTaskUnit(draft);
   bool isStatic = llvm::all_of(draft.pool->dims, [](const PoolDim &dim) {
     return dim.window.outputSize.getConstant() &&
            dim.window.kernel.getConstant();
   });
-  if (isStatic && work * draft.countTiles() < kMinParallelWork)
+  // Tasks count boxes.
+  Draft boxes = draft;
+  for (auto [dim, count] : llvm::enumerate(draft.box))
+    boxes.tile[dim] *= count;
+  if (isStatic && work * boxes.countTiles() < kMinParallelWork)
     return;
 
   draft.task.resize(draft.tile.size());
   for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(draft.tile.size()))) {
-    int64_t numTiles = draft.getNumTiles(dim);
+    int64_t numTiles = boxes.getNumTiles(dim);
     auto wanted = static_cast<int64_t>(std::ceil(kTaskWork / work));
     bool isKnown = draft.getWindow(dim).outputSize.getConstant().has_value();
     if (wanted < numTiles || !isKnown)
@@ -309,6 +297,7 @@ ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, CpuTraits cpu) {
     addAccumulators(draft, 4);
   } else {
     vectorizeOutputs(draft, lanes, cpu);
+    shareGuards(draft);
   }
 
   choosePrefetch(draft);

@@ -6,7 +6,7 @@
 
 #include "Draft.h"
 
-#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+#include <numeric>
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -32,8 +32,7 @@ int64_t Draft::getNumTiles(unsigned dim) const {
 }
 
 int64_t Draft::getTapBytes() const {
-  Type type = pool->getStoredType();
-  return type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8;
+  return getBitWidth(pool->getStoredType()) / 8;
 }
 
 double Draft::countTiles() const {
@@ -83,13 +82,25 @@ void Draft::unrollUpTo(int64_t maxTaps, int64_t maxTapsPerDim) {
   }
 }
 
-SmallVector<unsigned> Draft::getFoldOrder() const {
-  SmallVector<unsigned> order = orderFolds(tile);
-  if (lanes > 1 && laneUse == LaneUse::Outputs) {
-    llvm::erase(order, innermost);
-    order.push_back(innermost);
+void Draft::setEvenTile(unsigned dim, int64_t size) {
+  RowLayout row = getRow();
+  int64_t step = dim == row.dim ? lanes / std::gcd(lanes, row.pixelSize) : 1;
+  // Pixels that end with a vector only rarely are not worth waiting for.
+  if (row.pixelSize > 1 && step > size)
+    step = llvm::divideCeilSigned(lanes, row.pixelSize);
+  int64_t count =
+      std::clamp<int64_t>(size / step, 1, kMaxScheduleFactor / step);
+  if (std::optional<int64_t> outputs = getWindow(dim).outputSize.getConstant();
+      outputs > 0) {
+    int64_t steps = llvm::divideCeilSigned(*outputs, step);
+    count = llvm::divideCeilSigned(steps, llvm::divideCeilSigned(steps, count));
   }
-  return order;
+  tile[dim] = count * step;
+}
+
+SmallVector<unsigned> Draft::getFoldOrder() const {
+  bool hasRow = lanes > 1 && laneUse == LaneUse::Outputs;
+  return orderFolds(tile, hasRow ? std::optional(innermost) : std::nullopt);
 }
 
 void Draft::searchTile(ArrayRef<unsigned> dims,

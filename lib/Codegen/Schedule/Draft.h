@@ -7,8 +7,7 @@
 #ifndef POOLING_LIB_CODEGEN_SCHEDULE_DRAFT_H
 #define POOLING_LIB_CODEGEN_SCHEDULE_DRAFT_H
 
-#include "pooling/Codegen/Analysis/Pool.h"
-#include "pooling/Codegen/Dialect/Codegen.h"
+#include "pooling/Codegen/Analysis/ScheduleCheck.h"
 
 namespace mlir::pooling {
 
@@ -25,6 +24,9 @@ struct Draft {
 
   const WindowAxis &getWindow(unsigned dim) const {
     return pool->dims[dim].window;
+  }
+  RowLayout getRow() const {
+    return getRowLayout(*pool, laneUse == LaneUse::Outputs ? lanes : 1);
   }
   int64_t getNumTiles(unsigned dim) const;
   int64_t getTapBytes() const;
@@ -44,6 +46,9 @@ struct Draft {
   /// Unrolls dimensions from the inside out, up to `maxTaps` in all and
   /// `maxTapsPerDim` along each.
   void unrollUpTo(int64_t maxTaps, int64_t maxTapsPerDim);
+  /// Sets the tile along `dim` to at most about `size`, in whole vectors, and
+  /// no larger than it takes to need as few tiles.
+  void setEvenTile(unsigned dim, int64_t size);
   /// The dimensions in the order in which a tile's windows are folded.
   SmallVector<unsigned> getFoldOrder() const;
   /// Sets the tile along `dims` to what minimises `getCost`.

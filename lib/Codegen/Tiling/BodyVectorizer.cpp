@@ -16,12 +16,20 @@ using namespace mlir::pooling;
 
 static bool isVector(Value value) { return isa<VectorType>(value.getType()); }
 
-Value BodyVectorizer::countFrom(const Index &first) const {
-  Value base = broadcastToLanes(b, first.getValue(b), lanes);
-  Value steps = arith::ConstantOp::create(
-      b, DenseIntElementsAttr::get(cast<VectorType>(base.getType()),
-                                   llvm::to_vector(llvm::seq(lanes))));
-  return b.createOrFold<arith::AddIOp>(base, steps);
+Value BodyVectorizer::getSteps(const Coordinate &coordinate) const {
+  if (coordinate.perLane)
+    return coordinate.perLane;
+  return arith::ConstantOp::create(
+      b, DenseIntElementsAttr::get(VectorType::get(lanes, b.getIndexType()),
+                                   ArrayRef(coordinate.steps)));
+}
+
+Value BodyVectorizer::materialize(const Coordinate &coordinate) const {
+  Value first = coordinate.first.getValue(b);
+  if (coordinate.isUniform())
+    return first;
+  Value base = broadcastToLanes(b, first, lanes);
+  return b.createOrFold<arith::AddIOp>(base, getSteps(coordinate));
 }
 
 Value BodyVectorizer::compute(Value inBody) {
@@ -30,12 +38,10 @@ Value BodyVectorizer::compute(Value inBody) {
   if (!op.getRegion().isAncestor(inBody.getParentRegion()))
     return inBody;
 
-  if (auto argument = dyn_cast<BlockArgument>(inBody)) {
+  if (indices.contains(inBody) || inBody.getDefiningOp<linalg::IndexOp>()) {
+    bind(inBody, materialize(getCoordinate(inBody)));
+  } else if (auto argument = dyn_cast<BlockArgument>(inBody)) {
     bind(inBody, computeArgument(argument));
-  } else if (auto index = inBody.getDefiningOp<linalg::IndexOp>()) {
-    const Index &first = loopIndices[index.getDim()];
-    bind(inBody,
-         index.getDim() == laneLoop ? countFrom(first) : first.getValue(b));
   } else if (auto extract = inBody.getDefiningOp<tensor::ExtractOp>()) {
     SmallVector<Coordinate> position;
     for (Value coordinate : extract.getIndices())
@@ -49,33 +55,27 @@ Value BodyVectorizer::compute(Value inBody) {
   return values.at(inBody);
 }
 
-BodyVectorizer::Coordinate
-BodyVectorizer::getLoopCoordinate(unsigned loop) const {
-  return {loopIndices[loop], /*isConsecutive=*/loop == laneLoop};
-}
-
-BodyVectorizer::Coordinate BodyVectorizer::getCoordinate(Value inBody) {
-  if (auto index = inBody.getDefiningOp<linalg::IndexOp>();
-      index && index->getParentOfType<linalg::GenericOp>() == op)
-    return getLoopCoordinate(index.getDim());
-  if (auto sum = inBody.getDefiningOp<arith::AddIOp>()) {
+Coordinate BodyVectorizer::getCoordinate(Value inBody) {
+  if (auto known = indices.find(inBody); known != indices.end())
+    return known->second;
+  bool isInBody = op.getRegion().isAncestor(inBody.getParentRegion());
+  if (auto index = inBody.getDefiningOp<linalg::IndexOp>(); index && isInBody)
+    return loops[index.getDim()];
+  if (auto sum = inBody.getDefiningOp<arith::AddIOp>();
+      sum && !values.contains(inBody)) {
     Coordinate lhs = getCoordinate(sum.getLhs());
     Coordinate rhs = getCoordinate(sum.getRhs());
-    if (!lhs.perLane && !rhs.perLane &&
-        !(lhs.isConsecutive && rhs.isConsecutive))
-      return {lhs.first + rhs.first, lhs.isConsecutive || rhs.isConsecutive};
+    if (lhs.isUniform())
+      std::swap(lhs, rhs);
+    if (rhs.isUniform())
+      return {lhs.first + rhs.first, lhs.steps, lhs.perLane};
   }
   Value value = compute(inBody);
-  return isVector(value) ? Coordinate{0, false, value}
+  if (DenseIntElementsAttr steps; matchPattern(value, m_Constant(&steps)))
+    return {0, llvm::to_vector<0>(
+                   llvm::map_range(steps, std::mem_fn(&APInt::getSExtValue)))};
+  return isVector(value) ? Coordinate{0, {}, value}
                          : Coordinate{Index(b, value)};
-}
-
-/// Returns the lanes of `vector`, or nothing if it is not constant.
-static SmallVector<int64_t> getConstantLanes(Value vector) {
-  DenseIntElementsAttr lanes;
-  if (!matchPattern(vector, m_Constant(&lanes)))
-    return {};
-  return llvm::map_to_vector(lanes, std::mem_fn(&APInt::getSExtValue));
 }
 
 /// Returns the entries of `table` at `first` plus each of `offsets`.
@@ -93,6 +93,48 @@ static Value readConstant(ImplicitLocOpBuilder &b, DenseElementsAttr table,
   return arith::ConstantOp::create(b, DenseElementsAttr::get(type, entries));
 }
 
+/// Reads lanes that are constants apart without a gather, or returns null.
+Value BodyVectorizer::readNear(Value tensor, const Index &first,
+                               ArrayRef<Coordinate> position) {
+  const Buffer &buffer = kernel.getInput(tensor);
+  // Only a lane that is masked off may lie outside, so it can be moved in.
+  SmallVector<int64_t> steps(lanes), movedIn(lanes);
+  bool areInside = true, isAligned = true;
+  for (unsigned dim : llvm::seq<unsigned>(position.size())) {
+    const Coordinate &coordinate = position[dim];
+    if (coordinate.isUniform())
+      continue;
+    std::optional<int64_t> stride = buffer.getStride(dim).getConstant();
+    std::optional<int64_t> size = buffer.getSize(dim).getConstant();
+    std::optional<int64_t> origin = coordinate.first.getConstant();
+    if (coordinate.perLane || !stride || size == 0)
+      return {};
+    areInside &= size && origin;
+    isAligned &= size && *size % lanes == 0 &&
+                 llvm::any_of(loops, [&](const Coordinate &loop) {
+                   return loop.steps == coordinate.steps &&
+                          (loop.first - coordinate.first).is(0);
+                 });
+    for (auto [lane, step] : llvm::enumerate(coordinate.steps)) {
+      steps[lane] += step * *stride;
+      if (areInside)
+        movedIn[lane] +=
+            std::clamp(step, -*origin, *size - 1 - *origin) * *stride;
+    }
+  }
+
+  if (DenseElementsAttr table;
+      first.getConstant() && matchPattern(tensor, m_Constant(&table)))
+    return readConstant(b, table, first.getStatic(), steps);
+  bool isCuda = kernel.schedule.isCuda();
+  if (llvm::equal(steps, llvm::seq(steps[0], steps[0] + lanes)) &&
+      (!isCuda || isAligned))
+    return buffer.load(first + steps[0], lanes, mask);
+  if (isCuda || (mask.perLane && !areInside))
+    return {};
+  return buffer.gatherNear(first, mask.perLane ? movedIn : steps, mask);
+}
+
 Value BodyVectorizer::read(Value tensor, ArrayRef<Coordinate> position) {
   DenseElementsAttr table;
   if (matchPattern(tensor, m_Constant(&table)) && table.empty())
@@ -103,43 +145,22 @@ Value BodyVectorizer::read(Value tensor, ArrayRef<Coordinate> position) {
   const Buffer &buffer = kernel.getInput(tensor);
   Index first = buffer.getOffset(llvm::map_to_vector(
       position, [](const Coordinate &coordinate) { return coordinate.first; }));
-  SmallVector<unsigned> varying = llvm::filter_to_vector(
-      llvm::seq<unsigned>(position.size()), [&](unsigned dim) {
-        return position[dim].isConsecutive || position[dim].perLane;
-      });
-  if (varying.empty())
+  if (llvm::all_of(position, std::mem_fn(&Coordinate::isUniform)))
     return table && first.getConstant()
                ? readConstant(b, table, first.getStatic(), {0})
                : buffer.load(first, /*lanes=*/1, mask);
-
-  const Coordinate &inner = position[varying.front()];
-  if (varying.size() == 1 && varying.front() + 1 == position.size()) {
-    SmallVector<int64_t> columns =
-        getConstantLanes(inner.perLane ? inner.perLane : countFrom(0));
-    if (!columns.empty() && table && first.getConstant())
-      return readConstant(b, table, first.getStatic(), columns);
-
-    if (!columns.empty() && inner.perLane && !kernel.schedule.isCuda() &&
-        buffer.getSize(varying.front()).getStatic() > 0)
-      return buffer.gatherFromRow(first, columns, mask);
-  }
-
-  auto isAligned = [&](const Index &size) {
-    return size.getConstant() && size.getStatic() % lanes == 0 &&
-           (inner.first - loopIndices[*laneLoop]).is(0);
-  };
-  if (varying.size() == 1 && inner.isConsecutive &&
-      buffer.getStride(varying.front()).is(1) &&
-      (!kernel.schedule.isCuda() || isAligned(buffer.getSize(varying.front()))))
-    return buffer.load(first, lanes, mask);
+  if (Value near = readNear(tensor, first, position))
+    return near;
 
   Value offsets = broadcastToLanes(b, first.getValue(b), lanes);
-  for (unsigned dim : varying) {
-    Value steps = position[dim].perLane ? position[dim].perLane : countFrom(0);
+  for (auto [dim, coordinate] : llvm::enumerate(position)) {
+    if (coordinate.isUniform())
+      continue;
     Value stride =
         broadcastToLanes(b, buffer.getStride(dim).getValue(b), lanes);
     offsets = arith::AddIOp::create(
-        b, offsets, b.createOrFold<arith::MulIOp>(steps, stride));
+        b, offsets,
+        b.createOrFold<arith::MulIOp>(getSteps(coordinate), stride));
   }
   return buffer.gather(offsets, mask);
 }
@@ -151,20 +172,16 @@ Value BodyVectorizer::computeArgument(BlockArgument argument) {
   SmallVector<Coordinate> position;
   for (AffineExpr expr : op.getMatchingIndexingMap(operand).getResults()) {
     auto loop = dyn_cast<AffineDimExpr>(expr);
-    position.push_back(loop ? getLoopCoordinate(loop.getPosition())
-                            : Coordinate{0});
+    position.push_back(loop ? loops[loop.getPosition()] : Coordinate());
   }
   return read(operand->get(), position);
 }
 
 void BodyVectorizer::computeBranch(scf::IfOp branch) {
   Value condition = compute(branch.getCondition());
-  Value yes = arith::ConstantOp::create(b, b.getBoolAttr(true));
-  if (isVector(condition))
-    yes = broadcastToLanes(b, yes, lanes);
   BodyVectorizer thenSide = *this, elseSide = *this;
   thenSide.mask = mask.narrow(b, condition);
-  elseSide.mask = mask.narrow(b, arith::XOrIOp::create(b, condition, yes));
+  elseSide.mask = mask.narrow(b, buildNot(b, condition));
   for (auto [result, thenValue, elseValue] :
        llvm::zip_equal(branch.getResults(), branch.thenYield().getOperands(),
                        branch.elseYield().getOperands())) {

@@ -9,38 +9,19 @@
 #include "Loops.h"
 #include "Shuffle.h"
 
+#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
 
-Type pooling::getLanesType(Type element, int64_t lanes) {
-  return lanes == 1 ? element : VectorType::get(lanes, element);
-}
-
-Value pooling::broadcastToLanes(ImplicitLocOpBuilder &b, Value value,
-                                int64_t lanes) {
-  if (lanes == 1 || isa<VectorType>(value.getType()))
-    return value;
-  return b.createOrFold<vector::BroadcastOp>(
-      getLanesType(value.getType(), lanes), value);
-}
-
-Mask Mask::narrow(ImplicitLocOpBuilder &b, Value condition) const {
-  if (condition && isa<VectorType>(condition.getType()))
-    return {uniform, buildAnd(b, perLane, condition)};
-  return {buildAnd(b, uniform, condition), perLane};
-}
-
-Value Mask::select(ImplicitLocOpBuilder &b, Value inside, Value outside) const {
-  for (Value condition : {perLane, uniform})
-    if (condition)
-      inside = arith::SelectOp::create(b, condition, inside, outside);
-  return inside;
-}
+constexpr int64_t kMaskedStoreBits = 512;
 
 static Value flatten(ImplicitLocOpBuilder &b, Value memref) {
   int64_t rank = cast<MemRefType>(memref.getType()).getRank();
@@ -88,6 +69,11 @@ Index Buffer::getOffset(ArrayRef<Index> position) const {
   return offset;
 }
 
+Index Buffer::getLaneOffset(ArrayRef<Coordinate> position) const {
+  return getOffset(
+      llvm::map_to_vector(position, std::mem_fn(&Coordinate::getFirstLane)));
+}
+
 /// Returns `mask` as one condition for each lane of `type`.
 static Value getLaneConditions(ImplicitLocOpBuilder &b, Mask mask,
                                VectorType type) {
@@ -97,10 +83,36 @@ static Value getLaneConditions(ImplicitLocOpBuilder &b, Mask mask,
                   mask.perLane);
 }
 
+/// Loads the lanes that lie in the buffer. All do, except at its very ends.
+Value Buffer::loadClipped(const Index &offset, VectorType type) const {
+  int64_t lanes = type.getNumElements();
+  Value fits = buildAnd(b, buildIsLess(b, -1, offset),
+                        buildIsLess(b, offset + lanes - 1, numElements));
+  if (!fits)
+    return load(offset, lanes);
+  auto branch = scf::IfOp::create(b, type, fits, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(b, load(offset, lanes));
+  b.setInsertionPointToStart(branch.elseBlock());
+  Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
+  scf::YieldOp::create(
+      b, buildLoop(b, {0, 0 - offset}, {lanes, numElements - offset},
+                   /*step=*/1, zero, [&](const Index &lane, ValueRange vector) {
+                     Value element = load(offset + lane, /*lanes=*/1);
+                     return SmallVector<Value>{vector::InsertOp::create(
+                         b, element, vector[0], lane.getFoldResult(b))};
+                   }));
+  return branch.getResult(0);
+}
+
 Value Buffer::load(const Index &offset, int64_t lanes, Mask mask) const {
   Type type = getLanesType(getElementType(), lanes);
   auto vectorType = dyn_cast<VectorType>(type);
   if (vectorType && mask.perLane) {
+    if (!hasCheapMasks(getElementType(), lanes) &&
+        !matchPattern(mask.perLane, m_Constant()))
+      return loadClipped(offset, vectorType);
     Value conditions = getLaneConditions(b, mask, vectorType);
     Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
     return vector::MaskedLoadOp::create(b, vectorType, flat, offset.getValue(b),
@@ -133,24 +145,23 @@ Value Buffer::gather(Value offsets, Mask mask) const {
                                   conditions, zero);
 }
 
-Value Buffer::gatherFromRow(const Index &offset, ArrayRef<int64_t> columns,
-                            Mask mask) const {
-  auto lanes = static_cast<int64_t>(columns.size());
-  int64_t rowSize = sizes.back().getStatic();
-  int64_t width = llvm::bit_floor<uint64_t>(std::min(lanes, rowSize));
-  // Any mask may be what keeps the row itself in bounds.
-  Mask rowMask{mask.uniform ? mask.uniform : mask.perLane, /*perLane=*/{}};
+Value Buffer::gatherNear(const Index &offset, ArrayRef<int64_t> steps,
+                         Mask mask) const {
+  int64_t first = *llvm::min_element(steps),
+          end = *llvm::max_element(steps) + 1;
+  auto width = static_cast<int64_t>(
+      llvm::bit_floor(std::min<uint64_t>(steps.size(), end - first)));
+  // Any mask may be what keeps `offset` itself in bounds.
+  Mask whole{mask.uniform ? mask.uniform : mask.perLane, /*perLane=*/{}};
   SmallVector<Lane> wanted;
   Value chunk;
   int64_t begin = 0;
-  for (int64_t column : columns) {
-    // Only a lane that is masked off lies outside the row.
-    column = std::clamp<int64_t>(column, 0, rowSize - 1);
-    if (!chunk || column < begin || column >= begin + width) {
-      begin = std::min(column, rowSize - width);
-      chunk = load(offset + begin, width, rowMask);
+  for (int64_t step : steps) {
+    if (!chunk || step < begin || step >= begin + width) {
+      begin = std::min(step, end - width);
+      chunk = load(offset + begin, width, whole);
     }
-    wanted.push_back({chunk, column - begin});
+    wanted.push_back({chunk, step - begin});
   }
   return buildShuffles(b, wanted);
 }
@@ -172,4 +183,52 @@ void Buffer::store(Value value, const Index &offset) const {
     vector::StoreOp::create(b, value, flat, offset.getValue(b));
   else
     memref::StoreOp::create(b, value, flat, offset.getValue(b));
+}
+
+void Buffer::store(Value value, const Index &offset, const Index &count) const {
+  auto type = dyn_cast<VectorType>(value.getType());
+  if (!type || count.is(type.getNumElements()))
+    return store(value, offset);
+
+  int64_t lanes = type.getNumElements();
+  auto slice = [&](Value vector, int64_t first, int64_t width) -> Value {
+    return vector::ShuffleOp::create(
+        b, vector, vector, llvm::to_vector(llvm::seq(first, first + width)));
+  };
+  // Before AVX-512, a few plain stores are faster than one with a mask.
+  if (std::optional<int64_t> known = count.getConstant()) {
+    auto width = static_cast<int64_t>(llvm::bit_floor<uint64_t>(*known));
+    for (int64_t begin = 0; begin < *known; begin += width) {
+      int64_t first = std::min(begin, *known - width);
+      store(slice(value, first, width), offset + first);
+    }
+    return;
+  }
+  unsigned bits = getBitWidth(getElementType());
+  if (lanes * bits >= kMaskedStoreBits) {
+    vector::MaskedStoreOp::create(
+        b, flat, offset.getValue(b),
+        buildLanesBelow(b, llvm::to_vector(llvm::seq(lanes)), count, bits),
+        value);
+    return;
+  }
+
+  // Each bit of the count stores the lower half of what is left, or not.
+  Value number = count.getValue(b);
+  auto keepBits = [&](int64_t mask) -> Index {
+    return {b, b.createOrFold<arith::AndIOp>(number, Index(mask).getValue(b))};
+  };
+  for (int64_t width = lanes / 2; width > 0; width /= 2) {
+    Value low = slice(value, 0, width), high = slice(value, width, width);
+    auto branch =
+        scf::IfOp::create(b, low.getType(), buildIsLess(b, 0, keepBits(width)),
+                          /*withElseRegion=*/true);
+    OpBuilder::InsertionGuard guard(b);
+    b.setInsertionPointToStart(branch.thenBlock());
+    store(low, offset + keepBits(-2 * width));
+    scf::YieldOp::create(b, high);
+    b.setInsertionPointToStart(branch.elseBlock());
+    scf::YieldOp::create(b, low);
+    value = branch.getResult(0);
+  }
 }

@@ -7,24 +7,22 @@
 #ifndef POOLING_LIB_CODEGEN_TILING_BUFFER_H
 #define POOLING_LIB_CODEGEN_TILING_BUFFER_H
 
-#include "pooling/Window/Index.h"
+#include "Mask.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::pooling {
 
-/// Returns a vector of `lanes` elements, or for one lane the element itself.
-Type getLanesType(Type element, int64_t lanes);
-/// Repeats a scalar in each of `lanes`; a vector stays as it is.
-Value broadcastToLanes(ImplicitLocOpBuilder &b, Value value, int64_t lanes);
+/// Where the lanes of a vector lie along one dimension.
+struct Coordinate {
+  Index first;
+  /// What each lane adds, as constants or as a vector. With neither, all lanes
+  /// are at `first`.
+  SmallVector<int64_t, 0> steps = {};
+  Value perLane = nullptr;
 
-/// Where a computation counts. Elsewhere its positions may be out of bounds.
-struct Mask {
-  /// Conditions on all lanes together and on each lane; null stands for true.
-  Value uniform, perLane;
-
-  Mask narrow(ImplicitLocOpBuilder &b, Value condition) const;
-  Value select(ImplicitLocOpBuilder &b, Value inside, Value outside) const;
+  bool isUniform() const { return steps.empty() && !perLane; }
+  Index getFirstLane() const { return first + (steps.empty() ? 0 : steps[0]); }
 };
 
 /// A tensor in memory. It is viewed flat, so that the taps of a tile are one
@@ -45,19 +43,26 @@ public:
   const Index &getSize(unsigned dim) const { return sizes[dim]; }
   const Index &getStride(unsigned dim) const { return strides[dim]; }
   Index getOffset(ArrayRef<Index> position) const;
+  /// Returns the offset of the first lane.
+  Index getLaneOffset(ArrayRef<Coordinate> position) const;
 
   /// Loads `lanes` neighbouring elements. Any value comes back where `mask` is
   /// off, but no access leaves the buffer.
   Value load(const Index &offset, int64_t lanes, Mask mask = {}) const;
   Value gather(Value offsets, Mask mask) const;
-  /// Gathers constant `columns` of the row at `offset`, by loads and shuffles.
-  Value gatherFromRow(const Index &offset, ArrayRef<int64_t> columns,
-                      Mask mask) const;
+  /// Gathers at constant `steps` from `offset`, by loads and shuffles. If
+  /// `mask` is on for any lane, all must lie in the buffer.
+  Value gatherNear(const Index &offset, ArrayRef<int64_t> steps,
+                   Mask mask) const;
   /// The element need not lie in the buffer.
   void prefetch(const Index &offset) const;
   void store(Value value, const Index &offset) const;
+  /// Stores only the first `count` lanes, which unless constant are not all.
+  void store(Value value, const Index &offset, const Index &count) const;
 
 private:
+  Value loadClipped(const Index &offset, VectorType type) const;
+
   ImplicitLocOpBuilder &b;
   Value flat;
   SmallVector<Index> sizes, strides;

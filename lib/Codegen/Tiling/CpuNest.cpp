@@ -12,27 +12,30 @@
 
 #include "Kernel.h"
 #include "Loops.h"
+#include "Subtiles.h"
 #include "TileBuilder.h"
+#include "TwoPasses.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// A longer border is computed by a scalar loop, to bound the size of the code.
+/// A longer border is computed by a loop, to bound the size of the code.
 constexpr int64_t kMaxBorderVectors = 16;
-/// Wider pads get an interior tile even if their edge can be repeated.
-constexpr int64_t kMaxFreePads = 2;
 /// Up to this length, a row with constant tables has no loop. Its tiles then
 /// know their entries, and shuffle where they would gather.
 constexpr int64_t kMaxTableVectors = 32;
+/// A box of planes must stay in the first cache, input and results together.
+constexpr int64_t kMaxBoxBytes = 16 * 1024;
 
 namespace {
-/// How the outputs along the vectors' dimension are covered: a head, a loop
-/// over interior tiles, and a tail.
+/// How the outputs along the row are covered: a head, a loop over interior
+/// tiles from `begin` on, and a tail.
 struct RowSplit {
-  IndexRange interior;
-  Index numTiles;
+  Index begin, numTiles;
   /// Whether head and tail are tiles with fixed origins, in which pads are
-  /// constant lanes. If not, they are scalar loops.
+  /// constant lanes. If not, they are a loop over vectors with masks.
   bool hasFixedBorder;
 };
 
@@ -43,36 +46,61 @@ public:
 
 private:
   RowSplit splitRow() const;
+  void findBoxOfPlanes();
   Index getNumTiles(unsigned dim) const;
   void forEachOwnTile(unsigned dim, function_ref<void(const Index &)> body);
   void buildOuterLoops(unsigned dim);
-  void buildInteriorAndBorder();
   void buildRow();
-  void buildRowTile(const TileRange &range, int64_t width);
+  void buildRowTile(const TileRange &range);
   void buildFixedTiles(int64_t begin, int64_t end);
-  void buildScalars(const Index &begin, const Index &end);
-  void buildDynamicTail(const Index &begin);
+  void buildMaskedBorder();
+  void buildOneTile();
 
   const Kernel &kernel;
   ImplicitLocOpBuilder &b;
-  ArrayRef<int64_t> tileSizes;
-  int64_t lanes;
+  /// With two passes, these are boxes.
+  SmallVector<int64_t> tileSizes;
   unsigned rowDim;
+  /// The outputs along the row that fill a vector, and those that a vector of a
+  /// masked border takes.
+  int64_t vectorSize, maskedSize;
   /// Absent if lanes do not hold outputs.
   std::optional<RowSplit> row;
   /// Along each dimension, the number of tasks and this task's.
   SmallVector<Index> numTasks, task;
   Tile tile;
+  Value stackStorage;
+  /// With boxes of planes, their dimension and their size.
+  std::optional<unsigned> planeDim;
+  Index planesPerBox = 1;
 };
 } // namespace
 
 CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
     : kernel(kernel), b(kernel.b), tileSizes(kernel.schedule.getTile()),
-      lanes(kernel.schedule.getOutputLanes()),
-      rowDim(kernel.pool.getInnermostDim()), numTasks(tileSizes.size(), 1),
+      rowDim(kernel.row.dim), numTasks(tileSizes.size(), 1),
       task(tileSizes.size()) {
+  if (kernel.schedule.getTwoPasses())
+    for (auto [dim, count] : llvm::enumerate(kernel.schedule.getBox()))
+      tileSizes[dim] *= count;
+  else
+    findBoxOfPlanes();
   tile.ranges.resize(tileSizes.size());
-  if (lanes > 1)
+  tile.lanes = kernel.schedule.getOutputLanes();
+
+  // A vector that moves back must stay within the task of the tile before it.
+  int64_t most =
+      std::min(tileSizes[rowDim],
+               kernel.windows[rowDim].outputSize.getConstant().value_or(
+                   tileSizes[rowDim]));
+  int64_t pixelSize = kernel.row.pixelSize;
+  vectorSize = std::min(llvm::divideCeilSigned(tile.lanes, pixelSize), most);
+  maskedSize = std::min(tile.lanes / pixelSize, most);
+  if (int64_t period = kernel.getPeriod(rowDim);
+      period > 1 && period <= maskedSize)
+    maskedSize -= maskedSize % period;
+
+  if (tile.lanes > 1)
     row = splitRow();
   for (auto [dim, size] : llvm::enumerate(kernel.schedule.getTask()))
     if (size != 0)
@@ -82,36 +110,56 @@ CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
     numTasks[rowDim] = max(numTasks[rowDim], 1);
 }
 
-RowSplit CpuNestBuilder::splitRow() const {
-  const WindowAxis &window = kernel.windows[rowDim];
-  int64_t size = tileSizes[rowDim];
-  IndexRange interior{0, window.outputSize};
-  if (!kernel.pool.hasTables && !(window.low.is(0) && window.high.is(0)))
-    interior = window.interior();
-
-  if (window.inputSize.getConstant() && window.outputSize.getConstant() &&
-      window.low.getConstant() &&
-      (kernel.isUnrolled(rowDim) || kernel.pool.hasTables)) {
-    IndexRange aligned = interior;
-    aligned.begin = min(ceilDiv(interior.begin, lanes) * lanes, interior.end);
-    Index border = window.outputSize - aligned.size();
-    if (border.getStatic() <= kMaxBorderVectors * lanes) {
-      Index numTiles = floorDiv(aligned.size(), size);
-      bool foldsTables =
-          kernel.pool.hasConstantTables(rowDim) &&
-          window.outputSize.getStatic() <= kMaxTableVectors * lanes;
-      if (foldsTables || numTiles.getStatic() < 2)
-        return {{0, 0}, 0, /*hasFixedBorder=*/true};
-      return {aligned, numTiles, /*hasFixedBorder=*/true};
-    }
+void CpuNestBuilder::findBoxOfPlanes() {
+  ArrayRef<int64_t> box = kernel.schedule.getBox();
+  std::optional<unsigned> dim = findPlaneDim(kernel.pool);
+  if (!dim || box.empty() || box[*dim] == 1)
+    return;
+  Index inputs = 1, outputs = 1;
+  for (const WindowAxis &window : llvm::drop_begin(kernel.windows, *dim + 1)) {
+    inputs = inputs * window.inputSize;
+    outputs = outputs * window.outputSize;
   }
-  return {interior, floorDiv(interior.end - interior.begin, size),
-          /*hasFixedBorder=*/false};
+  int64_t room = kMaxBoxBytes * 8 / getBitWidth(kernel.pool.getStoredType());
+  planeDim = dim;
+  planesPerBox =
+      max(min(floorDiv(room, max(inputs + outputs, 1)), box[*dim]), 1);
+}
+
+RowSplit CpuNestBuilder::splitRow() const {
+  const Pool &pool = kernel.pool;
+  const WindowAxis &window = kernel.windows[rowDim];
+  IndexRange interior = kernel.getInterior(rowDim);
+  auto split = [&](int64_t alignment, bool hasFixedBorder) -> RowSplit {
+    Index begin = ceilDiv(interior.begin, alignment) * alignment;
+    Index size = IndexRange{begin, interior.end}.size();
+    return {begin, floorDiv(size, tileSizes[rowDim]), hasFixedBorder};
+  };
+
+  Passes passes(pool);
+  bool isUnrolled =
+      Kernel(kernel, kernel.schedule.getTwoPasses() ? passes.rows : pool)
+          .isUnrolled(rowDim);
+  std::optional<int64_t> outputs = window.outputSize.getConstant();
+  if (!outputs || !window.inputSize.getConstant() ||
+      !window.low.getConstant() || !(isUnrolled || pool.hasTables) ||
+      *outputs - interior.size().getStatic() > kMaxBorderVectors * vectorSize)
+    return split(maskedSize, /*hasFixedBorder=*/false);
+
+  RowSplit fixed = split(vectorSize, /*hasFixedBorder=*/true);
+  bool foldsTables = pool.hasConstantTables(rowDim) &&
+                     kernel.getPeriod(rowDim) == 0 &&
+                     *outputs <= kMaxTableVectors * vectorSize;
+  if (foldsTables || fixed.numTiles.getStatic() < 2)
+    return {0, 0, /*hasFixedBorder=*/true};
+  return fixed;
 }
 
 Index CpuNestBuilder::getNumTiles(unsigned dim) const {
   if (row && dim == rowDim)
     return row->numTiles;
+  if (dim == planeDim)
+    return ceilDiv(kernel.windows[dim].outputSize, planesPerBox);
   return ceilDiv(kernel.windows[dim].outputSize, tileSizes[dim]);
 }
 
@@ -124,6 +172,12 @@ void CpuNestBuilder::build() {
   buildParallel(b, counts, [&](ArrayRef<Index> indices) {
     for (auto [dim, index] : llvm::zip_equal(shared, indices))
       task[dim] = index;
+    if (kernel.schedule.getTwoPasses()) {
+      Box box = llvm::cantFail(Box::get(kernel.pool, kernel.schedule));
+      stackStorage = memref::AllocaOp::create(
+          b, MemRefType::get(ShapedType::getNumElements(box.rowStorage),
+                             kernel.pool.combiner->term.getType()));
+    }
     buildOuterLoops(/*dim=*/0);
   });
 }
@@ -140,8 +194,17 @@ void CpuNestBuilder::forEachOwnTile(unsigned dim,
 }
 
 void CpuNestBuilder::buildOuterLoops(unsigned dim) {
-  if (dim == tileSizes.size())
-    return buildInteriorAndBorder();
+  if (dim == tileSizes.size()) {
+    SmallVector<unsigned> dims =
+        llvm::filter_to_vector(llvm::seq(dim), [&](unsigned other) {
+          return !(row && other == rowDim) &&
+                 !(stackStorage && isColumnDim(kernel.pool, other));
+        });
+    return branchOnInterior(kernel, Tile(tile), dims, [&](const Tile &version) {
+      tile = version;
+      row ? buildRow() : buildOneTile();
+    });
+  }
   if (row && dim == rowDim)
     return buildOuterLoops(dim + 1);
   forEachOwnTile(dim, [&](const Index &number) {
@@ -151,66 +214,20 @@ void CpuNestBuilder::buildOuterLoops(unsigned dim) {
   });
 }
 
-void CpuNestBuilder::buildInteriorAndBorder() {
-  SmallVector<Index> conditions;
-  Tile border = tile, interior = tile;
-  for (auto [dim, range] : llvm::enumerate(interior.ranges)) {
-    const WindowAxis &window = kernel.windows[dim];
-    // Branches around stores would split a tile into blocks, across which the
-    // back end keeps far more values in memory.
-    if (std::exchange(range.mayOverrun, false)) {
-      conditions.push_back(window.outputSize - range.origin - range.size);
-      if (range.lastOrigin)
-        *range.lastOrigin -= range.size;
-    }
-
-    // Repeating an edge and clipping a loop cost nothing for each tap, but each
-    // guarded position takes a register unless a row of vectors shares it.
-    bool hasNarrowPads =
-        (window.low + window.high).getConstant().value_or(INT64_MAX) <=
-        kMaxFreePads;
-    bool isFree = (kernel.pool.canRepeatEdge(dim) &&
-                   (hasNarrowPads || kernel.pool.dims[rowDim].isPooled())) ||
-                  (!kernel.isUnrolled(dim) && range.size == 1 &&
-                   kernel.pool.canSkipPadding);
-    if ((row && dim == rowDim) || (window.low.is(0) && window.high.is(0)) ||
-        isFree || range.lastOrigin == range.firstOrigin)
-      continue;
-    // Spare the code of an interior that no tile lies in.
-    if ((kernel.pool.dims[dim].window.interior().size() - range.size)
-            .getConstant()
-            .value_or(0) < 0)
-      continue;
-    Index lastStart = window.start(range.origin + range.size - 1);
-    llvm::append_values(conditions, window.start(range.origin),
-                        window.inputSize - window.extent() - lastStart);
-    range.isInterior = true;
-  }
-  auto buildWith = [&](const Tile &version) {
-    tile = version;
-    row ? buildRow() : buildTile(kernel, tile);
-  };
-  buildIf(
-      b, conditions, [&] { buildWith(interior); }, [&] { buildWith(border); });
-}
-
 void CpuNestBuilder::buildRow() {
   int64_t size = tileSizes[rowDim];
-  const Index &begin = row->interior.begin;
-  Index end = begin + row->numTiles * size;
+  Index end = row->begin + row->numTiles * size;
 
-  buildIf(b, 0 - task[rowDim], [&] {
-    if (row->hasFixedBorder)
-      buildFixedTiles(0, begin.getStatic());
-    else
-      buildScalars(0, begin);
-  });
+  if (row->hasFixedBorder)
+    buildIf(b, 0 - task[rowDim],
+            [&] { buildFixedTiles(0, row->begin.getStatic()); });
   forEachOwnTile(rowDim, [&](const Index &number) {
-    TileRange range{begin + number * size, size,
-                    begin.getConstant().value_or(0),
+    TileRange range{row->begin + number * size, size,
+                    row->begin.getConstant().value_or(0),
                     (end - size).getConstant()};
+    range.alignment = row->begin.getConstant() ? size : 1;
     range.isInterior = true;
-    buildRowTile(range, lanes);
+    buildRowTile(range);
   });
   // The tail may write some outputs again, so it goes to the task that has
   // them.
@@ -219,45 +236,64 @@ void CpuNestBuilder::buildRow() {
       buildFixedTiles(end.getStatic(),
                       kernel.windows[rowDim].outputSize.getStatic());
     else
-      buildDynamicTail(end);
+      buildMaskedBorder();
   });
 }
 
-void CpuNestBuilder::buildRowTile(const TileRange &range, int64_t width) {
+void CpuNestBuilder::buildOneTile() {
+  if (stackStorage)
+    return buildCpuBox(kernel, tile, stackStorage);
+  if (!planeDim)
+    return buildTile(kernel, tile);
+  const WindowAxis &planes = kernel.windows[*planeDim];
+  Index first = tile.ranges[*planeDim].origin * planesPerBox;
+  buildLoop(b, first, {first + planesPerBox, planes.outputSize},
+            [&](const Index &plane) {
+              Tile own = tile;
+              own.ranges[*planeDim] = TileRange::numbered(plane, 1, planes);
+              buildTile(kernel, own);
+            });
+}
+
+void CpuNestBuilder::buildRowTile(const TileRange &range) {
   tile.ranges[rowDim] = range;
-  tile.lanes = width;
-  buildTile(kernel, tile);
+  buildOneTile();
 }
 
 void CpuNestBuilder::buildFixedTiles(int64_t begin, int64_t end) {
   while (begin < end) {
     // Less than a vector joins the tile before it, or else moves back.
     int64_t size = tileSizes[rowDim];
-    if (end - begin < size + lanes)
-      size = std::max(end - begin, lanes);
-    buildRowTile(TileRange::fixed(std::min(begin, end - size), size), lanes);
+    if (end - begin < size + vectorSize)
+      size = std::max(end - begin, vectorSize);
+    buildRowTile(TileRange::fixed(std::min(begin, end - size), size));
     begin += size;
   }
 }
 
-void CpuNestBuilder::buildScalars(const Index &begin, const Index &end) {
-  buildLoop(b, begin, end, [&](const Index &output) {
-    buildRowTile(TileRange::numbered(output, 1, kernel.windows[rowDim]), 1);
+/// One loop covers head and tail, by skipping the interior tiles.
+void CpuNestBuilder::buildMaskedBorder() {
+  const Index &outputs = kernel.windows[rowDim].outputSize;
+  Index skipped = row->numTiles * tileSizes[rowDim];
+  Index numInHead = floorDiv(row->begin, maskedSize);
+  Index count = ceilDiv(outputs - skipped, maskedSize);
+  buildLoop(b, Index(0), count, [&](const Index &number) {
+    Index isInTail = 1;
+    if (!numInHead.is(0))
+      isInTail = min(max(number + 1 - numInHead, 0), 1);
+    TileRange range{number * maskedSize + isInTail * skipped, maskedSize};
+    // The last vector moves back, unless its windows would then be others.
+    int64_t period = kernel.getPeriod(rowDim);
+    if (period > 1 && maskedSize % period == 0) {
+      range.alignment = period;
+      range.mayOverrun = true;
+    } else {
+      range.origin = min(range.origin, max(outputs - maskedSize, 0));
+      range.lastOrigin = (outputs - maskedSize).getConstant();
+      range.mayOverrun = !range.lastOrigin && maskedSize > 1;
+    }
+    buildRowTile(range);
   });
-}
-
-/// Covers the interior from `begin` on by single vectors, of which the last
-/// moves back to fit, and the rest of the row by scalars.
-void CpuNestBuilder::buildDynamicTail(const Index &begin) {
-  const IndexRange &interior = row->interior;
-  Index holdsVector = min(floorDiv(interior.end - interior.begin, lanes), 1);
-  Index end = begin + (interior.end - begin) * holdsVector;
-  buildLoop(b, Index(0), ceilDiv(end - begin, lanes), [&](const Index &number) {
-    TileRange range{min(begin + number * lanes, end - lanes), lanes};
-    range.isInterior = true;
-    buildRowTile(range, lanes);
-  });
-  buildScalars(end, kernel.windows[rowDim].outputSize);
 }
 
 void pooling::buildCpuNest(const Kernel &kernel) {

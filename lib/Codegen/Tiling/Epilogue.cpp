@@ -11,25 +11,23 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-void pooling::buildEpilogue(const Kernel &kernel, ArrayRef<Index> output,
-                            int64_t lanes, ValueRange reduced) {
+void pooling::buildEpilogue(const Kernel &kernel, ArrayRef<Coordinate> output,
+                            int64_t lanes, const Index &numStored, Mask mask,
+                            ValueRange reduced) {
   const Pool &pool = kernel.pool;
   linalg::GenericOp producer = pool.reduction;
 
   // The epilogue's loops are the dimensions of the reduction's results.
-  SmallVector<Index> loopIndices = kernel.getLoopIndices(output), position;
-  std::optional<unsigned> laneLoop;
+  SmallVector<Coordinate> loops = kernel.getLoops(output), position;
   for (AffineExpr expr : producer.getIndexingMapsArray().back().getResults()) {
     auto loop = dyn_cast<AffineDimExpr>(expr);
-    if (loop &&
-        loop.getPosition() == pool.dims[pool.getInnermostDim()].outputLoop)
-      laneLoop = position.size();
-    position.push_back(loop ? loopIndices[loop.getPosition()] : 0);
+    position.push_back(loop ? loops[loop.getPosition()] : Coordinate());
   }
 
   SmallVector<Value> values(reduced);
   for (linalg::GenericOp op : pool.epilogue) {
-    BodyVectorizer body(kernel, op, position, lanes, laneLoop);
+    BodyVectorizer body(kernel, op, position, lanes);
+    body.mask = mask;
     for (OpOperand &operand : op->getOpOperands()) {
       auto result = dyn_cast<OpResult>(skipCasts(operand.get()));
       if (result && result.getOwner() == producer)
@@ -42,5 +40,5 @@ void pooling::buildEpilogue(const Kernel &kernel, ArrayRef<Index> output,
     producer = op;
   }
   for (auto [result, value] : llvm::zip_equal(kernel.results, values))
-    result.store(value, result.getOffset(position));
+    result.store(value, result.getLaneOffset(position), numStored);
 }

@@ -11,9 +11,11 @@
 
 namespace mlir::pooling {
 
-/// Runs the epilogue on the reduction's values for `lanes` outputs from
-/// `output` on, and stores the results.
-void buildEpilogue(const Kernel &kernel, ArrayRef<Index> output, int64_t lanes,
+/// Runs the epilogue on the reduction's values for the `lanes` outputs at
+/// `output`, and stores the first `numStored`. Others lie outside `mask`, or
+/// repeat one of those.
+void buildEpilogue(const Kernel &kernel, ArrayRef<Coordinate> output,
+                   int64_t lanes, const Index &numStored, Mask mask,
                    ValueRange reduced);
 
 } // namespace mlir::pooling

@@ -6,8 +6,7 @@
 
 #include "Kernel.h"
 
-#include "pooling/Codegen/Analysis/ScheduleCheck.h"
-
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -48,6 +47,11 @@ static SmallVector<WindowAxis, 0> buildWindows(ImplicitLocOpBuilder &b,
       window = WindowAxis::global(window.inputSize);
       continue;
     }
+    if (dim.inverse && dim.inverse->count)
+      window.inputSize = {b,
+                          affine::makeComposedFoldedAffineApply(
+                              b, b.getLoc(), dim.inverse->count,
+                              getAsOpFoldResult(dim.inverse->countOperands))};
     resolve(window.low, dim.low);
     if (dim.outputLoop)
       resolve(window.outputSize, loops[*dim.outputLoop].size);
@@ -58,7 +62,8 @@ static SmallVector<WindowAxis, 0> buildWindows(ImplicitLocOpBuilder &b,
 }
 
 Kernel::Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule)
-    : b(b), pool(pool), schedule(schedule), windows(buildWindows(b, pool)) {
+    : b(b), pool(pool), schedule(schedule), row(getRowLayout(pool, schedule)),
+      longDim(findLongDim(pool, schedule)), windows(buildWindows(b, pool)) {
   addInput(pool.source,
            pool.hasTables
                ? SmallVector<Index>()
@@ -85,6 +90,20 @@ Kernel::Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule)
   }
 }
 
+Kernel::Kernel(const Kernel &whole, const Pool &variant)
+    : b(whole.b), pool(variant), schedule(whole.schedule), row(whole.row),
+      longDim(findLongDim(variant, schedule)), windows(whole.windows),
+      results(whole.results), stagedSource(whole.stagedSource),
+      stagedFolds(whole.stagedFolds), inputs(whole.inputs) {}
+
+Kernel Kernel::withLoops(int64_t lanes, LaneUse use) const {
+  Kernel looped = *this;
+  looped.schedule =
+      ScheduleAttr::getScalar(b.getContext(), windows.size(), lanes, use);
+  looped.longDim.reset();
+  return looped;
+}
+
 void Kernel::addInput(Value tensor, ArrayRef<Index> sizes) {
   if (!isa<RankedTensorType>(tensor.getType()) || inputs.contains(tensor))
     return;
@@ -106,23 +125,69 @@ SmallVector<Value> Kernel::buildResults() const {
 }
 
 bool Kernel::isUnrolled(unsigned dim) const {
-  return pooling::isUnrolled(pool, schedule.getUnroll(), dim);
+  return dim == longDim || pooling::isUnrolled(pool, schedule.getUnroll(), dim);
 }
 
-SmallVector<Index> Kernel::getLoopIndices(ArrayRef<Index> output) const {
-  SmallVector<Index> indices(linalg::GenericOp(pool.reduction).getNumLoops());
+int64_t Kernel::getPeriod(unsigned dim) const {
+  const std::optional<InverseWindows> &inverse = pool.dims[dim].inverse;
+  if (!inverse || !isUnrolled(dim) || schedule.getOutputLanes() == 1 ||
+      schedule.getTile()[dim] % inverse->windows.stride != 0)
+    return 0;
+  return inverse->windows.stride;
+}
+
+IndexRange Kernel::getInterior(unsigned dim) const {
+  const WindowAxis &window = windows[dim];
+  if (getPeriod(dim) != 0) {
+    WindowAxis forward = pool.dims[dim].inverse->windows;
+    forward.inputSize = window.outputSize;
+    forward.outputSize = window.inputSize;
+    return forward.spannedInside();
+  }
+  if (pool.hasTables || (window.low.is(0) && window.high.is(0)))
+    return {0, window.outputSize};
+  return window.interior();
+}
+
+IndexRange Kernel::getReach(unsigned dim, const Index &first,
+                            int64_t count) const {
+  Index last = first + count - 1;
+  if (const std::optional<InverseWindows> &inverse = pool.dims[dim].inverse)
+    return {inverse->windows.windowsSpanning(first).begin,
+            inverse->windows.windowsSpanning(last).end};
+  const WindowAxis &window = windows[dim];
+  return {window.start(first), window.start(last) + window.extent()};
+}
+
+SmallVector<Coordinate> Kernel::spread(ArrayRef<Index> origin, int64_t offset,
+                                       int64_t lanes, int64_t count) const {
+  SmallVector<Coordinate> position = llvm::map_to_vector(
+      origin, [](const Index &first) { return Coordinate{first}; });
+  for (int64_t lane : llvm::seq(lanes)) {
+    int64_t element = offset + std::min(lane, count - 1);
+    position[row.dim].steps.push_back(
+        llvm::divideFloorSigned(element, row.pixelSize));
+    if (row.pixelSize > 1)
+      position[row.dim + 1].steps.push_back(llvm::mod(element, row.pixelSize));
+  }
+  for (Coordinate &coordinate : position)
+    if (llvm::all_equal(coordinate.steps))
+      coordinate = {coordinate.getFirstLane()};
+  return position;
+}
+
+SmallVector<Coordinate> Kernel::getLoops(ArrayRef<Coordinate> output) const {
+  SmallVector<Coordinate> loops(
+      linalg::GenericOp(pool.reduction).getNumLoops());
   for (auto [dim, coordinate] : llvm::zip_equal(pool.dims, output))
     if (dim.outputLoop)
-      indices[*dim.outputLoop] = coordinate;
-  return indices;
+      loops[*dim.outputLoop] = coordinate;
+  return loops;
 }
 
-SmallVector<unsigned> Tile::getFoldOrder(unsigned innermost) const {
-  SmallVector<unsigned> order =
-      orderFolds(llvm::map_to_vector(ranges, std::mem_fn(&TileRange::size)));
-  if (lanes > 1)
-    llvm::erase(order, innermost);
-  return order;
+SmallVector<unsigned> Tile::getFoldOrder(unsigned rowDim) const {
+  return orderFolds(llvm::map_to_vector(ranges, std::mem_fn(&TileRange::size)),
+                    lanes > 1 ? std::optional(rowDim) : std::nullopt);
 }
 
 TileRange TileRange::numbered(const Index &number, int64_t size,
@@ -131,6 +196,7 @@ TileRange TileRange::numbered(const Index &number, int64_t size,
   if (outputs && *outputs <= size)
     return fixed(0, *outputs);
   TileRange range{number * size, size};
+  range.alignment = size;
   range.mayOverrun = size > 1 && (!outputs || *outputs % size != 0);
   if (outputs)
     range.lastOrigin = (*outputs - 1) / size * size;

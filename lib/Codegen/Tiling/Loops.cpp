@@ -149,21 +149,6 @@ void pooling::buildIf(ImplicitLocOpBuilder &b, ArrayRef<Index> nonNegative,
   }
 }
 
-Value pooling::buildAnd(ImplicitLocOpBuilder &b, Value lhs, Value rhs) {
-  if (!lhs || !rhs)
-    return lhs ? lhs : rhs;
-  return arith::AndIOp::create(b, lhs, rhs);
-}
-
-Value pooling::buildIsLess(ImplicitLocOpBuilder &b, const Index &lhs,
-                           const Index &rhs) {
-  if (areConstant({lhs, rhs}) && lhs.getStatic() < rhs.getStatic())
-    return {};
-  Value left = lhs.getValue(b);
-  return arith::CmpIOp::create(b, arith::CmpIPredicate::slt, left,
-                               rhs.getValue(b));
-}
-
 void pooling::enterIf(ImplicitLocOpBuilder &b, Value condition) {
   if (condition)
     b.setInsertionPointToStart(

@@ -7,7 +7,7 @@
 #ifndef POOLING_LIB_CODEGEN_TILING_LOOPS_H
 #define POOLING_LIB_CODEGEN_TILING_LOOPS_H
 
-#include "pooling/Window/Index.h"
+#include "Mask.h"
 
 namespace mlir::pooling {
 
@@ -33,10 +33,6 @@ void buildParallel(ImplicitLocOpBuilder &b, ArrayRef<Index> counts,
 /// Branches on whether all of `nonNegative` are so.
 void buildIf(ImplicitLocOpBuilder &b, ArrayRef<Index> nonNegative,
              function_ref<void()> thenBody, function_ref<void()> elseBody = {});
-
-/// Conditions, where null stands for true.
-Value buildAnd(ImplicitLocOpBuilder &b, Value lhs, Value rhs);
-Value buildIsLess(ImplicitLocOpBuilder &b, const Index &lhs, const Index &rhs);
 
 /// Moves `b` to where code runs only if `condition` holds.
 void enterIf(ImplicitLocOpBuilder &b, Value condition);

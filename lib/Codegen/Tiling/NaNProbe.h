@@ -1,4 +1,4 @@
-//===- NaNProbe.h - Whether a tile may have read a NaN ----------*- C++ -*-===//
+//===- NaNProbe.h - A cheap test for NaN among many terms -------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -19,25 +19,34 @@ public:
   explicit NaNProbe(ImplicitLocOpBuilder &b) : b(b) {}
 
   void watch(Value term) {
-    group = add(group, term);
-    if (++numTerms % kGroupSize == 0)
-      total = add(total, std::exchange(group, {}));
+    Sum &sum = sums[term.getType()];
+    sum.group = add(sum.group, term);
+    if (++sum.numTerms % kGroupSize == 0)
+      sum.total = add(sum.total, std::exchange(sum.group, {}));
   }
 
   /// Returns whether a term may have been NaN, or null if there were none.
   Value mayHaveSeenNaN() const {
-    Value sum = add(total, group);
-    if (!sum)
-      return {};
-    Value isNaN = arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, sum, sum);
-    if (!isa<VectorType>(sum.getType()))
-      return isNaN;
-    return vector::ReductionOp::create(b, vector::CombiningKind::OR, isNaN);
+    Value result;
+    for (const auto &[type, sum] : sums) {
+      Value all = add(sum.total, sum.group);
+      Value isNaN =
+          arith::CmpFOp::create(b, arith::CmpFPredicate::UNO, all, all);
+      if (isa<VectorType>(type))
+        isNaN =
+            vector::ReductionOp::create(b, vector::CombiningKind::OR, isNaN);
+      result = result ? arith::OrIOp::create(b, result, isNaN) : isNaN;
+    }
+    return result;
   }
 
 private:
   /// Groups are summed apart, so that no one chain holds up the tile.
   static constexpr int64_t kGroupSize = 4;
+  struct Sum {
+    Value total, group;
+    int64_t numTerms = 0;
+  };
 
   Value add(Value lhs, Value rhs) const {
     if (!lhs || !rhs)
@@ -46,8 +55,7 @@ private:
   }
 
   ImplicitLocOpBuilder &b;
-  Value total, group;
-  int64_t numTerms = 0;
+  llvm::MapVector<Type, Sum> sums;
 };
 
 } // namespace mlir::pooling

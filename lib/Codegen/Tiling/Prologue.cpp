@@ -11,13 +11,14 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-Value pooling::buildPrologue(const Kernel &kernel, ArrayRef<Index> position,
-                             int64_t lanes, Mask mask, Value loaded) {
+Value pooling::buildPrologue(const Kernel &kernel,
+                             ArrayRef<Coordinate> position, int64_t lanes,
+                             Mask mask, Value loaded) {
   const Pool &pool = kernel.pool;
   linalg::GenericOp op = pool.prologue;
   if (!op)
     return loaded;
-  BodyVectorizer body(kernel, op, position, lanes, pool.getInnermostDim());
+  BodyVectorizer body(kernel, op, position, lanes);
   body.mask = mask;
   for (OpOperand &operand : op->getOpOperands())
     if (skipCasts(operand.get()) == pool.source &&

@@ -13,8 +13,8 @@
 namespace mlir::pooling {
 
 /// Returns the taps for `lanes` elements of the source, which were `loaded`
-/// from `position` on. Padding must not come here.
-Value buildPrologue(const Kernel &kernel, ArrayRef<Index> position,
+/// from `position`. Padding must not come here.
+Value buildPrologue(const Kernel &kernel, ArrayRef<Coordinate> position,
                     int64_t lanes, Mask mask, Value loaded);
 
 } // namespace mlir::pooling

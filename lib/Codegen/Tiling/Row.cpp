@@ -1,4 +1,4 @@
-//===- Row.cpp - Taps of neighbouring outputs, by shuffles ----------------===//
+//===- Row.cpp - Shuffles a row into the taps of its outputs --------------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -15,17 +15,55 @@ constexpr int64_t kUnneeded = -1;
 
 Row::Row(const Kernel &kernel, const TapLoader &loader, const Folder *folder,
          int64_t lanes, Fetch fetch, bool fetchesAreLoads)
-    : b(kernel.b), loader(loader), folder(folder), lanes(lanes),
-      stride(kernel.windows[kernel.pool.getInnermostDim()].stride),
-      dilation(kernel.windows[kernel.pool.getInnermostDim()].dilation),
-      fetch(std::move(fetch)), fetchesAreLoads(fetchesAreLoads) {}
+    : b(kernel.b), loader(loader), axis(loader.getAxis(kernel.row.dim)),
+      folder(folder), lanes(lanes), fetch(std::move(fetch)),
+      fetchesAreLoads(fetchesAreLoads) {}
 
-Value Row::foldWindows(int64_t offset, int64_t numTaps) {
-  if (stride == 1 && dilation == 1 && numTaps >= kMinTapsToDouble)
-    return joinHalves(offset, numTaps);
+bool Row::areEven(int64_t output) const {
+  Taps own = axis.windows[output];
+  return llvm::all_of(llvm::seq(lanes), [&](int64_t lane) {
+    Taps other = axis.windows[output + lane];
+    return other.count == own.count &&
+           other.first == own.first + lane * axis.stride;
+  });
+}
+
+Value Row::getTaps(int64_t output, int64_t tap) {
+  if (areEven(output))
+    return getRun(axis.windows[output].first + tap * axis.dilation, 1);
+  auto [entry, isNew] = unevenTaps.try_emplace({output, tap});
+  if (!isNew)
+    return entry->second;
+
+  ArrayRef<Taps> windows = ArrayRef(axis.windows).slice(output, lanes);
+  Span offsets{INT64_MAX, INT64_MIN};
+  for (Taps window : windows) {
+    int64_t offset = window.first + tap * axis.dilation;
+    if (tap < window.count && axis.sometimesValid.contains(offset))
+      offsets = {std::min(offsets.begin, offset),
+                 std::max(offsets.end, offset + 1)};
+  }
+  std::optional<Chunk> own = findOwnChunk(offsets);
+  return entry->second = assemble([&](int64_t lane) -> Lane {
+           if (tap >= windows[lane].count)
+             return {};
+           int64_t offset = windows[lane].first + tap * axis.dilation;
+           if (own && offsets.contains(offset))
+             return {fetch(*own), offset - own->offset};
+           return findElement(offset);
+         });
+}
+
+Value Row::foldWindows(int64_t output) {
+  int64_t numTaps = 0;
+  for (Taps window : ArrayRef(axis.windows).slice(output, lanes))
+    numTaps = std::max(numTaps, window.count);
+  if (axis.stride == 1 && axis.dilation < lanes &&
+      numTaps >= kMinTapsToDouble && areEven(output))
+    return joinHalves(axis.windows[output].first, numTaps);
   Value folded;
   for (int64_t tap = 0; tap < numTaps; ++tap)
-    folded = folder->combine(folded, getTaps(offset + tap * dilation));
+    folded = folder->combine(folded, getTaps(output, tap));
   return folded;
 }
 
@@ -33,7 +71,8 @@ Value Row::joinHalves(int64_t offset, int64_t length) {
   int64_t half = llvm::bit_floor<uint64_t>(length - 1);
   int64_t rest = folder->isIdempotent() ? half : length - half;
   Value first = getRun(offset, half);
-  return folder->combine(first, getRun(offset + length - rest, rest));
+  return folder->combine(
+      first, getRun(offset + (length - rest) * axis.dilation, rest));
 }
 
 Value Row::getRun(int64_t offset, int64_t length) {
@@ -41,12 +80,16 @@ Value Row::getRun(int64_t offset, int64_t length) {
     return known->second;
 
   // Runs are computed on a grid of whole vectors, which neighbours share.
-  int64_t period = lanes * stride;
-  int64_t shift = llvm::mod(offset, period) / stride;
-  int64_t onGrid = offset - shift * stride;
+  int64_t period = lanes * axis.stride;
+  int64_t shift =
+      llvm::mod(offset - loader.getGridOrigin(), period) / axis.stride;
+  int64_t onGrid = offset - shift * axis.stride;
+  std::optional<Chunk> own;
+  if (length == 1 && axis.stride == 1)
+    own = findOwnChunk({offset, offset + lanes});
   Value run;
-  if (length == 1 && fetchesAreLoads && loader.canLoadLanesAt(offset)) {
-    run = fetch({offset, lanes});
+  if (own) {
+    run = fetch(*own);
   } else if (shift != 0) {
     run = assemble([&](int64_t lane) -> Lane {
       return {getRun(onGrid + (lane + shift) / lanes * period, length),
@@ -54,14 +97,27 @@ Value Row::getRun(int64_t offset, int64_t length) {
     });
   } else if (length == 1) {
     run = assemble(
-        [&](int64_t lane) { return findElement(offset + lane * stride); });
+        [&](int64_t lane) { return findElement(offset + lane * axis.stride); });
   } else {
     run = joinHalves(offset, length);
   }
   return runs[{offset, length}] = run;
 }
 
+std::optional<Chunk> Row::findOwnChunk(Span offsets) const {
+  if (!fetchesAreLoads || offsets.end <= offsets.begin ||
+      offsets.size() > lanes)
+    return std::nullopt;
+  Chunk chunk{axis.skipGap(offsets.begin),
+              static_cast<int64_t>(llvm::bit_ceil<uint64_t>(offsets.size()))};
+  bool spansGap = axis.skipGap(offsets.end - 1) - chunk.offset >= chunk.width;
+  if (spansGap || !loader.canLoad(chunk))
+    return std::nullopt;
+  return chunk;
+}
+
 Lane Row::findElement(int64_t offset) {
+  offset = axis.skipGap(offset);
   std::optional<Chunk> chunk = loader.findChunk(offset);
   if (!chunk)
     return {nullptr, kUnneeded};
@@ -76,7 +132,7 @@ Value Row::assemble(function_ref<Lane(int64_t)> getLane) {
 
   Value identity;
   for (auto [position, lane] : llvm::enumerate(wanted)) {
-    if (lane.vector || lane.index == kUnneeded)
+    if (lane.vector || lane.index == kUnneeded || !folder)
       continue;
     identity = folder->materialize(identity, lanes);
     lane = {identity, static_cast<int64_t>(position)};

@@ -1,4 +1,4 @@
-//===- Row.h - Taps of neighbouring outputs, by shuffles --------*- C++ -*-===//
+//===- Row.h - Shuffles a row into the taps of its outputs ------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -15,9 +15,9 @@
 
 namespace mlir::pooling {
 
-/// A row of a tile along the innermost dimension, when lanes hold neighbouring
-/// outputs. The row is fetched once, in contiguous chunks, and shuffles turn
-/// those into one tap of each output. With 4 lanes, 3 taps, stride 2 and a pad:
+/// A row of a tile, when lanes hold neighbouring outputs. The row is fetched
+/// once, in contiguous chunks, and shuffles turn those into one tap of each
+/// output. With 4 lanes, 3 taps, stride 2 and a pad:
 ///
 ///   chunks    [. . . z] [a b c d] [e f g h]
 ///   tap 1     [a c e g]    split off the chunks
@@ -28,19 +28,24 @@ public:
   /// Gives a chunk of the row, or null for the identity of `folder`.
   using Fetch = std::function<Value(Chunk)>;
 
-  /// If `fetchesAreLoads`, fetching an overlapping chunk beats a shuffle.
+  /// Without a `folder`, a lane that has no tap holds any value. If
+  /// `fetchesAreLoads`, fetching an overlapping chunk beats a shuffle.
   Row(const Kernel &kernel, const TapLoader &loader, const Folder *folder,
       int64_t lanes, Fetch fetch, bool fetchesAreLoads);
 
-  /// Returns the taps of `lanes` outputs, of which the first is at `offset`.
-  Value getTaps(int64_t offset) { return getRun(offset, 1); }
-  /// Returns the folds of the windows whose first taps those are.
-  Value foldWindows(int64_t offset, int64_t numTaps);
+  /// Returns tap number `tap` of the outputs from `output` on.
+  Value getTaps(int64_t output, int64_t tap);
+  /// Returns the folds of their windows.
+  Value foldWindows(int64_t output);
 
 private:
-  /// Returns the folds of the `length` taps from `offset` on.
+  /// Whether those windows are all alike, and the usual stride apart.
+  bool areEven(int64_t output) const;
+  /// Returns the folds of `length` taps, from `offset` on in the first lane.
   Value getRun(int64_t offset, int64_t length);
   Value joinHalves(int64_t offset, int64_t length);
+  /// Returns a chunk that holds all of `offsets` and is cheap to fetch, if any.
+  std::optional<Chunk> findOwnChunk(Span offsets) const;
   Lane findElement(int64_t offset);
   /// A lane without a vector is the identity, or if its index is negative, one
   /// that no output needs.
@@ -48,11 +53,12 @@ private:
 
   ImplicitLocOpBuilder &b;
   const TapLoader &loader;
+  const TileAxis &axis;
   const Folder *folder;
-  int64_t lanes, stride, dilation;
+  int64_t lanes;
   Fetch fetch;
   bool fetchesAreLoads;
-  std::map<std::pair<int64_t, int64_t>, Value> runs;
+  std::map<std::pair<int64_t, int64_t>, Value> runs, unevenTaps;
 };
 
 } // namespace mlir::pooling

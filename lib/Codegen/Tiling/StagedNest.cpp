@@ -11,33 +11,24 @@
 //   always        fold the windows, or what is left of them
 //   copy_planes   copy the results out of shared memory
 //
-// Each of two passes is itself a pool, whose long tiles fit in registers.
-//
 //===----------------------------------------------------------------------===//
 
 #include "Kernel.h"
 #include "Launch.h"
 #include "Loops.h"
 #include "TileBuilder.h"
-
-#include "pooling/Codegen/Analysis/Box.h"
+#include "TwoPasses.h"
 
 #include <numeric>
 
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Makes `dim` one that is not pooled, and has `size` elements.
-static void leaveUnpooled(PoolDim &dim, WindowAxis &window, const Index &size) {
-  window = dim.window = {size, size};
-  dim.tapLoop.reset();
-}
-
 /// Shares the tiles of a box out among the threads of the block.
 static void buildPass(const Kernel &pass, gpu::LaunchOp launch,
                       ArrayRef<Index> origin, ArrayRef<int64_t> box) {
   ImplicitLocOpBuilder &b = pass.b;
-  unsigned innermost = pass.pool.getInnermostDim();
+  unsigned innermost = pass.row.dim;
   Tile tile;
   tile.lanes = pass.schedule.getLanes();
   SmallVector<int64_t> sizes;
@@ -77,10 +68,7 @@ static void buildCopy(const Kernel &kernel, gpu::LaunchOp launch,
                       int64_t count) {
   ImplicitLocOpBuilder &b = kernel.b;
   Type element = from.getElementType();
-  int64_t lanes =
-      std::gcd(count, element.isIndex() ? 1
-                                        : kCudaVectorBytes * 8 /
-                                              element.getIntOrFloatBitWidth());
+  int64_t lanes = std::gcd(count, kCudaVectorBytes * 8 / getBitWidth(element));
   int64_t numVectors = count / lanes, block = kernel.schedule.getBlock();
   Index thread(b, launch.getThreadIds().x);
 
@@ -108,34 +96,20 @@ static void buildTwoPasses(const Kernel &kernel, gpu::LaunchOp launch,
                            ArrayRef<Index> origin, const Box &box) {
   ImplicitLocOpBuilder &b = kernel.b;
   const Pool &pool = kernel.pool;
-  Pool rows = pool, columns = pool;
-  Kernel first(kernel, rows), second(kernel, columns);
+  // The halo moves inside the input, as the guards of its taps will.
   SmallVector<Index> rowOrigin(origin);
-  for (auto [dim, window] : llvm::enumerate(kernel.windows)) {
-    if (dim == pool.getLastPooledDim()) {
-      leaveUnpooled(columns.dims[dim], second.windows[dim], window.outputSize);
-    } else if (pool.dims[dim].isPooled()) {
-      leaveUnpooled(rows.dims[dim], first.windows[dim], window.inputSize);
-      // The halo moves inside the input, as the guards of its taps will.
+  for (auto [dim, window] : llvm::enumerate(kernel.windows))
+    if (isColumnDim(pool, dim))
       rowOrigin[dim] = min(max(window.start(origin[dim]), 0),
                            window.inputSize - box.rowFolds[dim]);
-    }
-  }
 
-  const Combiner &combiner = *pool.combiner;
-  Buffer shared =
-      addSharedBuffer(b, launch, combiner.term.getType(), box.rowStorage)
-          .movedTo(rowOrigin);
-  first.stagedFolds.emplace(shared);
-  buildPass(first, launch, rowOrigin, box.rowFolds);
+  TwoPasses passes(
+      kernel,
+      addSharedBuffer(b, launch, pool.combiner->term.getType(), box.rowStorage)
+          .movedTo(rowOrigin));
+  buildPass(passes.first, launch, rowOrigin, box.rowFolds);
   gpu::BarrierOp::create(b);
-
-  // The taps of the second pass are terms already.
-  second.stagedSource.emplace(shared);
-  columns.prologue = nullptr;
-  columns.tap = combiner.term;
-  columns.padValue = arith::ConstantOp::create(b, combiner.identity);
-  buildPass(second, launch, origin, box.outputs);
+  buildPass(passes.second, launch, origin, box.outputs);
 }
 
 void pooling::buildStagedNest(const Kernel &kernel) {

@@ -1,4 +1,4 @@
-//===- TapLoader.cpp - Load the input under a tile, unpadded --------------===//
+//===- TapLoader.cpp - Loads the taps of a tile ---------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -6,6 +6,7 @@
 
 #include "TapLoader.h"
 
+#include "BodyVectorizer.h"
 #include "Loops.h"
 #include "Prologue.h"
 
@@ -16,68 +17,30 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Beyond any offset, yet safe to add to.
-constexpr int64_t kFar = INT64_MAX / 4;
 constexpr int64_t kCacheLineBytes = 64;
 
 static int64_t alignDown(int64_t value, int64_t alignment) {
   return value - llvm::mod(value, alignment);
 }
 
-TapLoader::TapLoader(const Kernel &kernel, const Tile &tile,
-                     ArrayRef<TapCursor> cursors, Mask mask)
-    : kernel(kernel), b(kernel.b), tile(tile), mask(mask),
-      innermost(kernel.pool.getInnermostDim()) {
-  for (auto [dim, range, cursor] : llvm::enumerate(tile.ranges, cursors))
-    axes.push_back(buildAxis(dim, range, cursor));
-}
-
-TapLoader::Axis TapLoader::buildAxis(unsigned dim, const TileRange &range,
-                                     const TapCursor &cursor) const {
-  const WindowAxis &window = kernel.windows[dim];
-  int64_t staticLow = window.low.getConstant().value_or(0);
-  bool isUnrolled = kernel.isUnrolled(dim);
-
-  Axis axis;
-  axis.base =
-      window.start(range.origin) + staticLow + cursor.tap * window.dilation;
-  axis.numTaps = isUnrolled ? window.kernel.getStatic() : 1;
-  axis.used = {-staticLow, -staticLow + (range.size - 1) * window.stride +
-                               (axis.numTaps - 1) * window.dilation + 1};
-  if (dim == innermost)
-    axis.used.end += kernel.schedule.getTapLanes() - 1;
-  axis.alwaysValid = {kFar, -kFar};
-  axis.sometimesValid = {-kFar, kFar};
-
-  // The base lies between those of the first and the last tile, plus what a
-  // loop over the taps adds.
-  if (window.low.getConstant()) {
-    Index firstBase = Index(range.firstOrigin) * window.stride;
-    Index lastBase =
-        Index(range.lastOrigin.value_or(ShapedType::kDynamic)) * window.stride +
-        (isUnrolled ? 0 : kernel.pool.dims[dim].window.extent() - 1);
-    Index size = kernel.pool.dims[dim].window.inputSize;
-    auto setIfKnown = [](int64_t &bound, const Index &value) {
-      bound = value.getConstant().value_or(bound);
-    };
-    setIfKnown(axis.alwaysValid.begin, 0 - firstBase);
-    setIfKnown(axis.alwaysValid.end, size - lastBase);
-    setIfKnown(axis.sometimesValid.begin, 0 - lastBase);
-    setIfKnown(axis.sometimesValid.end, size - firstBase);
+std::optional<TapLoader> TapLoader::get(const Kernel &kernel, const Tile &tile,
+                                        ArrayRef<TapCursor> cursors,
+                                        Mask mask) {
+  if (kernel.pool.hasTables && (kernel.schedule.isCuda() || tile.lanes == 1))
+    return std::nullopt;
+  TapLoader loader(kernel, tile, mask);
+  for (auto [dim, cursor] : llvm::enumerate(cursors)) {
+    std::optional<TileAxis> axis = TileAxis::get(kernel, tile, dim, cursor);
+    if (!axis)
+      return std::nullopt;
+    loader.axes.push_back(std::move(*axis));
   }
-
-  bool isInside = range.isInterior || cursor.isClipped;
-  if (isInside)
-    axis.alwaysValid.begin = std::min(axis.alwaysValid.begin, axis.used.begin);
-  if (isInside || (window.high.is(0) && !range.mayOverrun))
-    axis.alwaysValid.end = std::max(axis.alwaysValid.end, axis.used.end);
-  return axis;
+  return loader;
 }
 
-int64_t TapLoader::getOffset(unsigned dim, int64_t output, int64_t tap) const {
-  const WindowAxis &window = kernel.windows[dim];
-  return axes[dim].used.begin + output * window.stride + tap * window.dilation;
-}
+//===----------------------------------------------------------------------===//
+// Guards
+//===----------------------------------------------------------------------===//
 
 const TapLoader::GuardedPosition &TapLoader::getPosition(unsigned dim,
                                                          Chunk chunk) {
@@ -86,64 +49,122 @@ const TapLoader::GuardedPosition &TapLoader::getPosition(unsigned dim,
   if (!isNew)
     return guarded;
 
-  const Axis &axis = axes[dim];
-  const WindowAxis &window = kernel.windows[dim];
+  const TileAxis &axis = axes[dim];
   Index wanted = guarded.position = axis.base + chunk.offset;
   // An edge can stand in for one tap, but not for a chunk of them. Past the
   // last output nothing is stored, so any value will do.
-  bool isChunked = dim == innermost && tile.lanes > 1;
-  bool needsPadValue = isChunked || !kernel.pool.canRepeatEdge(dim);
+  bool isChunked = dim == rowDim && tile.lanes > 1;
+  bool needsPadValue =
+      isChunked || !kernel.pool.canRepeatEdge(dim) || kernel.pool.hasTables;
   if (chunk.offset < axis.alwaysValid.begin) {
     guarded.position = max(guarded.position, 0);
-    if (needsPadValue && !window.low.is(0))
+    if (needsPadValue && axis.hasLowPad)
       guarded.isValid = buildIsLess(b, -1, wanted);
   }
   if (chunk.offset + chunk.width > axis.alwaysValid.end) {
-    guarded.position = min(guarded.position, window.inputSize - chunk.width);
-    if (needsPadValue && !window.high.is(0))
-      guarded.isValid = buildAnd(b, guarded.isValid,
-                                 buildIsLess(b, wanted, window.inputSize));
+    guarded.position = min(guarded.position, axis.size - chunk.width);
+    if (needsPadValue && axis.hasHighPad)
+      guarded.isValid =
+          buildAnd(b, guarded.isValid, buildIsLess(b, wanted, axis.size));
   }
   return guarded;
 }
 
-bool TapLoader::startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const {
-  for (auto [dim, axis] : llvm::enumerate(axes))
-    if (dim != innermost &&
-        offsets[dim] <
-            axis.used.end - tile.ranges[dim].size * kernel.windows[dim].stride)
-      return false;
-  int64_t line =
-      kCacheLineBytes * 8 / kernel.pool.getStoredType().getIntOrFloatBitWidth();
-  return width > 1 && llvm::mod(offsets[innermost], line) < width;
+Value TapLoader::buildValidLanes(ArrayRef<int64_t> inRow) {
+  const TileAxis &axis = axes[rowDim];
+  auto [least, greatest] = std::minmax_element(inRow.begin(), inRow.end());
+  int64_t first = *least, span = *greatest + 1 - first;
+  if (axis.alwaysValid.contains({first, first + span}))
+    return {};
+  auto [entry, isNew] = validLanes.try_emplace(llvm::to_vector(inRow));
+  Value &valid = entry->second;
+  if (!isNew)
+    return valid;
+  if (!axis.isGuarded())
+    return valid =
+               buildLaneMask(b, llvm::map_to_vector(inRow, [&](int64_t offset) {
+                               return axis.alwaysValid.contains(offset);
+                             }));
+
+  SmallVector<int64_t> steps = llvm::map_to_vector(
+      inRow, [&](int64_t offset) { return offset - first; });
+  auto liesBefore = [&](const Index &position) {
+    return buildLanesBelow(
+        b, steps, (position - axis.base) * kernel.row.pixelSize - first,
+        getBitWidth(kernel.getSource().getElementType()));
+  };
+  if (first < axis.alwaysValid.begin)
+    valid = buildNot(b, liesBefore(0));
+  if (first + span > axis.alwaysValid.end)
+    valid = buildAnd(b, valid, liesBefore(axis.size));
+  return valid;
 }
 
-Value TapLoader::load(ArrayRef<int64_t> offsets, int64_t width) {
-  auto getChunk = [&](unsigned dim) {
-    return Chunk{offsets[dim], dim == innermost ? width : 1};
-  };
-  for (auto [dim, axis] : llvm::enumerate(axes))
-    if (offsets[dim] + getChunk(dim).width <= axis.sometimesValid.begin ||
-        offsets[dim] >= axis.sometimesValid.end)
-      return {};
+Value TapLoader::getValidLanes(Chunk chunk) {
+  if (!masksLanes(rowDim))
+    return {};
+  return buildValidLanes(
+      llvm::to_vector(llvm::seq(chunk.offset, chunk.offset + chunk.width)));
+}
 
-  SmallVector<Index> position;
-  Value isValid;
-  for (unsigned dim = 0; dim < axes.size(); ++dim) {
-    const GuardedPosition &guarded = getPosition(dim, getChunk(dim));
-    position.push_back(guarded.position);
-    isValid = buildAnd(b, isValid, guarded.isValid);
+/// Lanes that lie outside the data, but in no pad, belong to no stored output.
+Value TapLoader::getUnpaddedLanes(Chunk chunk) {
+  const TileAxis &axis = axes[rowDim];
+  bool mayHoldPad =
+      (axis.hasLowPad && chunk.offset < axis.alwaysValid.begin) ||
+      (axis.hasHighPad && chunk.getSpan().end > axis.alwaysValid.end);
+  return axis.isGuarded() && mayHoldPad ? getValidLanes(chunk) : Value();
+}
+
+Value TapLoader::getLanesToFold(Chunk chunk) {
+  const Pool &pool = kernel.pool;
+  return pool.isSeparable() && pool.canSkipPadding ? getUnpaddedLanes(chunk)
+                                                   : Value();
+}
+
+std::optional<Mask>
+TapLoader::getValidity(ArrayRef<int64_t> offsets,
+                       ArrayRef<std::optional<int64_t>> inRow) {
+  Mask valid;
+  for (auto [dim, axis] : llvm::enumerate(axes)) {
+    if (dim == rowDim)
+      continue;
+    if (!axis.sometimesValid.contains(offsets[dim]))
+      return std::nullopt;
+    valid = valid.narrow(b, getPosition(dim, {offsets[dim], 1}).isValid);
   }
-  const Buffer &source = kernel.getSource();
-  Index offset = source.getOffset(position);
-  if (int64_t distance = kernel.schedule.getPrefetch();
-      distance && startsOwnLine(offsets, width))
-    source.prefetch(offset + distance);
-  Value value = buildPrologue(kernel, position, width, mask,
-                              source.load(offset, width, mask));
-  if (!isValid)
-    return value;
-  return arith::SelectOp::create(b, isValid, value, getPadding(width));
+
+  const TileAxis &axis = axes[rowDim];
+  SmallVector<bool> isLive =
+      llvm::map_to_vector(inRow, [&](std::optional<int64_t> offset) {
+        return offset && axis.sometimesValid.contains(*offset);
+      });
+  const bool *live = llvm::find(isLive, true);
+  if (live == isLive.end())
+    return std::nullopt;
+  if (llvm::is_contained(isLive, false))
+    valid = valid.narrow(b, buildLaneMask(b, isLive));
+  if (!axis.isGuarded() || !(axis.hasLowPad || axis.hasHighPad))
+    return valid;
+  int64_t any = *inRow[live - isLive.begin()];
+  return valid.narrow(b, buildValidLanes(llvm::map_to_vector(
+                             inRow, [&](std::optional<int64_t> offset) {
+                               return offset.value_or(any);
+                             })));
+}
+
+//===----------------------------------------------------------------------===//
+// Loads
+//===----------------------------------------------------------------------===//
+
+bool TapLoader::startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const {
+  for (auto [dim, axis] : llvm::enumerate(axes))
+    if (dim != rowDim &&
+        offsets[dim] < axis.used.end - tile.ranges[dim].size * axis.stride)
+      return false;
+  int64_t line =
+      kCacheLineBytes * 8 / getBitWidth(kernel.getSource().getElementType());
+  return width > 1 && llvm::mod(offsets[rowDim], line) < width;
 }
 
 Value TapLoader::getPadding(int64_t width) const {
@@ -155,43 +176,127 @@ Value TapLoader::getPadding(int64_t width) const {
   return broadcastToLanes(b, value, width);
 }
 
-std::optional<Chunk> TapLoader::findChunk(int64_t offset) const {
-  const Axis &axis = axes[innermost];
-  if (offset < axis.used.begin || offset >= axis.used.end)
-    return std::nullopt;
-  if (offset < axis.sometimesValid.begin || offset >= axis.sometimesValid.end)
-    return Chunk{axis.sometimesValid.end, tile.lanes};
+Value TapLoader::computeFromTap(Value inBody, Value tap, int64_t width) const {
+  BodyVectorizer body(kernel, kernel.pool.reduction, /*loops=*/{}, width);
+  body.bind(kernel.pool.tap, tap);
+  return body.computeLanes(inBody);
+}
 
-  // The CPU has no guards along a row: a chunk that would stick out moves in.
-  if (!kernel.schedule.isCuda())
-    return Chunk{std::clamp(alignDown(offset, tile.lanes),
-                            axis.alwaysValid.begin,
-                            axis.alwaysValid.end - tile.lanes),
-                 tile.lanes};
+Value TapLoader::computeAt(Value inBody, ArrayRef<Coordinate> position,
+                           int64_t width, Mask where) const {
+  const Pool &pool = kernel.pool;
+  BodyVectorizer body(kernel, pool.reduction, kernel.getLoops(position), width);
+  body.mask = where;
+  for (auto [dim, coordinate] : llvm::zip_equal(pool.dims, position))
+    if (dim.position)
+      body.bind(dim.position, coordinate);
+  return body.computeLanes(inBody);
+}
 
-  // A GPU's chunks are aligned, so each lies wholly inside or outside the row.
-  const WindowAxis &window = kernel.windows[innermost];
+Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
+  const Pool &pool = kernel.pool;
+  bool skipsPadding = pool.isSeparable() && pool.canSkipPadding;
+  auto getChunk = [&](unsigned dim) {
+    return Chunk{offsets[dim], dim == rowDim ? width : 1};
+  };
+  for (auto [dim, axis] : llvm::enumerate(axes))
+    if (getChunk(dim).getSpan().end <= axis.sometimesValid.begin ||
+        offsets[dim] >= axis.sometimesValid.end)
+      return skipsPadding || pool.hasTables
+                 ? Value()
+                 : computeFromTap(inBody, getPadding(width), width);
+
+  SmallVector<Index> origin;
+  Mask isValid;
+  for (auto [dim, axis] : llvm::enumerate(axes)) {
+    GuardedPosition guarded = masksLanes(dim) ? GuardedPosition{axis.base, {}}
+                                              : getPosition(dim, getChunk(dim));
+    origin.push_back(guarded.position);
+    isValid = isValid.narrow(b, guarded.isValid);
+  }
+  SmallVector<Coordinate> position =
+      kernel.spread(origin, masksLanes(rowDim) ? offsets[rowDim] : 0, width);
+  Mask where = mask.narrow(b, getValidLanes(getChunk(rowDim)));
+
+  if (pool.hasTables) {
+    Value value = computeAt(inBody, position, width, where);
+    if (!skipsPadding || !isValid.uniform)
+      return value;
+    Value identity = arith::ConstantOp::create(b, pool.combiner->identity);
+    return isValid.select(b, value, broadcastToLanes(b, identity, width));
+  }
+
+  const Buffer &source = kernel.getSource();
+  Index offset = source.getLaneOffset(position);
+  if (int64_t distance = kernel.schedule.getPrefetch();
+      distance && !kernel.stagedSource && startsOwnLine(offsets, width))
+    source.prefetch(offset + distance);
+  Value tap = buildPrologue(kernel, position, width, where,
+                            source.load(offset, width, where));
+  if (!skipsPadding)
+    isValid = isValid.narrow(b, getUnpaddedLanes(getChunk(rowDim)));
+  if (isValid.uniform || isValid.perLane)
+    tap = isValid.select(b, tap, getPadding(width));
+  return computeFromTap(inBody, tap, width);
+}
+
+//===----------------------------------------------------------------------===//
+// Chunks
+//===----------------------------------------------------------------------===//
+
+int64_t TapLoader::getGridOrigin() const {
+  const TileAxis &axis = axes[rowDim];
+  bool startsAtFirstTap = axis.isGuarded() || kernel.pool.hasTables;
+  return masksLanes(rowDim) && startsAtFirstTap ? axis.used.begin : 0;
+}
+
+Chunk TapLoader::findCpuChunk(int64_t offset) const {
+  const TileAxis &axis = axes[rowDim];
+  auto getOnGrid = [&](int64_t width) {
+    return getGridOrigin() + alignDown(offset - getGridOrigin(), width);
+  };
+  if (axis.isGuarded())
+    return {getOnGrid(tile.lanes), tile.lanes};
+
+  // A chunk that would stick out moves in. If there is no room for it, it is
+  // masked where that is cheap, and otherwise shrinks.
+  Span valid = axis.alwaysValid;
+  int64_t width = llvm::bit_floor<uint64_t>(std::min(tile.lanes, valid.size()));
+  if (width < tile.lanes && width < valid.size() &&
+      hasCheapMasks(kernel.getSource().getElementType(), tile.lanes))
+    return {valid.begin, tile.lanes};
+  return {std::clamp(getOnGrid(width), valid.begin, valid.end - width), width};
+}
+
+/// A GPU's chunks are aligned, so each lies wholly inside or outside the row.
+Chunk TapLoader::findCudaChunk(int64_t offset) const {
+  const TileAxis &axis = axes[rowDim];
   int64_t width =
-      std::gcd(kCudaVectorBytes * 8 /
-                   kernel.pool.getStoredType().getIntOrFloatBitWidth(),
-               window.inputSize.getStatic());
-  const TileRange &range = tile.ranges[innermost];
+      std::gcd(kCudaVectorBytes * 8 / getBitWidth(kernel.pool.getStoredType()),
+               axis.size.getStatic());
+  const TileRange &range = tile.ranges[rowDim];
   width = std::gcd(width, range.origin.getConstant().value_or(range.size) *
-                              window.stride);
+                              axis.stride);
   // Of a chunk in the halo, only the part that the windows reach is loaded.
   int64_t begin = std::max(alignDown(offset, width), axis.used.begin);
   int64_t last = std::min(alignDown(offset, width) + width, axis.used.end) - 1;
   while (width > 1 && alignDown(begin, width / 2) == alignDown(last, width / 2))
     width /= 2;
-  return Chunk{alignDown(offset, width), width};
+  return {alignDown(offset, width), width};
 }
 
-bool TapLoader::canLoadLanesAt(int64_t offset) const {
-  if (kernel.windows[innermost].stride != 1)
-    return false;
-  if (!kernel.pool.dims[innermost].isPooled())
-    return true;
-  const Span &valid = axes[innermost].alwaysValid;
-  return !kernel.schedule.isCuda() && offset >= valid.begin &&
-         offset + tile.lanes <= valid.end;
+std::optional<Chunk> TapLoader::findChunk(int64_t offset) const {
+  const TileAxis &axis = axes[rowDim];
+  if (!axis.used.contains(offset))
+    return std::nullopt;
+  if (!axis.sometimesValid.contains(offset))
+    return Chunk{axis.sometimesValid.end, tile.lanes};
+  return kernel.schedule.isCuda() ? findCudaChunk(offset)
+                                  : findCpuChunk(offset);
+}
+
+bool TapLoader::canLoad(Chunk chunk) const {
+  if (kernel.schedule.isCuda())
+    return !kernel.pool.dims[rowDim].isPooled();
+  return axes[rowDim].alwaysValid.contains(chunk.getSpan());
 }

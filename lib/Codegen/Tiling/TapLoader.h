@@ -1,4 +1,4 @@
-//===- TapLoader.h - Load the input under a tile, unpadded ------*- C++ -*-===//
+//===- TapLoader.h - Loads the taps of a tile -------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -7,85 +7,90 @@
 #ifndef POOLING_LIB_CODEGEN_TILING_TAPLOADER_H
 #define POOLING_LIB_CODEGEN_TILING_TAPLOADER_H
 
-#include "Kernel.h"
+#include "TileAxis.h"
 
 #include <map>
 
 namespace mlir::pooling {
 
-/// The current iteration of the loop over one dimension's taps.
-struct TapCursor {
-  Index tap = 0;
-  /// Whether the loop visits only taps that count for the whole tile.
-  bool isClipped = false;
-};
-
-/// Neighbouring elements along the innermost dimension, loaded as one.
+/// Neighbouring elements along the row, loaded as one.
 struct Chunk {
   int64_t offset;
   int64_t width;
+
+  Span getSpan() const { return {offset, offset + width}; }
 };
 
-/// Loads the sliding windows of one tile. A position is given as a constant
-/// offset along each dimension, from where the tile's first window would start
-/// without a static low pad.
+/// Loads the taps of one tile, at a constant offset along each dimension.
 ///
 /// From the origins that the tile can have, each offset is always valid, and is
 /// loaded as it is; or never valid, and is not loaded; or else needs a guard.
-/// A guard moves the position into the input and then selects the pad value.
-/// Interior tiles and tiles with a fixed origin have no guards at all.
+/// A guard moves the position into the input, or along a CPU's row masks lanes,
+/// and then selects the pad value. Interior tiles and tiles with a fixed origin
+/// have no guards at all.
 class TapLoader {
 public:
-  TapLoader(const Kernel &kernel, const Tile &tile, ArrayRef<TapCursor> cursors,
-            Mask mask);
+  /// Fails if each output has to look its taps up in tables.
+  static std::optional<TapLoader> get(const Kernel &kernel, const Tile &tile,
+                                      ArrayRef<TapCursor> cursors, Mask mask);
 
-  /// The number of unrolled taps along `dim`, and the offset of one of them for
-  /// an output of the tile.
-  int64_t getNumTaps(unsigned dim) const { return axes[dim].numTaps; }
-  int64_t getOffset(unsigned dim, int64_t output, int64_t tap) const;
+  const TileAxis &getAxis(unsigned dim) const { return axes[dim]; }
 
-  /// Returns `width` neighbouring elements, or null if they are all padding.
-  /// More than one element must be a chunk that this loader has approved.
-  Value load(ArrayRef<int64_t> offsets, int64_t width);
-  /// Returns the pad value in `width` lanes.
-  Value getPadding(int64_t width) const;
+  /// Returns `inBody`, one of the pool's shared values, at `width` neighbouring
+  /// taps, or null if they are padding that need not be folded. More than one
+  /// must be a chunk that this loader has approved.
+  Value load(Value inBody, ArrayRef<int64_t> offsets, int64_t width);
+  /// Returns the lanes of `chunk` that are no padding, if `load` leaves it to
+  /// the caller to drop the others. Null stands for all.
+  Value getLanesToFold(Chunk chunk);
+  /// Returns where a tap at `offsets` is valid, whose lanes are at `inRow`, or
+  /// nothing if it never is. A lane without an offset is not.
+  std::optional<Mask> getValidity(ArrayRef<int64_t> offsets,
+                                  ArrayRef<std::optional<int64_t>> inRow);
 
-  /// Returns the chunk to take the element at `offset` along the innermost
-  /// dimension from, or nothing if no window of the tile has it. The chunk of
-  /// an element that is never valid is all padding, and need not hold it.
+  /// Returns the chunk to take the element at `offset` along the row from, or
+  /// nothing if no window of the tile has it. The chunk of an element that is
+  /// never valid is all padding, and need not hold it.
   std::optional<Chunk> findChunk(int64_t offset) const;
-  /// Whether the tile's lanes may be loaded from `offset` in one access.
-  bool canLoadLanesAt(int64_t offset) const;
+  /// Whether `chunk` may be loaded in one plain access.
+  bool canLoad(Chunk chunk) const;
+  /// The offset along the row from which most chunks are whole vectors apart.
+  int64_t getGridOrigin() const;
 
 private:
-  /// A half-open range of offsets.
-  struct Span {
-    int64_t begin, end;
-  };
-  struct Axis {
-    /// The position of offset 0.
-    Index base;
-    int64_t numTaps;
-    Span used, alwaysValid, sometimesValid;
-  };
   struct GuardedPosition {
     Index position;
     Value isValid;
   };
 
-  Axis buildAxis(unsigned dim, const TileRange &range,
-                 const TapCursor &cursor) const;
+  TapLoader(const Kernel &kernel, const Tile &tile, Mask mask)
+      : kernel(kernel), b(kernel.b), tile(tile), mask(mask),
+        rowDim(kernel.row.dim) {}
+
+  bool masksLanes(unsigned dim) const {
+    return dim == rowDim && tile.lanes > 1 && !kernel.schedule.isCuda();
+  }
   const GuardedPosition &getPosition(unsigned dim, Chunk chunk);
+  Value buildValidLanes(ArrayRef<int64_t> inRow);
+  Value getValidLanes(Chunk chunk);
+  Value getUnpaddedLanes(Chunk chunk);
+  Value getPadding(int64_t width) const;
+  Value computeFromTap(Value inBody, Value tap, int64_t width) const;
+  Value computeAt(Value inBody, ArrayRef<Coordinate> position, int64_t width,
+                  Mask where) const;
   /// Whether this load is the one for a cache line that no earlier tile read.
   bool startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const;
+  Chunk findCpuChunk(int64_t offset) const;
+  Chunk findCudaChunk(int64_t offset) const;
 
   const Kernel &kernel;
   ImplicitLocOpBuilder &b;
   const Tile &tile;
   Mask mask;
-  unsigned innermost;
-  SmallVector<Axis> axes;
+  unsigned rowDim;
+  SmallVector<TileAxis, 0> axes;
   std::map<std::array<int64_t, 3>, GuardedPosition> positions;
+  std::map<SmallVector<int64_t>, Value> validLanes;
 };
 
 } // namespace mlir::pooling

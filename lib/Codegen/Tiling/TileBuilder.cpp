@@ -9,11 +9,13 @@
 #include "BodyVectorizer.h"
 #include "Epilogue.h"
 #include "Loops.h"
-#include "SlidingTaps.h"
+#include "SharedTaps.h"
+#include "Subtiles.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -26,7 +28,7 @@ namespace {
 struct Output {
   /// Where it lies within the tile, and in the result.
   SmallVector<int64_t> inTile;
-  SmallVector<Index> position;
+  SmallVector<Coordinate> position;
   /// The reduction's body, with what all taps of this output share.
   BodyVectorizer body;
 };
@@ -48,11 +50,21 @@ private:
   Accumulators loopOverTaps(unsigned dim, Accumulators accumulators, Mask mask);
   Accumulators loopOverShare(const IndexRange &taps, Accumulators accumulators,
                              Mask mask);
+  Accumulators foldGap(const TileAxis &axis);
   Accumulators foldUnrolled(Accumulators accumulators, Mask mask,
                             bool finishEach = false);
+  /// Binds in `body` what it reads at a tap, and returns where that tap counts.
+  using TapBinder = function_ref<std::optional<Mask>(
+      BodyVectorizer &body, const Output &, ArrayRef<int64_t> tap)>;
+  std::optional<Mask> findValidLanes(TapLoader &loader, const Output &output,
+                                     ArrayRef<int64_t> tap) const;
+  Mask compareWithLengths(BodyVectorizer &body) const;
   void foldTapByTap(const Output &output, MutableArrayRef<Value> accumulators,
-                    Mask mask, SlidingTaps *sliding);
-  void finish(Output &output, ArrayRef<Value> accumulators);
+                    Mask mask, TapBinder bindTap);
+
+  void finishAll(Accumulators accumulators);
+  void finish(Output &output, ArrayRef<Value> accumulators,
+              const Index &numStored);
   void recomputeIf(Value condition);
 
   MutableArrayRef<Value> getSlice(Accumulators &all, size_t output) const {
@@ -65,35 +77,59 @@ private:
   ImplicitLocOpBuilder &b;
   const Tile &tile;
   const Team &team;
-  unsigned innermost;
+  unsigned rowDim;
   /// The accumulators' lanes, whether they hold outputs or taps.
   int64_t lanes;
+  /// The lanes that hold outputs of the tile: all, unless its row is shorter.
+  int64_t numUsed;
+  /// If the results may end within the tile's one vector, the elements that are
+  /// left of their row, and the lanes that hold those.
+  std::optional<Index> numLeft;
+  Mask liveLanes;
+  /// If set, loops visit only these taps.
+  std::optional<Span> loopedTaps;
   std::optional<Folder> folder;
+  NaNProbe probe;
   std::vector<Output> outputs;
   SmallVector<TapCursor> cursors;
 };
 } // namespace
 
+//===----------------------------------------------------------------------===//
+// Outputs
+//===----------------------------------------------------------------------===//
+
 TileBuilder::TileBuilder(const Kernel &kernel, const Tile &tile,
                          const Team &team)
     : kernel(kernel), pool(kernel.pool), b(kernel.b), tile(tile), team(team),
-      innermost(pool.getInnermostDim()),
-      lanes(tile.lanes * kernel.schedule.getTapLanes()),
-      cursors(pool.dims.size()) {
+      rowDim(kernel.row.dim), lanes(tile.lanes * kernel.schedule.getTapLanes()),
+      probe(b), cursors(pool.dims.size()) {
   if (pool.combiner)
     folder.emplace(kernel);
 
+  const TileRange &row = tile.ranges[rowDim];
+  int64_t pixelSize = kernel.row.pixelSize, rowSize = row.size * pixelSize;
+  numUsed = std::min(tile.lanes, rowSize);
+  if (row.mayOverrun && tile.lanes > 1 && !kernel.schedule.isCuda()) {
+    numLeft = (kernel.windows[rowDim].outputSize - row.origin) * pixelSize;
+    SmallVector<int64_t> steps =
+        llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
+          return std::min(lane, numUsed - 1);
+        });
+    liveLanes.perLane = buildLanesBelow(b, steps, *numLeft, /*bits=*/32);
+  }
+
   // Few partial folds are live if outputs advance slowest along the dimension
   // that is folded last.
-  SmallVector<unsigned> order = tile.getFoldOrder(innermost);
-  if (tile.lanes > 1)
-    order.push_back(innermost);
+  SmallVector<unsigned> order = tile.getFoldOrder(rowDim);
   std::reverse(order.begin(), order.end());
   SmallVector<SmallVector<int64_t>> choices;
   for (unsigned dim : order) {
+    int64_t step = dim == rowDim ? numUsed : 1;
+    int64_t size = dim == rowDim ? rowSize : tile.ranges[dim].size;
+    if (pixelSize > 1 && dim == rowDim + 1)
+      size = 1;
     // A last vector that would stick out moves back over the one before.
-    int64_t step = dim == innermost ? tile.lanes : 1,
-            size = tile.ranges[dim].size;
     SmallVector<int64_t> &offsets = choices.emplace_back();
     for (int64_t offset = 0; offset < size; offset += step)
       offsets.push_back(std::min(offset, size - step));
@@ -115,24 +151,31 @@ bool TileBuilder::mayOverrun(unsigned dim, int64_t inTile) const {
 }
 
 void TileBuilder::addOutput(ArrayRef<int64_t> inTile) {
+  // The vectors of a CPU's row are constants away from one origin.
+  int64_t inRow =
+      kernel.schedule.isCuda() || tile.lanes == 1 ? 0 : inTile[rowDim];
   SmallVector<Index> position, readable;
   for (auto [dim, range] : llvm::enumerate(tile.ranges)) {
-    position.push_back(range.origin + inTile[dim]);
+    position.push_back(range.origin + inTile[dim] -
+                       (dim == rowDim ? inRow : 0));
     Index last =
-        kernel.windows[dim].outputSize - (dim == innermost ? tile.lanes : 1);
+        kernel.windows[dim].outputSize - (dim == rowDim ? tile.lanes : 1);
     readable.push_back(mayOverrun(dim, inTile[dim]) ? min(position[dim], last)
                                                     : position[dim]);
   }
-  const PoolDim &inner = pool.dims[innermost];
-  BodyVectorizer body(kernel, pool.reduction, kernel.getLoopIndices(readable),
-                      lanes, tile.lanes > 1 ? inner.outputLoop : inner.tapLoop);
+  auto spread = [&](ArrayRef<Index> first) {
+    return kernel.spread(first, inRow, tile.lanes, numUsed);
+  };
+  BodyVectorizer body(kernel, pool.reduction, kernel.getLoops(spread(readable)),
+                      lanes);
+  body.mask = liveLanes;
   for (const PoolDim &dim : pool.dims) {
     if (!dim.start)
       continue;
     body.compute(dim.start);
     body.compute(dim.length);
   }
-  outputs.push_back({SmallVector<int64_t>(inTile), position, body});
+  outputs.push_back({SmallVector<int64_t>(inTile), spread(position), body});
 }
 
 Value TileBuilder::getStartValue(Output &output, unsigned accumulator) {
@@ -157,24 +200,15 @@ void TileBuilder::build() {
                     [&](unsigned d) { return kernel.isUnrolled(d); });
   bool isSmall =
       static_cast<int64_t>(outputs.size()) * lanes <= kMaxPendingOutputs;
-  if (!hasLoops && !(kernel.schedule.isCuda() && isSmall)) {
-    foldUnrolled(accumulators, Mask(), /*finishEach=*/true);
-    return;
-  }
-
-  accumulators = loopOverTaps(/*dim=*/0, accumulators, Mask());
-  if (kernel.schedule.dividesWindows()) {
-    for (Value &partial : accumulators) {
-      partial = folder->materialize(partial, lanes);
-      if (tile.lanes == 1)
-        partial = folder->combineLanes(partial);
-    }
-    if (team.merge)
-      team.merge(accumulators, *folder);
-  }
-  for (auto [index, output] : llvm::enumerate(outputs))
-    finish(output, getSlice(accumulators, index));
+  if (hasLoops || numLeft || (kernel.schedule.isCuda() && isSmall))
+    return finishAll(loopOverTaps(/*dim=*/0, accumulators, Mask()));
+  foldUnrolled(accumulators, Mask(), /*finishEach=*/true);
+  recomputeIf(probe.mayHaveSeenNaN());
 }
+
+//===----------------------------------------------------------------------===//
+// Loops over taps
+//===----------------------------------------------------------------------===//
 
 Accumulators TileBuilder::loopOverTaps(unsigned dim, Accumulators accumulators,
                                        Mask mask) {
@@ -186,7 +220,8 @@ Accumulators TileBuilder::loopOverTaps(unsigned dim, Accumulators accumulators,
   // Where the tile's outputs agree on which taps count, only those are visited.
   const WindowAxis &window = kernel.windows[dim];
   const TileRange &range = tile.ranges[dim];
-  SmallVector<Index, 2> begins{0}, ends{window.kernel};
+  SmallVector<Index, 2> begins{loopedTaps ? loopedTaps->begin : 0},
+      ends{loopedTaps ? loopedTaps->end : window.kernel};
   bool isClipped = false;
   if (pool.hasTables) {
     isClipped = llvm::none_of(llvm::enumerate(tile.ranges), [&](auto other) {
@@ -249,71 +284,144 @@ Accumulators TileBuilder::loopOverShare(const IndexRange &taps,
       return last;
     SmallVector<bool> isNew(round - *size % round, false);
     isNew.resize(round, true);
-    Value lanesToKeep =
-        arith::ConstantOp::create(b, b.getBoolVectorAttr(isNew));
+    Value lanesToKeep = buildLaneMask(b, isNew);
     for (auto [next, old] : llvm::zip_equal(last, accumulators))
       next = arith::SelectOp::create(b, lanesToKeep, next, old);
     return last;
   }
 
   cursors[dim].tap = rest + own;
-  Value counts;
   // On a GPU, a vector lies wholly inside or outside the window.
-  if (tapLanes == 1 || kernel.schedule.isCuda()) {
-    counts = buildIsLess(b, cursors[dim].tap, taps.end);
-  } else {
-    counts = vector::CreateMaskOp::create(
-        b, VectorType::get(tapLanes, b.getI1Type()),
-        (taps.end - rest).getValue(b));
-  }
+  Value counts =
+      tapLanes == 1 || kernel.schedule.isCuda()
+          ? buildIsLess(b, cursors[dim].tap, taps.end)
+          : buildLanesBelow(b, llvm::to_vector(llvm::seq(tapLanes)),
+                            taps.end - rest, getBitWidth(pool.tap.getType()));
   return foldUnrolled(accumulators, mask.narrow(b, counts));
 }
 
+/// Returns for each output the fold of the gap, which is a part of the first
+/// window along the long dimension.
+Accumulators TileBuilder::foldGap(const TileAxis &axis) {
+  unsigned dim = *kernel.longDim;
+  Tile first = tile;
+  first.ranges[dim].size = 1;
+  first.ranges[dim].mayOverrun = false;
+  int64_t width = tile.lanes;
+  bool isAlongLanes = dim == rowDim && tile.lanes > 1;
+  if (isAlongLanes) {
+    first.lanes = 1;
+    // One vector of partial folds would be bound by latency.
+    width *= hasCheapMasks(pool.getStoredType(), width) ? 2 : 1;
+  }
+  Kernel looped =
+      kernel.withLoops(width, isAlongLanes ? LaneUse::Taps : LaneUse::Outputs);
+  TileBuilder builder(looped, first, team);
+  builder.loopedTaps = {axis.gap.begin - axis.used.begin,
+                        axis.gap.end - axis.used.begin};
+  Accumulators folds = builder.loopOverTaps(
+      /*dim=*/0, Accumulators(builder.outputs.size()), Mask());
+
+  std::map<SmallVector<int64_t>, Value> byPlace;
+  for (auto [output, fold] : llvm::zip_equal(builder.outputs, folds)) {
+    Value &own = byPlace[output.inTile] = broadcastToLanes(
+        b, isAlongLanes ? builder.folder->combineLanes(fold) : fold, lanes);
+    if (kernel.schedule.getDeferNan())
+      probe.watch(own);
+  }
+  return llvm::map_to_vector(outputs, [&](const Output &output) {
+    SmallVector<int64_t> place = output.inTile;
+    place[dim] = 0;
+    return byPlace.at(place);
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Unrolled taps
+//===----------------------------------------------------------------------===//
+
 Accumulators TileBuilder::foldUnrolled(Accumulators accumulators, Mask mask,
                                        bool finishEach) {
-  std::optional<SlidingTaps> sliding;
-  if (!pool.hasTables)
-    sliding.emplace(kernel, tile, cursors, mask, folder ? &*folder : nullptr);
+  std::optional<TapLoader> loader = TapLoader::get(kernel, tile, cursors, mask);
+  if (kernel.longDim && loader->getAxis(*kernel.longDim).gap.size() != 0)
+    accumulators = foldGap(loader->getAxis(*kernel.longDim));
 
+  bool foldsApart = loader && pool.isSeparable();
+  std::deque<SharedTaps> shared;
+  if (foldsApart)
+    shared.emplace_back(kernel, tile, *loader, pool.combiner->term, &*folder,
+                        kernel.schedule.getDeferNan() ? &probe : nullptr);
+  else if (loader)
+    for (Value inBody : pool.getSharedValues())
+      shared.emplace_back(kernel, tile, *loader, inBody);
+
+  auto bindTap = [&](BodyVectorizer &body, const Output &output,
+                     ArrayRef<int64_t> tap) -> std::optional<Mask> {
+    if (!loader)
+      return compareWithLengths(body);
+    // A sliding window's pads are folded like taps.
+    std::optional<Mask> counts =
+        pool.hasTables ? findValidLanes(*loader, output, tap) : Mask();
+    if (counts)
+      for (auto [inBody, taps] :
+           llvm::zip_equal(pool.getSharedValues(), shared))
+        body.bind(inBody, taps.getTap(output.inTile, tap));
+    return counts;
+  };
   for (auto [index, output] : llvm::enumerate(outputs)) {
     MutableArrayRef<Value> own = getSlice(accumulators, index);
-    if (!sliding || !folder)
-      foldTapByTap(output, own, mask, sliding ? &*sliding : nullptr);
-    else if (Value folded = sliding->foldWindow(output.inTile))
+    if (!foldsApart)
+      foldTapByTap(output, own, mask, bindTap);
+    else if (Value folded = shared.front().foldWindow(output.inTile))
       own[0] = mask.select(b, folder->combine(own[0], folded), own[0]);
     if (finishEach)
-      finish(output, own);
+      finish(output, own, numUsed);
   }
-  if (Value doubt = sliding ? sliding->getProbe().mayHaveSeenNaN() : Value())
-    recomputeIf(doubt);
   return accumulators;
 }
 
-/// NaNs are rare, so the exact code is small and slow: one output at a time.
-void TileBuilder::recomputeIf(Value condition) {
-  OpBuilder::InsertionGuard guard(b);
-  enterIf(b, condition);
-  Kernel exact(kernel, pool);
-  exact.schedule = ScheduleAttr::getScalar(b.getContext(), pool.dims.size());
-  Tile single = {tile.ranges, /*lanes=*/1};
-  auto loopFrom = [&](auto &self, unsigned dim) -> void {
-    if (dim == pool.dims.size())
-      return buildTile(exact, single);
-    const TileRange &range = tile.ranges[dim];
-    SmallVector<Index, 2> ends{range.origin + range.size};
-    if (range.mayOverrun)
-      ends.push_back(kernel.windows[dim].outputSize);
-    buildLoop(b, range.origin, ends, [&](const Index &output) {
-      single.ranges[dim] = TileRange::numbered(output, 1, kernel.windows[dim]);
-      self(self, dim + 1);
-    });
+std::optional<Mask> TileBuilder::findValidLanes(TapLoader &loader,
+                                                const Output &output,
+                                                ArrayRef<int64_t> tap) const {
+  auto getOffset = [&](unsigned dim, int64_t lane) -> std::optional<int64_t> {
+    Taps window = loader.getAxis(dim).windows[output.inTile[dim] + lane];
+    if (tap[dim] >= window.count)
+      return std::nullopt;
+    return window.first + tap[dim];
   };
-  loopFrom(loopFrom, 0);
+  SmallVector<int64_t> offsets(tap.size());
+  for (auto [dim, offset] : llvm::enumerate(offsets)) {
+    if (dim == rowDim)
+      continue;
+    std::optional<int64_t> own = getOffset(dim, /*lane=*/0);
+    if (!own)
+      return std::nullopt;
+    offset = *own;
+  }
+  return loader.getValidity(
+      offsets, llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
+        return getOffset(rowDim, lane);
+      }));
+}
+
+Mask TileBuilder::compareWithLengths(BodyVectorizer &body) const {
+  Mask counts;
+  for (auto [dim, cursor] : llvm::zip_equal(pool.dims, cursors)) {
+    if (!dim.length || cursor.isClipped)
+      continue;
+    Value length = body.compute(dim.length);
+    Value number = body.loops[*dim.tapLoop].first.getValue(b);
+    if (isa<VectorType>(length.getType()))
+      number = broadcastToLanes(b, number, lanes);
+    counts = counts.narrow(b, b.createOrFold<arith::CmpIOp>(
+                                  arith::CmpIPredicate::ult, number, length));
+  }
+  return counts;
 }
 
 void TileBuilder::foldTapByTap(const Output &output,
                                MutableArrayRef<Value> accumulators, Mask mask,
-                               SlidingTaps *sliding) {
+                               TapBinder bindTap) {
   SmallVector<SmallVector<int64_t>> choices;
   for (auto [dim, window] : llvm::enumerate(kernel.windows))
     choices.push_back(llvm::to_vector(llvm::seq<int64_t>(
@@ -321,68 +429,120 @@ void TileBuilder::foldTapByTap(const Output &output,
 
   forEachCombination(choices, [&](ArrayRef<int64_t> unrolled) {
     BodyVectorizer body = output.body;
-    body.mask = mask;
     for (auto [dim, cursor, tap] :
-         llvm::zip_equal(pool.dims, cursors, unrolled)) {
-      if (!dim.isPooled())
-        continue;
-      const Index &index = body.loopIndices[*dim.tapLoop] = cursor.tap + tap;
-      if (!dim.length || cursor.isClipped)
-        continue;
-      Value length = body.compute(dim.length), number = index.getValue(b);
-      if (isa<VectorType>(length.getType()))
-        number = broadcastToLanes(b, number, lanes);
-      body.mask =
-          body.mask.narrow(b, b.createOrFold<arith::CmpIOp>(
-                                  arith::CmpIPredicate::ult, number, length));
-    }
-    if (sliding)
-      body.bind(pool.tap, sliding->getTap(output.inTile, unrolled));
+         llvm::zip_equal(pool.dims, cursors, unrolled))
+      if (dim.isPooled())
+        body.loops[*dim.tapLoop] = {cursor.tap + tap};
+    if (kernel.schedule.getTapLanes() > 1)
+      body.loops[*pool.dims[rowDim].tapLoop].steps =
+          llvm::to_vector(llvm::seq(lanes));
+    std::optional<Mask> valid = bindTap(body, output, unrolled);
+    if (!valid)
+      return;
+    Mask counts = mask.narrow(b, *valid);
+    body.mask = body.mask.narrow(b, counts);
 
-    SmallVector<Value> next;
     if (folder) {
-      accumulators[0] = folder->materialize(accumulators[0], lanes);
       Value term = folder->toPartial(body.computeLanes(pool.combiner->term));
-      next.push_back(folder->combine(accumulators[0], term));
-    } else {
-      for (auto [argument, accumulator] : llvm::zip_equal(
-               linalg::GenericOp(pool.reduction).getRegionOutputArgs(),
-               accumulators))
-        body.bind(argument, accumulator);
-      for (Value value : pool.nextAccumulators)
-        next.push_back(body.computeLanes(value));
+      if (counts.uniform || counts.perLane)
+        term = counts.select(b, term, folder->materialize({}, lanes));
+      accumulators[0] = folder->combine(accumulators[0], term);
+      return;
     }
+    for (auto [argument, accumulator] : llvm::zip_equal(
+             linalg::GenericOp(pool.reduction).getRegionOutputArgs(),
+             accumulators))
+      body.bind(argument, accumulator);
+    SmallVector<Value> next;
+    for (Value value : pool.nextAccumulators)
+      next.push_back(body.computeLanes(value));
     for (auto [accumulator, value] : llvm::zip_equal(accumulators, next))
-      accumulator = body.mask.select(b, value, accumulator);
+      accumulator = counts.select(b, value, accumulator);
   });
 }
 
-void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators) {
+//===----------------------------------------------------------------------===//
+// Stores
+//===----------------------------------------------------------------------===//
+
+void TileBuilder::finishAll(Accumulators accumulators) {
+  if (kernel.schedule.dividesWindows()) {
+    for (Value &partial : accumulators) {
+      partial = folder->materialize(partial, lanes);
+      if (tile.lanes == 1)
+        partial = folder->combineLanes(partial);
+    }
+    if (team.merge)
+      team.merge(accumulators, *folder);
+  }
+  auto store = [&](const Index &count) {
+    for (auto [index, output] : llvm::enumerate(outputs))
+      finish(output, getSlice(accumulators, index), count);
+  };
+  Value doubt = probe.mayHaveSeenNaN();
+  // The folds of a first pass have room for all lanes.
+  if (!numLeft || kernel.stagedFolds) {
+    store(numUsed);
+    return recomputeIf(doubt);
+  }
+
+  // One branch takes both rare cases, and both of its sides store. Otherwise
+  // LLVM sinks the probe or the folds into it, and spills what they read.
+  Value isRare = buildIsLess(b, *numLeft, numUsed);
+  if (!isRare)
+    isRare = arith::ConstantOp::create(b, b.getBoolAttr(true));
+  if (doubt)
+    isRare = arith::OrIOp::create(b, isRare, doubt);
+  auto branch = scf::IfOp::create(b, isRare, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(branch.elseBlock());
+  store(numUsed);
+  b.setInsertionPointToStart(branch.thenBlock());
+  store(min(*numLeft, numUsed - 1));
+  recomputeIf(doubt);
+}
+
+void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators,
+                         const Index &numStored) {
   Value stores = team.stores;
   for (auto [dim, inTile] : llvm::enumerate(output.inTile))
     if (mayOverrun(dim, inTile))
-      stores = buildAnd(
-          b, stores,
-          buildIsLess(b, output.position[dim], kernel.windows[dim].outputSize));
+      stores = buildAnd(b, stores,
+                        buildIsLess(b, output.position[dim].first,
+                                    kernel.windows[dim].outputSize));
   OpBuilder::InsertionGuard guard(b);
   enterIf(b, stores);
-
-  if (const std::optional<Buffer> &staged = kernel.stagedFolds)
-    return staged->store(folder->materialize(accumulators[0], tile.lanes),
-                         staged->getOffset(output.position));
 
   SmallVector<Value> reduced(accumulators);
   if (folder) {
     Attribute fill;
     Value fillValue = pool.getFillValue(0);
-    if (!fillValue || !matchPattern(fillValue, m_Constant(&fill)) ||
-        fill != pool.combiner->identity)
+    bool startsFromIdentity = fillValue &&
+                              matchPattern(fillValue, m_Constant(&fill)) &&
+                              fill == pool.combiner->identity;
+    if (!startsFromIdentity && !kernel.stagedFolds)
       reduced[0] = folder->combine(folder->toPartial(getStartValue(output, 0)),
                                    reduced[0]);
     reduced[0] =
         folder->fromPartial(folder->materialize(reduced[0], tile.lanes));
   }
-  buildEpilogue(kernel, output.position, tile.lanes, reduced);
+  if (const std::optional<Buffer> &staged = kernel.stagedFolds)
+    return staged->store(reduced[0], staged->getLaneOffset(output.position),
+                         numStored);
+  buildEpilogue(kernel, output.position, tile.lanes, numStored,
+                numStored.getConstant() ? Mask() : liveLanes, reduced);
+}
+
+/// NaNs are rare, so the exact code is small: one vector at a time, with loops.
+void TileBuilder::recomputeIf(Value condition) {
+  if (!condition)
+    return;
+  OpBuilder::InsertionGuard guard(b);
+  enterIf(b, condition);
+  Kernel exact = kernel.withLoops(tile.lanes, LaneUse::Outputs);
+  loopOverVectors(exact, tile,
+                  llvm::to_vector(llvm::seq<unsigned>(pool.dims.size())),
+                  [&](const Tile &vector) { buildTile(exact, vector); });
 }
 
 void pooling::buildTile(const Kernel &kernel, const Tile &tile,

@@ -35,7 +35,8 @@ using namespace mlir::pooling;
 /// Guards move a tap onto the edge of the data, so there has to be one.
 static void assertGuardsHaveData(const Kernel &kernel) {
   for (auto [dim, window] : llvm::enumerate(kernel.windows)) {
-    if (!kernel.pool.padValue || !kernel.pool.dims[dim].isPooled())
+    const PoolDim &known = kernel.pool.dims[dim];
+    if (!known.inverse && !(kernel.pool.padValue && known.isPooled()))
       continue;
     if (Value hasData = buildIsLess(kernel.b, 0, window.inputSize))
       cf::AssertOp::create(

@@ -120,7 +120,10 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   Type indexType = getElementTypeOrSelf(op.getIndices());
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
   checkWinners(windows, op, space);
-  indexType = getSignless(indexType);
+  // The check has seen to the upper halves, and vectors hold twice the lower.
+  indexType = getElementTypeOrSelf(op.getIndices()).isInteger(64)
+                  ? getIntegerUpTo(op.getContext(), space.size)
+                  : getSignless(indexType);
 
   auto getOwnIndex = [&](GenericBuilder &b, ValueRange output) {
     return space.linearize(b, indexType, [&](int64_t dim) {
@@ -137,7 +140,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   };
   return gather.finish(gather.sum([&](GenericBuilder &b, Value dy,
                                       ValueRange output) {
-    Value index = b.extract(op.getIndices(), output);
+    Value index = b.convert(b.extract(op.getIndices(), output), indexType);
     Value isOwn = b.compare(CmpIPredicate::eq, index, getOwnIndex(b, output));
     return b.select(isOwn, dy, b.constant(gather.type, 0));
   }));
@@ -146,9 +149,15 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
 SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {
   Gather gather(builder, op, op.getGrad());
   DivisorAttr divisor = op.getDivisorAttr();
+  // One reciprocal serves all channels of a pixel.
+  bool isShared =
+      !gather.windows.isUniform(divisor) &&
+      !gather.windows.findAxis(op.getInput().getType().getRank() - 1);
   auto divide = [&](GenericBuilder &b, Value dy, ValueRange output) {
-    return b.div(dy,
-                 gather.windows.getDivisor(b, divisor, gather.type, output));
+    Value count = gather.windows.getDivisor(b, divisor, gather.type, output);
+    if (!isShared)
+      return b.div(dy, count);
+    return b.mul(dy, b.div(b.constant(gather.type, 1), count));
   };
   if (!gather.windows.isUniform(divisor))
     return gather.finish(gather.sum(divide));

@@ -65,13 +65,14 @@ static Value isValidTap(GenericBuilder &b, const WindowLayout &windows,
   return isBelow(b, position, b.capture(axis.inputSize, type));
 }
 
-void pooling::checkWinners(const WindowLayout &windows, SelectGradOp op,
-                           const IndexSpace &space) {
+/// Returns whether the index names a tap of the current window, by working out
+/// the position that it stands for.
+static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
+                      SelectGradOp op, const IndexSpace &space) {
   SmallVector<AxisTables> fractional;
   if (isa<FractionalAttr>(windows.window))
     fractional = windows.getInverseTables();
 
-  GenericBuilder b(windows.builder, windows.outputShape);
   Type type = getPositionType(windows, space);
   auto [index, isValid] = space.read(b, op.getIndices(), type);
   // Only tables are read at the named position, which must then exist.
@@ -91,13 +92,101 @@ void pooling::checkWinners(const WindowLayout &windows, SelectGradOp op,
       fits = hasTapAt(b, windows, *axis, named[dim]);
     isValid = b.both(isValid, fits);
   }
+  return isValid;
+}
 
+/// Whether the valid taps of a window are a box of a bounded size in the space
+/// of the indices.
+static bool hasBoxes(const WindowLayout &windows, SelectGradOp op) {
+  return isa<SlidingAttr>(windows.window) &&
+         !op.getIndexSpace().isWithinWindow() &&
+         llvm::all_of(windows.axes, [](const PooledAxis &axis) {
+           return axis.dilation == 1 && axis.kernel.getStatic() <= UINT16_MAX;
+         });
+}
+
+/// Returns the same as `namesTap` for such a box, without dividing. From the
+/// box's corner, the index is a few steps along each dimension.
+static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
+                       SelectGradOp op, const IndexSpace &space) {
+  Type type = getIntegerUpTo(b.getContext(), space.size * 2);
+  auto [rest, isValid] = space.read(b, op.getIndices(), type);
+  auto tabulateTaps = [&](const PooledAxis &axis, bool wantsCount) {
+    return b.read(tabulate(windows.builder, axis.dim, axis.outputSize, type,
+                           axis.isStatic(), [&](const Index &output) {
+                             return wantsCount ? axis.countTaps(output)
+                                               : min(max(axis.start(output), 0),
+                                                     axis.inputSize);
+                           }));
+  };
+  rest = b.sub(rest, space.linearize(b, type, [&](int64_t dim) {
+    const PooledAxis *axis = windows.findAxis(dim);
+    return axis ? tabulateTaps(*axis, /*wantsCount=*/false) : b.loop(dim, type);
+  }));
+
+  for (int64_t dim : space.dims) {
+    const PooledAxis *axis = windows.findAxis(dim);
+    Value stride = b.capture(space.strides[dim], type);
+    Value count =
+        axis ? tabulateTaps(*axis, /*wantsCount=*/true) : b.constant(type, 1);
+    isValid = b.both(isValid, isBelow(b, rest, b.mul(count, stride)));
+    if (!axis || dim == space.dims.back())
+      continue;
+    // A subtraction that goes below zero wraps around, and is not the lesser.
+    Index most =
+        axis->isStatic() ? min(axis->kernel, axis->inputSize) : axis->kernel;
+    for (uint64_t steps = llvm::bit_floor<uint64_t>(most.getStatic() - 1);
+         steps > 0; steps /= 2) {
+      Value distance =
+          b.mul(stride, b.constant(type, static_cast<int64_t>(steps)));
+      rest = arith::MinUIOp::create(b, rest, b.sub(rest, distance));
+    }
+  }
+  return isValid;
+}
+
+/// Returns for each plane whether any of `flags` is set. That is a global pool,
+/// which runs on vectors where an assertion for each index would not.
+static Value findAny(const WindowLayout &windows, Value flags, Shape &shape) {
+  for (const PooledAxis &axis : windows.axes)
+    shape[axis.dim] = 1;
+  GenericBuilder b(windows.builder, shape, windows.axes.size());
+  SmallVector<AffineExpr> position(
+      b.getMultiDimIdentityMap(shape.size()).getResults());
+  for (const PooledAxis &axis : windows.axes)
+    position[axis.dim] = b.getAffineDimExpr(shape.size() + axis.number);
+  Value flag = b.read(flags, position);
+  Value any = b.accumulate(b.getZeroAttr(flag.getType()));
+  return b.yield({arith::MaxUIOp::create(b, any, flag)}).front();
+}
+
+void pooling::checkWinners(const WindowLayout &windows, SelectGradOp op,
+                           const IndexSpace &space) {
+  constexpr StringLiteral kMessage = "an index is out of range for its window";
+  GenericBuilder b(windows.builder, windows.outputShape);
+  Value isValid = hasBoxes(windows, op) ? liesInBox(b, windows, op, space)
+                                        : namesTap(b, windows, op, space);
   if (windows.mayHaveEmptyWindows()) {
+    Type type = getPositionType(windows, space);
     Value taps = windows.countTaps(b, /*divisor=*/{}, type);
     isValid = arith::OrIOp::create(
         b, isValid, b.compare(CmpIPredicate::eq, taps, b.constant(type, 0)));
   }
-  windows.checks.within(b).require(isValid,
-                                   "an index is out of range for its window");
-  b.yield({});
+  // No vector divides by a dynamic size.
+  if (!hasBoxes(windows, op) && !space.size.getConstant()) {
+    windows.checks.within(b).require(isValid, kMessage);
+    b.yield({});
+    return;
+  }
+
+  Type type = b.getI32Type();
+  Value flag = b.select(isValid, b.constant(type, 0), b.constant(type, -1));
+  Shape planes = windows.outputShape;
+  Value any = findAny(windows, b.yield(flag).front(), planes);
+  GenericBuilder report(windows.builder, planes);
+  windows.checks.within(report).require(
+      report.compare(CmpIPredicate::eq, report.read(any),
+                     report.constant(type, 0)),
+      kMessage);
+  report.yield({});
 }

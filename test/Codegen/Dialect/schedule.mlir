@@ -30,7 +30,7 @@ module attributes {test.schedule = #pooling_codegen.schedule<cpu, tile = [1], la
 
 // -----
 
-// expected-error @below {{'block', 'split', 'split_stride' and 'box' are for cuda}}
+// expected-error @below {{'block', 'split', 'split_stride' and 'copy_planes' are for cuda}}
 #block_on_cpu = #pooling_codegen.schedule<cpu, tile = [4], block = 32>
 
 // -----

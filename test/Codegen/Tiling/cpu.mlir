@@ -75,7 +75,7 @@ func.func @clipped_loop(%x: tensor<1x16x4xf32>) -> tensor<1x16x4xf32> {
 // CHECK:       %[[LANES:.*]] = arith.cmpf uno
 // CHECK-NEXT:  %[[ANY:.*]] = vector.reduction <or>, %[[LANES]]
 // CHECK-NEXT:  scf.if %[[ANY]]
-// CHECK:         arith.maximumf {{.*}} : f32
+// CHECK:         arith.maximumf {{.*}} : vector<4xf32>
 func.func @deferred_nan(%x: tensor<1x16x4xf32>) -> tensor<1x8x4xf32> {
   %start = arith.constant 0xFF800000 : f32
   %window = tensor.empty() : tensor<2xf32>

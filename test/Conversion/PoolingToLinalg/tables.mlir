@@ -67,7 +67,8 @@ func.func @fractional(%x: tensor<2x8x9xf32>, %u: tensor<1x8x1xf32>) -> tensor<2x
 // CHECK-NEXT: arith.constant dense<[1, 1, 2, 1, 1]>
 // CHECK:      %[[DY:.*]] = tensor.extract %arg0[%[[OUTPUT:.*]]]
 // CHECK-NEXT: %[[INDEX:.*]] = tensor.extract %arg2[%[[OUTPUT]]]
-// CHECK:      %[[IS_OWN:.*]] = arith.cmpi eq, %[[INDEX]],
+// CHECK-NEXT: %[[LOW_HALF:.*]] = arith.trunci %[[INDEX]] : i64 to i32
+// CHECK:      %[[IS_OWN:.*]] = arith.cmpi eq, %[[LOW_HALF]],
 // CHECK-NEXT: arith.select %[[IS_OWN]], %[[DY]],
 func.func @select_grad(%dy: tensor<2xf32>, %x: tensor<5xf32>, %i: tensor<2xi64>) -> tensor<5xf32> {
   %dx = pooling.select_grad %dy, %x, %i axes [0] sliding<kernel = [3], stride = [2]>

@@ -12,7 +12,21 @@
 
 namespace mlir::pooling {
 
-/// The part of a pool that one block computes, if its schedule has a `box`.
+/// Whether the second of two passes folds `dim`.
+inline bool isColumnDim(const Pool &pool, unsigned dim) {
+  return pool.dims[dim].isPooled() && dim != pool.getLastPooledDim();
+}
+
+/// The two pools that a separable one falls into.
+struct Passes {
+  explicit Passes(const Pool &pool);
+
+  /// The first folds the last pooled dimension, and the second the others.
+  Pool rows, columns;
+};
+
+/// The part of a pool that one block or CPU task computes at a time, if its
+/// schedule has a `box`.
 struct Box {
   /// Fails with what `schedule` does that `pool` does not allow.
   static llvm::Expected<Box> get(const Pool &pool, ScheduleAttr schedule);
@@ -22,8 +36,12 @@ struct Box {
   SmallVector<int64_t> rowFolds, rowStorage;
   /// With copied planes: the elements of the input, and of each result.
   int64_t numInputs = 0, numOutputs = 0;
+  /// The size of all that in shared memory, or on a CPU's stack.
   int64_t sharedBytes = 0;
 };
+
+/// The most that two passes may take of a CPU thread's stack.
+inline constexpr int64_t kMaxStackBytes = int64_t{128} * 1024;
 
 } // namespace mlir::pooling
 

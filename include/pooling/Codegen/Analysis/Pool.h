@@ -23,6 +23,16 @@
 
 namespace mlir::pooling {
 
+/// Tables that list the sliding windows which span each position, as those of a
+/// gradient do.
+struct InverseWindows {
+  /// Their input is what the tables index, and their outputs are the taps.
+  WindowAxis windows;
+  /// Gives their number if that is dynamic.
+  AffineMap count;
+  SmallVector<Value> countOperands;
+};
+
 /// One dimension of the tensor that the windows lie over.
 struct PoolDim {
   /// What is known statically. An unpooled dimension has windows of one tap.
@@ -34,6 +44,9 @@ struct PoolDim {
   OpFoldResult low;
   /// For a table, the values in the body that delimit a window.
   Value start, length;
+  /// For a table, the tap's position in the body, unless that is a constant.
+  Value position;
+  std::optional<InverseWindows> inverse;
   /// Whether one window covers exactly this dimension.
   bool isWhole = false;
   /// Whether this whole dimension is counted as a part of the next one.
@@ -80,6 +93,8 @@ struct Pool {
   std::optional<Combiner> combiner;
   /// Whether leaving out the padding changes no result.
   bool canSkipPadding = true;
+  /// With tables, what the body computes from a tap's position alone.
+  SmallVector<Value> positionValues;
 
   /// Recognises the pool whose reduction is `op`, or says why there is none.
   static llvm::Expected<Pool> match(linalg::GenericOp op);
@@ -93,6 +108,15 @@ struct Pool {
   /// The type that taps have in memory.
   Type getStoredType() const {
     return prologue ? getElementTypeOrSelf(source) : tap.getType();
+  }
+  /// The values in the body that all windows over one tap have in common.
+  ArrayRef<Value> getSharedValues() const {
+    return hasTables ? ArrayRef(positionValues) : ArrayRef(tap);
+  }
+  /// Whether windows can share partial folds, because they share their terms.
+  bool isSeparable() const {
+    return combiner &&
+           (!hasTables || getSharedValues() == ArrayRef(combiner->term));
   }
   /// The dimension along which source and results are contiguous.
   unsigned getInnermostDim() const;
@@ -108,6 +132,12 @@ struct Pool {
   /// instead, which needs no mask.
   bool canRepeatEdge(unsigned dim) const;
 };
+
+/// The width of an integer, index or float in memory.
+inline unsigned getBitWidth(Type type) {
+  return type.isIndex() ? IndexType::kInternalStorageBitWidth
+                        : type.getIntOrFloatBitWidth();
+}
 
 /// Looks through `tensor.cast`.
 Value skipCasts(Value tensor);

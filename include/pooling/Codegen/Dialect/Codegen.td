@@ -56,9 +56,12 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
       loads and partial folds. A CUDA thread computes one tile.
     - `lanes` is the vector width along the innermost dimension. The lanes hold
       neighbouring outputs, or with `lanes_over = taps` neighbouring taps of one
-      output.
+      output. On a CPU it may exceed that dimension: lanes then run on through
+      the next pixels if the dimension holds their channels, and are otherwise
+      left idle.
     - `unroll` counts the innermost pooled dimensions whose taps are unrolled.
-      The others get loops.
+      The others get loops. If windows are long along just one dimension, a CPU
+      loops only over the taps that all windows of a tile have in common.
     - `task` (CPU) is the number of tiles that one task covers, or 0 for all of
       them. Without it the kernel is serial.
     - `prefetch` (CPU) is the distance, in elements of the input, at which sliding
@@ -70,13 +73,16 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     - `split` (CUDA) threads share the taps of one tile along the last pooled
       dimension. They are `split_stride` threads apart, and the threads in
       between take neighbouring tiles.
-    - `box` (CUDA) is the number of tiles that one block covers, working through
-      shared memory in either or both of the next two ways.
+    - `box` is the number of tiles that are worked on together, in either or both
+      of the next two ways: by a CUDA block through shared memory, or by a CPU
+      thread through its stack. On a CPU, `task` counts boxes. There a box
+      without `two_passes` is a run of planes that take turns at each tile, and
+      so share its guards. It shrinks at run time if the planes are large.
     - `copy_planes` (CUDA) copies the input of a box of whole planes to shared
       memory, and its results back, 16 bytes at a time whatever a row's length.
-    - `two_passes` (CUDA) first folds the last pooled dimension into shared
-      memory, halo included, and then the others from there. Each pass takes
-      `tile` only along the dimensions that it folds.
+    - `two_passes` first folds the last pooled dimension into that memory, halo
+      included, and then the others from there. Each pass takes `tile` along the
+      dimensions that it folds, and counts `unroll` among them.
 
     ```mlir
     #pooling_codegen.schedule<cpu, tile = [1, 1, 1, 32], lanes = 8, unroll = 2,
@@ -97,7 +103,7 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     DefaultValuedParameter<"int64_t", "0", "threads per block">:$block,
     DefaultValuedParameter<"int64_t", "1", "threads per tile">:$split,
     DefaultValuedParameter<"int64_t", "1", "their distance">:$split_stride,
-    PoolingCodegen_OptionalSizes<"tiles per block">:$box,
+    PoolingCodegen_OptionalSizes<"tiles staged together">:$box,
     DefaultValuedParameter<"bool", "false", "stage planes">:$copy_planes,
     DefaultValuedParameter<"bool", "false", "stage row folds">:$two_passes
   );
@@ -109,7 +115,9 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
     /// One output at a time on one CPU thread, with loops over all taps.
-    static ScheduleAttr getScalar(MLIRContext *context, unsigned rank);
+    static ScheduleAttr getScalar(MLIRContext *context, unsigned rank,
+                                  int64_t lanes = 1,
+                                  LaneUse use = LaneUse::Outputs);
 
     bool isCuda() const { return getProcessor() == Processor::Cuda; }
     /// The number of neighbouring outputs, or taps, in a vector.
