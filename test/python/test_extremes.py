@@ -210,6 +210,23 @@ def test_a_result_that_no_memory_holds(window, message, target):
         pooling.compile(source, target=target)(np.ones(9, np.float32))
 
 
+def sum_of_constant(value, size):
+    return f"""func.func @main() -> tensor<1xf32> {{
+      %x = arith.constant {value} : tensor<{size}xf32>
+      %y = pooling.sum %x axes [0] global : tensor<{size}xf32> -> tensor<1xf32>
+      return %y : tensor<1xf32>
+    }}"""
+
+
+def test_vast_constants():
+    assert pooling.compile(sum_of_constant("dense<2.0>", 2**21))().item() == 2**22
+    executable = pooling.compile(sum_of_constant("dense<2.0>", 2**48))
+    with pytest.raises(pooling.Error, match="cannot allocate"):
+        executable()
+    with pytest.raises(pooling.Error, match=r":2:12: error: a sparse constant has at most 2\^26"):
+        pooling.compile(sum_of_constant("sparse<[[1]], [2.0]>", 2**48))
+
+
 # A million taps
 
 LINE, PLANE = "axes [0] sliding<kernel = [1000000]>", "axes [0, 1] sliding<kernel = [1000, 1000]>"

@@ -101,6 +101,33 @@ static void dropEmptyInputs(RewriterBase &rewriter, tensor::ConcatOp op) {
                              op.getLoc(), op.getType(), result));
 }
 
+/// A global spells out every element, which for a splat or a sparse constant
+/// may be far more than the source holds, or any memory.
+static LogicalResult fillLargeConstant(RewriterBase &rewriter,
+                                       arith::ConstantOp op) {
+  constexpr int64_t kMaxSplatElements = 1 << 20, kMaxSparseElements = 1 << 26;
+  auto type = dyn_cast<RankedTensorType>(op.getType());
+  if (!type)
+    return success();
+  double size = 1;
+  for (int64_t factor : type.getShape())
+    size *= static_cast<double>(factor);
+  if (isa<SparseElementsAttr>(op.getValue()) && size > kMaxSparseElements)
+    return op.emitError() << "a sparse constant has at most 2^26 elements, but "
+                             "this is a "
+                          << type;
+  auto splat = dyn_cast<SplatElementsAttr>(op.getValue());
+  if (!splat || size <= kMaxSplatElements ||
+      !type.getElementType().isIntOrIndexOrFloat())
+    return success();
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  Value element =
+      arith::ConstantOp::create(b, splat.getSplatValue<TypedAttr>());
+  Value empty = tensor::EmptyOp::create(b, type, /*dynamicSizes=*/ValueRange());
+  rewriter.replaceOp(op, linalg::FillOp::create(b, element, empty));
+  return success();
+}
+
 /// What control flow passes on may be copied, which only a tensor cannot tell.
 static LogicalResult verifyPassesNoBuffers(Operation *root) {
   bool passesBuffers = false, makesTensors = false;
@@ -132,6 +159,8 @@ struct BufferizePass : pooling::impl::BufferizePassBase<BufferizePass> {
         expandReshape(rewriter, reshape);
       else if (auto concat = dyn_cast<tensor::ConcatOp>(op))
         dropEmptyInputs(rewriter, concat);
+      else if (auto constant = dyn_cast<arith::ConstantOp>(op))
+        return fillLargeConstant(rewriter, constant);
       else if (isControlFlow(op) && isa<func::FuncOp>(op->getParentOp()))
         return verifyPassesNoBuffers(op);
       return WalkResult::advance();
