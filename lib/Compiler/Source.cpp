@@ -79,8 +79,10 @@ void Source::record(Diagnostic &diagnostic) {
                                                loc.getLine(), loc.getColumn());
     llvm::SourceMgr::DiagKind kind = getKind(part.getSeverity());
     llvm::SMDiagnostic message =
-        position.isValid() ? files.GetMessage(position, kind, part.str())
-                           : llvm::SMDiagnostic(name, kind, part.str());
+        position.isValid()
+            ? files.GetMessage(position, kind, part.str())
+            : llvm::SMDiagnostic(describeOrigin(name, part.getLocation()), kind,
+                                 part.str());
     message.print(/*ProgName=*/nullptr, stream, /*ShowColors=*/false);
   };
   print(diagnostic);

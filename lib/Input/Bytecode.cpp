@@ -25,10 +25,12 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <csignal>
+#include <ctime>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,9 +39,10 @@ using namespace mlir::pooling;
 using llvm::Expected;
 using llvm::MemoryBufferRef;
 
-// The last byte of a complete answer. MLIR prints neither.
+// The last byte of a complete answer. MLIR prints none of them.
 static constexpr char kEndOfModule = '\0';
 static constexpr char kEndOfErrors = '\1';
+static constexpr char kStalled = '\2';
 
 static uint64_t getMappedBytes() {
   uint64_t pages = 0;
@@ -71,20 +74,41 @@ static void confine(uint64_t size) {
     rlimit limit = {most, most};
     setrlimit(resource, &limit);
   }
-  alarm(10 * seconds);
+}
+
+/// A child inherits any lock that another thread held at the fork, such as that
+/// of a static variable's first use, and would wait for it for ever. This makes
+/// it say so in `file` once it has been idle for a while.
+static void reportStallsTo(int file) {
+  constexpr int kTickMicroseconds = 25'000, kIdleTicks = 4;
+  constexpr std::clock_t kLeastWork = CLOCKS_PER_SEC / 2000;
+  static int answerFile, idleTicks;
+  static std::clock_t lastWork;
+  answerFile = file;
+  std::signal(SIGALRM, [](int) {
+    std::clock_t work = std::clock();
+    bool isIdle = work - std::exchange(lastWork, work) < kLeastWork;
+    idleTicks = isIdle ? idleTicks + 1 : 0;
+    if (idleTicks == kIdleTicks)
+      _exit(write(answerFile, &kStalled, 1) == 1 ? EXIT_SUCCESS : EXIT_FAILURE);
+  });
+  itimerval ticks = {{0, kTickMicroseconds}, {0, kTickMicroseconds}};
+  setitimer(ITIMER_REAL, &ticks, nullptr);
 }
 
 /// The child's whole life. No exception may take it back into the host's code.
 [[noreturn]] static void answer(MemoryBufferRef bytecode, MLIRContext &context,
                                 int file) noexcept {
   confine(bytecode.getBufferSize());
+  reportStallsTo(file);
   llvm::raw_fd_ostream stream(file, /*shouldClose=*/false);
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
     if (diagnostic.getSeverity() != DiagnosticSeverity::Error)
       return;
-    stream << bytecode.getBufferIdentifier() << ": error: " << diagnostic
-           << "\n";
+    stream << describeOrigin(bytecode.getBufferIdentifier(),
+                             diagnostic.getLocation())
+           << ": error: " << diagnostic << "\n";
   });
 
   llvm::SourceMgr files;
@@ -101,9 +125,9 @@ static void confine(uint64_t size) {
   _exit(EXIT_SUCCESS);
 }
 
-/// Returns all that a child writes, and sets `stalled` if it hung while idle.
+/// Returns all that a child writes.
 static llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
-askChild(MemoryBufferRef bytecode, MLIRContext &context, bool &stalled) {
+askChild(MemoryBufferRef bytecode, MLIRContext &context) {
   int file = memfd_create("pooling", MFD_CLOEXEC);
   if (file < 0)
     return llvm::errnoAsErrorCode();
@@ -114,19 +138,21 @@ askChild(MemoryBufferRef bytecode, MLIRContext &context, bool &stalled) {
   if (child == 0)
     answer(bytecode, context, file);
   // A host that reaps its children leaves no status, but the wait still ends.
-  int status = 0;
-  llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
-  stalled = WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM;
+  llvm::sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
   return llvm::MemoryBuffer::getOpenFile(file, "", /*FileSize=*/-1);
 }
 
 Expected<std::string> pooling::convertBytecodeToText(MemoryBufferRef bytecode,
                                                      MLIRContext &context) {
-  bool stalled = false;
-  auto reply = askChild(bytecode, context, stalled);
-  // A child inherits any lock that another thread held at the fork.
-  if (stalled)
-    reply = askChild(bytecode, context, stalled);
+  constexpr unsigned kMaxAttempts = 100;
+  auto reply = askChild(bytecode, context);
+  for (unsigned attempts = 1;
+       reply && (*reply)->getBuffer().ends_with(kStalled); ++attempts) {
+    if (attempts < kMaxAttempts)
+      reply = askChild(bytecode, context);
+    else
+      reply = std::make_error_code(std::errc::resource_deadlock_would_occur);
+  }
 
   std::string prefix = (bytecode.getBufferIdentifier() + ": error: ").str();
   if (!reply)

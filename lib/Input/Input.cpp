@@ -102,3 +102,12 @@ Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
     return error;
   return MemoryBuffer::getMemBufferCopy(text, textName);
 }
+
+std::string pooling::describeOrigin(StringRef name, Location location) {
+  auto place = location->findInstanceOf<FileLineColLoc>();
+  if (!place || place.getLine() == 0)
+    return name.str();
+  return (name + " (from " + place.getFilename().getValue() + ":" +
+          Twine(place.getLine()) + ":" + Twine(place.getColumn()) + ")")
+      .str();
+}

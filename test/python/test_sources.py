@@ -2,9 +2,8 @@
 
 import random
 import resource
-import signal
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -190,6 +189,16 @@ def test_a_stream_without_an_end(tmp_path):
     assert_tools_refuse(tmp_path, "/dev/zero", message, ["pooling-compile"])
 
 
+def test_an_error_in_bytecode_names_its_origin():
+    def encode(source):
+        return call("pooling-opt", "--emit-bytecode", input=source.encode()).stdout
+
+    with pytest.raises(pooling.Error, match=r"^<source> \(from <stdin>:3:8\): error: .* stride"):
+        pooling.compile(encode(SOURCE).replace(b"stride = [2]", b"stride = [0]"))
+    with pytest.raises(pooling.Error, match=r"^<source> \(from <stdin>:1:1\): error: argument 0"):
+        pooling.compile(encode("func.func @f(%x: f32) { return }"))
+
+
 def test_truncated_bytecode(tmp_path):
     assert_refused(tmp_path, FROZEN[:-100], "error: attempting to parse")
     for size in range(4, len(FROZEN), 307):
@@ -213,11 +222,13 @@ def test_damaged_bytecode():
 
 
 def test_bytecode_in_threads_of_a_host_that_ignores_its_children():
+    """In a new process, where threads hold the locks of static variables as the reader forks."""
     bytecode = call("pooling-opt", "--emit-bytecode", input=SOURCE.encode()).stdout
-    handler = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    try:
-        with ThreadPoolExecutor(4) as pool:
-            executables = list(pool.map(pooling.compile, [bytecode, SOURCE] * 4))
-    finally:
-        signal.signal(signal.SIGCHLD, handler)
-    assert [executable(X).tolist() for executable in executables] == [Y] * 8
+    code = f"""
+import concurrent.futures, signal, numpy, pooling
+signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+with concurrent.futures.ThreadPoolExecutor(8) as pool:
+    for executable in pool.map(pooling.compile, [{SOURCE!r}, {bytecode!r}] * 4):
+        assert executable(numpy.float32({X.tolist()})).tolist() == {Y}
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=BUILD / "python", check=True)

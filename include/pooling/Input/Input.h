@@ -13,6 +13,7 @@
 #ifndef POOLING_INPUT_INPUT_H
 #define POOLING_INPUT_INPUT_H
 
+#include "mlir/IR/Location.h"
 #include "mlir/IR/MLIRContext.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -34,6 +35,10 @@ readFile(StringRef path, uint64_t maxBytes = kMaxSourceBytes);
 /// is a whole diagnostic, with its location.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 admitSource(llvm::MemoryBufferRef source, MLIRContext &context);
+
+/// Returns how a diagnostic names `location`, which is no place in the text of
+/// the source `name`: it may be one in the file that the source was made from.
+std::string describeOrigin(StringRef name, Location location);
 
 /// Checks the nesting of MLIR text and the ranks of its types, without parsing.
 llvm::Error checkTextLimits(llvm::MemoryBufferRef text);
