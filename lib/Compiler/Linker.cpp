@@ -4,13 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "pooling/Codegen/Host/ScratchFolder.h"
 #include "pooling/Compiler/Compilation.h"
 #include "pooling/Compiler/Status.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -63,36 +61,21 @@ Expected<std::string> mlir::pooling::linkSharedLibrary(StringRef object,
   Expected<LinkCommand> command = findLinker(linker, object);
   if (!command)
     return command.takeError();
-  StringRef program = command->program;
-  SmallString<128> folder;
-  if (std::error_code code = sys::fs::createUniqueDirectory("pooling", folder))
-    return createFileError("the temporary folder", code);
-  scope_exit cleanUp([&] { (void)sys::fs::remove_directories(folder); });
-
-  std::string input = (folder + "/module.o").str();
-  std::string output = (folder + "/module.so").str();
-  std::string log = (folder + "/log").str();
-  if (Error error = writeToOutput(input, [&](raw_ostream &stream) {
-        stream << object;
-        return Error::success();
-      }))
+  Expected<ScratchFolder> folder = ScratchFolder::create();
+  if (!folder)
+    return folder.takeError();
+  if (Error error = folder->write("module.o", object))
     return error;
 
-  SmallVector<StringRef> arguments = {program, "-shared", input, "-o", output};
+  SmallVector<std::string> arguments = {command->program, "-shared",
+                                        folder->getPath("module.o"), "-o",
+                                        folder->getPath("module.so")};
   if (command->linksMath)
     arguments.push_back("-lm");
-  std::string failure;
-  if (sys::ExecuteAndWait(
-          program, arguments,
-          /*Env=*/std::nullopt, {StringRef(), StringRef(log), StringRef(log)},
-          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure) != 0) {
-    if (auto messages = MemoryBuffer::getFile(log))
-      failure += (*messages)->getBuffer().rtrim();
-    return makeError(POOLING_COMPILE_ERROR, program + " failed: " + failure);
-  }
-  ErrorOr<std::unique_ptr<MemoryBuffer>> library =
-      MemoryBuffer::getFile(output);
-  if (!library)
-    return makeError(POOLING_COMPILE_ERROR, program + " wrote no library");
-  return (*library)->getBuffer().str();
+  if (Error error = folder->run(arguments))
+    return makeError(POOLING_COMPILE_ERROR, llvm::toString(std::move(error)));
+  if (auto library = expectedToOptional(folder->read("module.so")))
+    return std::move(*library);
+  return makeError(POOLING_COMPILE_ERROR,
+                   command->program + " wrote no library");
 }

@@ -187,7 +187,10 @@ static FailureOr<std::string> compileToFatbin(gpu::GPUModuleOp module,
       return failure();
     codes.push_back({chip, std::move(*ptx)});
   }
-  return toolkit.createFatbin(module.getLoc(), codes);
+  llvm::Expected<std::string> fatbin = toolkit.createFatbin(codes);
+  if (!fatbin)
+    return emitError(module.getLoc(), llvm::toString(fatbin.takeError()));
+  return std::move(*fatbin);
 }
 
 LogicalResult SerializeKernels::serialize(gpu::GPUModuleOp module,

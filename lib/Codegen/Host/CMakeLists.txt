@@ -11,6 +11,7 @@ add_pooling_library(PoolingHost
   FinalizeLLVM.cpp
   HoistFromControlFlow.cpp
   LowerToParallelLoops.cpp
+  ScratchFolder.cpp
   ShapeFunction.cpp
   StructureControlFlow.cpp
   Utils.cpp

@@ -7,8 +7,8 @@
 #ifndef POOLING_CODEGEN_GPU_TOOLKIT_H
 #define POOLING_CODEGEN_GPU_TOOLKIT_H
 
-#include "mlir/IR/Location.h"
 #include "mlir/Support/LLVM.h"
+#include "llvm/Support/Error.h"
 
 #include <optional>
 #include <string>
@@ -30,9 +30,8 @@ public:
   std::string getLibdevicePath() const;
 
   /// Assembles each of `codes` into a fatbin, which also holds the PTX of the
-  /// last one. Reports the tools' errors at `loc`.
-  FailureOr<std::string> createFatbin(Location loc,
-                                      ArrayRef<ChipCode> codes) const;
+  /// last one.
+  llvm::Expected<std::string> createFatbin(ArrayRef<ChipCode> codes) const;
 
 private:
   explicit Toolkit(StringRef root) : root(root) {}
