@@ -8,6 +8,7 @@ add_pooling_library(PoolingCodegen
   Analysis/SlidingWindows.cpp
   Analysis/TableWindows.cpp
   Dialect/Codegen.cpp
+  Fusion/Clamps.cpp
   Fusion/FuseElementwise.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuCost.cpp

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import pooling
 from geometry import chance, pick
 from harness import Case, count_kernels_and_temporaries, make_data, run, sum_tolerance
 from random_pools import Function, Value, draw_pool, draw_shape, element_type, tensor_type
@@ -167,9 +168,75 @@ def draw_case(seed):
 def test_random_neighbours(rare_seed, compiled_targets):
     case, pool = draw_case(rare_seed)
     case.check(compiled_targets)
-    # Other windows and sizes may need tables, which have kernels of their own.
-    if pool.window.kind in ("sliding", "global") and "?" not in case.source.partition("->")[0]:
+    # Other windows and sizes may need tables, which have kernels of their own. A pool of
+    # one tap is elementwise itself.
+    is_static = "?" not in case.source.partition("->")[0]
+    if pool.window.kind in ("sliding", "global") and pool.window.most_taps > 1 and is_static:
         assert count_kernels_and_temporaries(case.source) == (1, 0), case.source
+
+
+def test_clamp_before_a_window_of_nothing_but_padding(compiled_targets):
+    source = """
+        func.func @main(%x: tensor<3xf32>) -> tensor<4xf32> {
+          %zero = arith.constant dense<0.0> : tensor<3xf32>
+          %relu = arith.maximumf %x, %zero : tensor<3xf32>
+          %y = pooling.max %relu axes [0] sliding<kernel = [2], low = [2]>
+              : tensor<3xf32> -> tensor<4xf32>
+          return %y : tensor<4xf32>
+        }"""
+    Case(source, [np.float32([-1, 2, -3])], [np.float32([-np.inf, 0, 2, 2])]).check(compiled_targets)
+
+
+def test_scalar_from_a_tensor_and_two_pools_of_one_producer(compiled_targets):
+    source = """
+        func.func @main(%x: tensor<4xf32>, %s: tensor<f32>) -> (tensor<2xf32>, tensor<2xf32>) {
+          %scale = tensor.extract %s[] : tensor<f32>
+          %twice = arith.addf %scale, %scale : f32
+          %shift = tensor.splat %twice : tensor<4xf32>
+          %moved = arith.addf %x, %shift : tensor<4xf32>
+          %a = pooling.sum %moved axes [0] sliding<kernel = [3], stride = [2], low = [1]>
+              : tensor<4xf32> -> tensor<2xf32>
+          %b = pooling.min %moved axes [0] adaptive<size = [2]> : tensor<4xf32> -> tensor<2xf32>
+          return %a, %b : tensor<2xf32>, tensor<2xf32>
+        }"""
+    assert count_kernels_and_temporaries(source) == (2, 0)
+    inputs = [np.float32([1, 2, 3, 4]), np.array(5, np.float32)]
+    Case(source, inputs, [np.float32([23, 39]), np.float32([11, 13])]).check(compiled_targets)
+
+
+def test_producer_behind_a_pad_applies_to_the_padding(compiled_targets):
+    source = """
+        func.func @main(%x: tensor<3xf32>) -> tensor<4xf32> {
+          %two = arith.constant 2.0 : f32
+          %padded = tensor.pad %x low[1] high[1] {
+          ^bb0(%i: index):
+            tensor.yield %two : f32
+          } : tensor<3xf32> to tensor<5xf32>
+          %minus = arith.negf %padded : tensor<5xf32>
+          %y = pooling.sum %minus axes [0] sliding<kernel = [2]> : tensor<5xf32> -> tensor<4xf32>
+          return %y : tensor<4xf32>
+        }"""
+    assert count_kernels_and_temporaries(source) == (1, 0)
+    Case(source, [np.float32([1, 4, 8])], [np.float32([-3, -5, -12, -10])]).check(compiled_targets)
+
+
+@pytest.mark.parametrize("window", ["sliding<kernel = [2]>", "adaptive<size = [2]>"])
+@pytest.mark.parametrize("short", [1, 2])
+def test_fused_operand_of_the_wrong_size_is_refused(window, short):
+    source = f"""
+        !t = tensor<?xf32>
+        func.func @main(%x: !t, %before: !t, %after: !t) -> !t {{
+          %sum = arith.addf %x, %before : !t
+          %pooled = pooling.max %sum axes [0] {window} : !t -> !t
+          %y = arith.addf %pooled, %after : !t
+          return %y : !t
+        }}"""
+    inputs = [np.ones(size, np.float32) for size in (3, 3, 2)]
+    executable = pooling.compile(source)
+    np.testing.assert_array_equal(executable(*inputs), [3, 3])
+    inputs[short] = inputs[short][1:]
+    with pytest.raises(pooling.Error, match="size"):
+        executable(*inputs)
 
 
 @pytest.mark.parametrize("channels_last", [False, True])

@@ -10,7 +10,7 @@
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Matchers.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -28,6 +28,13 @@ SmallVector<OpOperand *> pooling::getReads(Value tensor) {
       reads.push_back(&use);
   }
   return reads;
+}
+
+Value pooling::createEmptyLike(OpBuilder &builder, Value tensor) {
+  auto type = cast<RankedTensorType>(tensor.getType());
+  Location loc = tensor.getLoc();
+  return tensor::EmptyOp::create(
+      builder, loc, type, tensor::createDynamicDimValues(builder, loc, tensor));
 }
 
 /// Whether a kernel can compute `op` on vectors, at any position.

@@ -14,6 +14,9 @@ namespace mlir::pooling {
 /// Returns the uses of `tensor` and of its casts, other than for their sizes.
 SmallVector<OpOperand *> getReads(Value tensor);
 
+/// Returns a `tensor.empty` with the type and sizes of `tensor`.
+Value createEmptyLike(OpBuilder &builder, Value tensor);
+
 /// Returns the elementwise op that alone consumes the results of `producer`.
 linalg::GenericOp matchEpilogue(linalg::GenericOp producer);
 

@@ -9,6 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Clamps.h"
+
 #include "../Analysis/Body.h"
 #include "../Analysis/Neighbours.h"
 
@@ -20,9 +22,9 @@
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_FUSEELEMENTWISEPASS
@@ -118,13 +120,6 @@ static Value getUniformValue(OpBuilder &builder, Value tensor) {
                                                                   : Value();
 }
 
-static Value createEmptyLike(OpBuilder &builder, Value tensor) {
-  auto type = cast<RankedTensorType>(tensor.getType());
-  Location loc = tensor.getLoc();
-  return tensor::EmptyOp::create(
-      builder, loc, type, tensor::createDynamicDimValues(builder, loc, tensor));
-}
-
 /// Makes each accumulator that starts from one value start from a fill.
 static void fillUniformInits(RewriterBase &rewriter, const Pool &pool) {
   linalg::GenericOp op = pool.reduction;
@@ -148,6 +143,21 @@ static void hoistSizes(linalg::GenericOp op) {
       inner.moveBefore(op);
 }
 
+/// Copies to `builder` how `value` is computed from elements of tensors, which
+/// the host of a GPU cannot read. Any other value is returned as it is.
+static Value sinkReads(OpBuilder &builder, Value value, IRMapping &sunk) {
+  Operation *op = value.getDefiningOp();
+  if (sunk.contains(value) || !op || op->getNumResults() != 1 ||
+      !value.getType().isIntOrFloat() ||
+      !(isa<tensor::ExtractOp>(op) || op->hasTrait<OpTrait::Elementwise>()))
+    return sunk.lookupOrDefault(value);
+  bool isRead = isa<tensor::ExtractOp>(op);
+  for (Value operand : op->getOperands())
+    isRead |= sinkReads(builder, operand, sunk) != operand;
+  sunk.map(value, isRead ? builder.clone(*op, sunk)->getResult(0) : value);
+  return sunk.lookup(value);
+}
+
 /// Makes `named` a generic that uses no tensor but for its varying elements.
 static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
   linalg::GenericOp op = generalize(named);
@@ -166,6 +176,14 @@ static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
     if (inBody.use_empty())
       operand.set(createEmptyLike(rewriter, tensor));
   }
+
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(op.getRegion(), captured);
+  rewriter.setInsertionPointToStart(op.getBody());
+  IRMapping sunk;
+  for (Value value : captured)
+    replaceAllUsesInRegionWith(value, sinkReads(rewriter, value, sunk),
+                               op.getRegion());
 }
 
 //===----------------------------------------------------------------------===//
@@ -304,6 +322,7 @@ static void absorbPrologue(RewriterBase &rewriter, const Pool &pool) {
     return inlineAt(rewriter, prologue,
                     pool.tap.getDefiningOp<tensor::ExtractOp>());
   }
+  cheapenClamps(rewriter, pool, prologue);
   // Between a pad and the reduction, an op does apply to the padding.
   OpOperand *input = op.getMatchingOpOperand(cast<BlockArgument>(pool.tap));
   if (input->get() == pool.source && prologue.getNumDpsInputs() == 1 &&

@@ -15,6 +15,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -55,13 +56,14 @@ public:
             "a result or an intermediate tensor has over 2^52 elements");
   }
 
-  void visit(memref::CastOp op) {
-    auto type = dyn_cast<MemRefType>(op.getType());
-    if (!type || !isa<MemRefType>(op.getSource().getType()))
+  void visit(CastOpInterface op) {
+    Value source = op->getOperand(0);
+    auto type = cast<ShapedType>(op->getResult(0).getType());
+    if (!type.hasRank() || !cast<ShapedType>(source.getType()).hasRank())
       return;
     for (auto [dim, size] : llvm::enumerate(type.getShape()))
       if (ShapedType::isStatic(size))
-        require(compare(CmpIPredicate::eq, getSize(op.getSource(), dim),
+        require(compare(CmpIPredicate::eq, getSize(source, dim),
                         builder.getIndexAttr(size)),
                 "a cast needs size " + Twine(size) + " in dimension " +
                     Twine(dim));
@@ -177,8 +179,8 @@ private:
 void pooling::assertSizes(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case<memref::AllocOp, memref::CastOp, memref::CopyOp,
-            memref::ExpandShapeOp, memref::SubViewOp, linalg::LinalgOp>(
-          [](auto known) { Asserter(known).visit(known); });
+            memref::ExpandShapeOp, memref::SubViewOp, tensor::CastOp,
+            linalg::LinalgOp>([](auto known) { Asserter(known).visit(known); });
 }
 
 namespace {

@@ -164,6 +164,11 @@ LogicalResult ShapeFunctionBuilder::build(Value workspaceBytes) {
       if (!results.emplace_back(getSize(output, dim)))
         return failure();
   }
+  // Each offset follows from the one before. In order, recursion stays shallow.
+  for (auto view : source.getOps<memref::ViewOp>())
+    if (view.getSource() == source.getArguments().back() &&
+        !clone(view.getByteShift()))
+      return failure();
   if (!results.emplace_back(clone(workspaceBytes)))
     return failure();
   func::ReturnOp::create(builder, results);

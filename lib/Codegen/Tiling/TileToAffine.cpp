@@ -112,6 +112,8 @@ struct TileToAffinePass
     };
     if (!collect())
       return markAllAnalysesPreserved();
+    // A nest looks through casts, but trusts the sizes that they promise.
+    getOperation().walk([](tensor::CastOp cast) { assertSizes(cast); });
     if (failed(resolveResultSizes(getOperation())))
       return signalPassFailure();
     collect();
