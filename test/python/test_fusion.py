@@ -184,7 +184,9 @@ def test_clamp_before_a_window_of_nothing_but_padding(compiled_targets):
               : tensor<3xf32> -> tensor<4xf32>
           return %y : tensor<4xf32>
         }"""
-    Case(source, [np.float32([-1, 2, -3])], [np.float32([-np.inf, 0, 2, 2])]).check(compiled_targets)
+    Case(source, [np.float32([-1, 2, -3])], [np.float32([-np.inf, 0, 2, 2])]).check(
+        compiled_targets
+    )
 
 
 def test_scalar_from_a_tensor_and_two_pools_of_one_producer(compiled_targets):

@@ -239,6 +239,16 @@ def test_slice_that_leaves_its_tensor_in_a_loop_is_refused(compiled_targets):
             executable(data((2, 40)))
 
 
+def test_pool_of_the_first_columns(compiled_targets):
+    body = """
+        %rows = tensor.dim %x, %c0 : !any
+        %fewer = arith.subi %width, %c3 : index
+        %left = tensor.extract_slice %x[0, 0] [%rows, %fewer] [1, 1] : !any to !any
+        %y = func.call @halve(%left) : (!any) -> !any
+        return %y : !any"""
+    Case(module("?x?", body), [data()], [halve(data()[:, :-3])]).check(compiled_targets)
+
+
 def test_recursion_is_refused():
     body = "%y = func.call @main(%x) : (!t) -> !t\n return %y : !t"
     with pytest.raises(pooling.Error, match="a recursive or external one"):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from geometry import between, chance, pick
-from harness import Case, run, run_tool
+from harness import Case, one_op, run, run_tool
 from test_every_attribute import draw_case
 
 HANDLE = "!transform.any_op"
@@ -31,6 +31,7 @@ def transform(source, name, commands):
         "--transform-interpreter",
         "--symbol-privatize=exclude=main",
         "--symbol-dce",
+        "--mlir-print-local-scope",
     )
 
 
@@ -68,6 +69,8 @@ def draw_tile_sizes(rng, shape):
 
 def test_random_tiles(rare_seed, compiled_targets):
     case = draw_case(rare_seed)
+    if case.expected[0].size == 0:
+        pytest.skip("there is nothing to tile")
     rng = np.random.default_rng(rare_seed)
     tile = pick(rng, tile_using_for, tile_using_for, tile_using_forall, tile_by_threads)
     [name] = re.findall(r"pooling\.\w+", case.source)
@@ -75,6 +78,23 @@ def test_random_tiles(rare_seed, compiled_targets):
     assert name in tiled
     assert "tensor.extract_slice" in tiled
     replace(case, source=tiled).check(compiled_targets)
+
+
+def test_empty_result_is_refused():
+    source = one_op("max %x0 axes [1] sliding<kernel = [2]>", ["0x8xf32"], "0x7xf32")
+    with pytest.raises(AssertionError, match="is empty, and cannot be tiled"):
+        transform(source, "pooling.max", tile_using_for([0, 2]))
+
+
+def test_tile_of_a_tile(compiled_targets):
+    window = "sliding<kernel = [3], stride = [2], low = [2], high = [1], rounding = ceil>"
+    source = one_op(f"max %x0 axes [0] {window} indices<[0]>", ["41xi8"], "22xi8", "22xi32")
+    once = transform(source, "pooling.max", tile_using_for([7]))
+    function = once[once.index("func.func") : once.rindex("}")]
+    twice = transform(function, "pooling.max", tile_using_for([3]))
+    assert twice.count("scf.for") == 2
+    x = np.random.default_rng(0).integers(-128, -125, 41, np.int8)
+    Case(twice, [x], run(source, [x], "reference")).check(compiled_targets)
 
 
 def elementwise(name, result, operand, shape):

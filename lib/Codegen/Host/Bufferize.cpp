@@ -128,6 +128,25 @@ static LogicalResult fillLargeConstant(RewriterBase &rewriter,
   return success();
 }
 
+/// Upstream takes a dynamic stride for the dense one, and so casts a slice of
+/// the first columns of a tensor where a nest needs a dense copy.
+static void copyIfNotDense(RewriterBase &rewriter, memref::CastOp op) {
+  auto from = dyn_cast<MemRefType>(op.getSource().getType());
+  auto to = dyn_cast<MemRefType>(op.getType());
+  if (!from || !to || from.getLayout().isIdentity() ||
+      !to.getLayout().isIdentity() ||
+      ShapedType::isStaticShape(to.getStridesAndOffset().first) ||
+      llvm::none_of(op->getUsers(), llvm::IsaPred<memref::CollapseShapeOp>))
+    return;
+  rewriter.setInsertionPoint(op);
+  Value dense = memref::AllocOp::create(
+      rewriter, op.getLoc(),
+      memref::getMixedSizes(rewriter, op.getLoc(), op.getSource()),
+      to.getElementType());
+  memref::CopyOp::create(rewriter, op.getLoc(), op.getSource(), dense);
+  op.getSourceMutable().set(dense);
+}
+
 /// What control flow passes on may be copied, which only a tensor cannot tell.
 static LogicalResult verifyPassesNoBuffers(Operation *root) {
   bool passesBuffers = false, makesTensors = false;
@@ -177,6 +196,7 @@ struct BufferizePass : pooling::impl::BufferizePassBase<BufferizePass> {
     if (failed(runOneShotModuleBufferize(module, options, state)))
       return signalPassFailure();
 
+    module.walk([&](memref::CastOp op) { copyIfNotDense(rewriter, op); });
     module.walk([&](scf::ForallOp loop) {
       if (failed(scf::forallToForLoop(rewriter, loop)))
         signalPassFailure();

@@ -351,6 +351,10 @@ struct TilingModel : TilingInterface::ExternalModel<TilingModel<OpTy>, OpTy> {
   getTiledImplementation(Operation *op, OpBuilder &b,
                          ArrayRef<OpFoldResult> offsets,
                          ArrayRef<OpFoldResult> sizes) const {
+    // A slice of a dimension of size 0 does not verify.
+    if (llvm::is_contained(
+            cast<ShapedType>(op->getResult(0).getType()).getShape(), 0))
+      return op->emitOpError("is empty, and cannot be tiled");
     return TileBuilder(b, op, offsets, sizes).build();
   }
 
@@ -376,12 +380,15 @@ struct TilingModel : TilingInterface::ExternalModel<TilingModel<OpTy>, OpTy> {
   generateResultTileValue(Operation *op, OpBuilder &b, unsigned resultNumber,
                           ArrayRef<OpFoldResult> offsets,
                           ArrayRef<OpFoldResult> sizes) const {
-    TilingResult tile = TileBuilder(b, op, offsets, sizes).build();
+    FailureOr<TilingResult> tile =
+        getTiledImplementation(op, b, offsets, sizes);
+    if (failed(tile))
+      return failure();
     // Upstream's fusion takes the results of the first op for the tile.
-    if (Operation *last = tile.tiledValues.front().getDefiningOp();
-        last != tile.tiledOps.front())
-      tile.tiledOps.insert(tile.tiledOps.begin(), last);
-    tile.tiledValues = {tile.tiledValues[resultNumber]};
+    if (Operation *last = tile->tiledValues.front().getDefiningOp();
+        last != tile->tiledOps.front())
+      tile->tiledOps.insert(tile->tiledOps.begin(), last);
+    tile->tiledValues = {tile->tiledValues[resultNumber]};
     return tile;
   }
 };
