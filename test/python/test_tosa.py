@@ -1,5 +1,6 @@
 """TOSA's pools, against the formulas of its specification and against upstream's lowering."""
 
+import math
 import re
 import subprocess
 from dataclasses import dataclass
@@ -253,6 +254,22 @@ def test_network_matches_upstream(targets):
     y.flat = run_upstream([case])[0]
     assert len(np.unique(y)) > 20
     case.check(target for target in targets if target != "reference")
+
+
+def test_residual_block_with_a_dynamic_batch():
+    """Upstream broadcasts dynamic sizes in branches, and leaves `erf` to the C library."""
+    x = make_data(np.random.default_rng(0), "random", (3, 4, 4, 5), np.float32)
+    pooled, _ = Pool("max", x, (2, 2), pad=(1, 0, 1, 0)).specified()
+    kind = "tensor<?x4x4x5xf32>"
+    body = f"""
+      %pooled = tosa.max_pool2d %x {{
+        kernel = array<i64: 2, 2>, stride = array<i64: 1, 1>, pad = array<i64: 1, 0, 1, 0>}}
+        : ({kind}) -> {kind}
+      %sum = tosa.add %pooled, %x : ({kind}, {kind}) -> {kind}
+      %y = tosa.erf %sum : ({kind}) -> {kind}"""
+    expected = np.vectorize(math.erf)(pooled + x)
+    case = Case(function(kind, body, kind), [x], [expected], 2 * np.finfo(np.float32).eps)
+    case.check(["cpu"])
 
 
 @pytest.mark.parametrize("flags", [["--emit=asm"], ["--target=cuda", "--emit=ptx"]])
