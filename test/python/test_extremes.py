@@ -252,11 +252,11 @@ MILLION_TAPS = {
 def test_million_taps(op, shapes, element, results, dynamic):
     arrays = [small_integers(shape, element) for shape in shapes]
     check_against_interpreter(op, arrays, results, dynamic, ["cpu"])
-    # The code must not grow with the window.
+    # The largest tiles print as about 1 MB whatever the window. A line a tap would be 50 MB.
     source = function_of(op, arrays, results, dynamic)
     for target in ("cpu", "cuda"):
         code = run_tool("pooling-compile", source, "--emit=outlined", f"--target={target}")
-        assert len(code) < 500_000
+        assert len(code) < 2_000_000
 
 
 @SIZES
