@@ -138,16 +138,11 @@ def draw_fields(rng, processor, rank):
     fields["defer_nan"] = chance(rng, 0.3)
     if chance(rng, 0.5):
         fields["task"] = rng.integers(0, 4, rank).tolist()
-    if chance(rng, 0.3):
-        # In these cases, planes lie along the first dimension and columns along the second.
-        fields["two_passes"] = chance(rng, 0.5)
-        fields["box"] = [1] * rank
-        fields["box"][fields["two_passes"] % rank] = pick(rng, 1, 2, 3, 80)
+    if chance(rng, 0.2):
+        # Most cases have their columns along the second dimension.
+        fields |= {"two_passes": True, "box": [1] * rank}
+        fields["box"][1 % rank] = pick(rng, 1, 2, 3, 80)
     return fields
-
-
-def has_box(fields, two_passes):
-    return "box" in fields and fields["two_passes"] == two_passes
 
 
 def has_lanes(fields, over, least=2):
@@ -167,9 +162,8 @@ KINDS = {
         "deferred NaN": lambda fields: has_lanes(fields, "outputs") and fields["defer_nan"],
         "prefetch": lambda fields: fields["prefetch"],
         "tasks": lambda fields: "task" in fields,
-        "boxes of planes": lambda fields: has_box(fields, two_passes=False),
-        "two passes": lambda fields: has_box(fields, two_passes=True),
-        "large windows in two passes": lambda fields: has_box(fields, two_passes=True),
+        "two passes": lambda fields: "box" in fields,
+        "large windows in two passes": lambda fields: "box" in fields,
         "large windows": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] == 0,
         "gradients": lambda fields: has_lanes(fields, "outputs") and fields["unroll"] > 0,
     },

@@ -37,15 +37,6 @@ SmallVector<unsigned> pooling::orderFolds(ArrayRef<int64_t> tile,
   return order;
 }
 
-std::optional<unsigned> pooling::findPlaneDim(const Pool &pool) {
-  unsigned numOuter =
-      llvm::find_if(pool.dims, std::mem_fn(&PoolDim::isPooled)) -
-      pool.dims.begin();
-  if (numOuter == 0 || numOuter > pool.getInnermostDim())
-    return std::nullopt;
-  return numOuter - 1;
-}
-
 RowLayout pooling::getRowLayout(const Pool &pool, int64_t cpuLanes) {
   unsigned dim = pool.getInnermostDim();
   const PoolDim &inner = pool.dims[dim];
@@ -234,15 +225,6 @@ FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
     return failure();
   if (schedule.getBox().empty())
     return schedule;
-  if (!schedule.isCuda() && !schedule.getTwoPasses()) {
-    for (auto [dim, count] : llvm::enumerate(schedule.getBox()))
-      if (count > 1 &&
-          (dim != findPlaneDim(pool) || schedule.getTile()[dim] > 1))
-        return emitError() << "has a box of planes along dimension " << dim
-                           << ", which must have a tile of 1 and come right "
-                              "before the first pooled one";
-    return schedule;
-  }
   if (llvm::Expected<Box> box = Box::get(pool, schedule); !box)
     return emitError() << toString(box.takeError());
   return schedule;

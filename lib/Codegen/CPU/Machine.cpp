@@ -10,6 +10,9 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -269,6 +272,30 @@ static void hideCountersOfLongLoops(Function &function) {
   }
 }
 
+/// Does what `TargetMachine::addPassesToEmitFile` does. But a tile is built in
+/// an order that keeps few values alive, which the scheduler would give up to
+/// hide latencies that every x86 CPU hides by itself.
+static bool addBackEnd(TargetMachine &machine, legacy::PassManager &passes,
+                       raw_pwrite_stream &stream, CodeGenFileType type) {
+  if (!machine.getTargetTriple().isX86())
+    return !machine.addPassesToEmitFile(passes, stream, nullptr, type);
+  auto *moduleInfo = new MachineModuleInfoWrapperPass(&machine);
+  TargetPassConfig *config = machine.createPassConfig(passes);
+  config->setDisableVerify(true);
+  config->disablePass(&MachineSchedulerID);
+  passes.add(config);
+  passes.add(moduleInfo);
+  if (config->addISelPasses())
+    return false;
+  config->addMachinePasses();
+  config->setInitialized();
+  if (machine.addAsmPrinter(passes, stream, nullptr, type,
+                            moduleInfo->getMMI().getContext()))
+    return false;
+  passes.add(createFreeMachineFunctionPass());
+  return true;
+}
+
 Expected<std::string> Machine::emit(Module &module,
                                     CodeGenFileType type) const {
   for (Function &function : module)
@@ -278,7 +305,7 @@ Expected<std::string> Machine::emit(Module &module,
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
   legacy::PassManager passes;
-  if (machine->addPassesToEmitFile(passes, stream, nullptr, type))
+  if (!addBackEnd(*machine, passes, stream, type))
     return createStringError("LLVM cannot write such a file for " +
                              getTriple());
   passes.run(module);

@@ -69,8 +69,7 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
       return emitError() << "'" << name << "' must lie in [0, 2^31), but is "
                          << value;
 
-  bool isStaged = copyPlanes || twoPasses;
-  if (box.empty() ? isStaged : !isStaged && processor == Processor::Cuda)
+  if (box.empty() == (copyPlanes || twoPasses))
     return emitError() << "'box' goes with 'copy_planes' or 'two_passes'";
 
   if (processor == Processor::Cpu) {

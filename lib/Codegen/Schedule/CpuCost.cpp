@@ -80,7 +80,10 @@ static bool isTooLongForDynamicSizes(const Draft &draft) {
   bool isLine =
       llvm::count_if(draft.pool->dims, std::mem_fn(&PoolDim::isPooled)) == 1;
   return llvm::any_of(llvm::enumerate(draft.tile), [&](auto size) {
-    int64_t most = size.index() == draft.innermost ? 2 * draft.lanes : 4;
+    int64_t most =
+        size.index() == draft.innermost
+            ? 2 * draft.lanes
+            : std::max<int64_t>(5 / draft.getWindow(size.index()).stride, 1);
     return !draft.getWindow(size.index()).outputSize.getConstant() &&
            size.value() > (isLine ? 4 * most : most);
   });

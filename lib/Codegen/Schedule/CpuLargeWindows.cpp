@@ -21,12 +21,12 @@ using namespace mlir;
 using namespace mlir::pooling;
 
 /// From this many windows over an input on, a pass through the stack costs less
-/// than the halo of a tile with two long sides. A dynamic row has short tiles.
+/// than the halo of a tile with two long sides. Dynamic sizes have short tiles.
 constexpr double kMinOverlap = 40, kMinDynamicOverlap = 20;
 /// Up to this length, unrolling a window is as short as a loop with two ends.
 constexpr int64_t kMaxShortTaps = 32;
 /// Neighbouring outputs in lanes share a halo that is whole vectors long.
-constexpr int64_t kRowVectors = 16, kDynamicRowVectors = 4;
+constexpr int64_t kRowVectors = 16, kDynamicRowVectors = 3;
 /// A box should leave room in the second cache for what streams through.
 constexpr int64_t kPreferredBoxBytes = kMaxStackBytes / 2;
 constexpr int64_t kCacheLineBytes = 64;
@@ -129,10 +129,10 @@ bool pooling::tryTwoCpuPasses(Draft &draft) {
   SmallVector<unsigned> columnDims = llvm::filter_to_vector(
       llvm::seq<unsigned>(pool.dims.size()),
       [&](unsigned dim) { return isColumnDim(pool, dim); });
-  const PoolDim &row = pool.dims[draft.getRow().dim];
-  bool hasDynamicRow = row.isPooled() && !row.window.outputSize.getConstant();
+  bool isDynamic =
+      !draft.getWindow(pool.getLastPooledDim()).outputSize.getConstant();
   bool isWorthIt =
-      draft.getOverlap() > (hasDynamicRow ? kMinDynamicOverlap : kMinOverlap) ||
+      draft.getOverlap() > (isDynamic ? kMinDynamicOverlap : kMinOverlap) ||
       (draft.getOverlap() > 3 && draft.countTaps() > kMaxSeparableTaps);
   bool areSliding = llvm::all_of(pool.dims, [](const PoolDim &dim) {
     return !dim.isWhole && dim.window.kernel.getConstant();

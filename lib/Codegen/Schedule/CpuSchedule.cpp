@@ -15,16 +15,14 @@ using namespace mlir::pooling;
 
 /// Large separable windows are unrolled if this many lie over an input.
 constexpr double kMinOverlap = 3;
-/// The most pixels of a window from which a tile should take one cache line
-/// each.
+/// From this many pixels in a window on, a tile should take more than one cache
+/// line of each.
 constexpr double kMaxScatteredTaps = 16;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
 /// A tile of pixels that share vectors takes about this many along a row.
 constexpr int64_t kPixelVectors = 6, kMaxPixelTaps = 64;
 constexpr int64_t kHalfVectorBytes = 16;
-/// The most planes that share the guards of a dynamic tile.
-constexpr int64_t kPlanesPerBox = 16;
 /// A prefetch must reach a few misses ahead.
 constexpr int64_t kPrefetchBytes = 4096, kMaxPrefetchElements = 1 << 20;
 /// Waking a thread takes about as long as this many vector operations.
@@ -125,7 +123,7 @@ static void unrollSeparable(Draft &draft) {
   if (draft.getOverlap() > kMinOverlap)
     return draft.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
   // With little to share, loops that read long runs of channels stream best.
-  if (inner.isPooled() || draft.countTaps() <= kMaxScatteredTaps ||
+  if (inner.isPooled() || draft.countTaps() < kMaxScatteredTaps ||
       draft.getNumTiles(draft.innermost) < 4)
     draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
 }
@@ -221,17 +219,6 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(draft);
 }
 
-/// The guards of a dynamic tile can cost more than its folds.
-static void shareGuards(Draft &draft) {
-  std::optional<unsigned> dim = findPlaneDim(*draft.pool);
-  const PoolDim &row = draft.pool->dims[draft.getRow().dim];
-  if (!dim || draft.hasTwoPasses || draft.tile[*dim] > 1 || !row.isPooled() ||
-      row.window.outputSize.getConstant() || draft.getNumTiles(*dim) == 1)
-    return;
-  draft.box.assign(draft.tile.size(), 1);
-  draft.box[*dim] = kPlanesPerBox;
-}
-
 /// A tile that reads several rows side by side confuses hardware prefetchers.
 static void choosePrefetch(Draft &draft) {
   const Pool &pool = *draft.pool;
@@ -297,7 +284,6 @@ ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, CpuTraits cpu) {
     addAccumulators(draft, 4);
   } else {
     vectorizeOutputs(draft, lanes, cpu);
-    shareGuards(draft);
   }
 
   choosePrefetch(draft);

@@ -206,29 +206,30 @@ void Buffer::store(Value value, const Index &offset, const Index &count) const {
   }
   unsigned bits = getBitWidth(getElementType());
   if (lanes * bits >= kMaskedStoreBits) {
-    vector::MaskedStoreOp::create(
-        b, flat, offset.getValue(b),
-        buildLanesBelow(b, llvm::to_vector(llvm::seq(lanes)), count, bits),
-        value);
+    vector::MaskedStoreOp::create(b, flat, offset.getValue(b),
+                                  buildFirstLanes(b, count, lanes, bits),
+                                  value);
     return;
   }
 
   // Each bit of the count stores the lower half of what is left, or not.
-  Value number = count.getValue(b);
-  auto keepBits = [&](int64_t mask) -> Index {
-    return {b, b.createOrFold<arith::AndIOp>(number, Index(mask).getValue(b))};
-  };
+  Value number = count.getValue(b), next = offset.getValue(b);
   for (int64_t width = lanes / 2; width > 0; width /= 2) {
     Value low = slice(value, 0, width), high = slice(value, width, width);
+    Value bit = b.createOrFold<arith::AndIOp>(number, Index(width).getValue(b));
     auto branch =
-        scf::IfOp::create(b, low.getType(), buildIsLess(b, 0, keepBits(width)),
+        scf::IfOp::create(b, TypeRange{low.getType(), next.getType()},
+                          arith::CmpIOp::create(b, arith::CmpIPredicate::eq,
+                                                bit, Index(0).getValue(b)),
                           /*withElseRegion=*/true);
     OpBuilder::InsertionGuard guard(b);
     b.setInsertionPointToStart(branch.thenBlock());
-    store(low, offset + keepBits(-2 * width));
-    scf::YieldOp::create(b, high);
+    scf::YieldOp::create(b, ValueRange{low, next});
     b.setInsertionPointToStart(branch.elseBlock());
-    scf::YieldOp::create(b, low);
+    store(low, Index(b, next));
+    scf::YieldOp::create(
+        b, ValueRange{high, (Index(b, next) + width).getValue(b)});
     value = branch.getResult(0);
+    next = branch.getResult(1);
   }
 }

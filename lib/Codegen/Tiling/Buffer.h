@@ -40,6 +40,7 @@ public:
   /// The offset of the tensor's first element, which a part need not hold.
   const Index &getBase() const { return base; }
 
+  const Index &getNumElements() const { return numElements; }
   const Index &getSize(unsigned dim) const { return sizes[dim]; }
   const Index &getStride(unsigned dim) const { return strides[dim]; }
   Index getOffset(ArrayRef<Index> position) const;

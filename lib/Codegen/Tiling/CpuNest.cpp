@@ -17,6 +17,7 @@
 #include "TwoPasses.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -26,8 +27,6 @@ constexpr int64_t kMaxBorderVectors = 16;
 /// Up to this length, a row with constant tables has no loop. Its tiles then
 /// know their entries, and shuffle where they would gather.
 constexpr int64_t kMaxTableVectors = 32;
-/// A box of planes must stay in the first cache, input and results together.
-constexpr int64_t kMaxBoxBytes = 16 * 1024;
 
 namespace {
 /// How the outputs along the row are covered: a head, a loop over interior
@@ -46,14 +45,17 @@ public:
 
 private:
   RowSplit splitRow() const;
-  void findBoxOfPlanes();
   Index getNumTiles(unsigned dim) const;
   void forEachOwnTile(unsigned dim, function_ref<void(const Index &)> body);
-  void buildOuterLoops(unsigned dim);
+  void loopOverTiles(unsigned begin, unsigned end, function_ref<void()> body);
+  void forEachVersion(unsigned firstDim, function_ref<void()> body);
+  void buildTask();
   void buildRow();
   void buildRowTile(const TileRange &range);
   void buildFixedTiles(int64_t begin, int64_t end);
-  void buildMaskedBorder();
+  void forEachMaskedTile(function_ref<void(const TileRange &)> body);
+  /// A tail may write some outputs again, so it goes to the task that has them.
+  Index isLastTaskOfRow() const { return task[rowDim] + 1 - numTasks[rowDim]; }
   void buildOneTile();
 
   const Kernel &kernel;
@@ -61,7 +63,7 @@ private:
   /// With two passes, these are boxes.
   SmallVector<int64_t> tileSizes;
   unsigned rowDim;
-  /// The outputs along the row that fill a vector, and those that a vector of a
+  /// The outputs along the row that fill a vector, and those that a tile of a
   /// masked border takes.
   int64_t vectorSize, maskedSize;
   /// Absent if lanes do not hold outputs.
@@ -70,9 +72,6 @@ private:
   SmallVector<Index> numTasks, task;
   Tile tile;
   Value stackStorage;
-  /// With boxes of planes, their dimension and their size.
-  std::optional<unsigned> planeDim;
-  Index planesPerBox = 1;
 };
 } // namespace
 
@@ -80,11 +79,8 @@ CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
     : kernel(kernel), b(kernel.b), tileSizes(kernel.schedule.getTile()),
       rowDim(kernel.row.dim), numTasks(tileSizes.size(), 1),
       task(tileSizes.size()) {
-  if (kernel.schedule.getTwoPasses())
-    for (auto [dim, count] : llvm::enumerate(kernel.schedule.getBox()))
-      tileSizes[dim] *= count;
-  else
-    findBoxOfPlanes();
+  for (auto [dim, count] : llvm::enumerate(kernel.schedule.getBox()))
+    tileSizes[dim] *= count;
   tile.ranges.resize(tileSizes.size());
   tile.lanes = kernel.schedule.getOutputLanes();
 
@@ -95,7 +91,10 @@ CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
                    tileSizes[rowDim]));
   int64_t pixelSize = kernel.row.pixelSize;
   vectorSize = std::min(llvm::divideCeilSigned(tile.lanes, pixelSize), most);
-  maskedSize = std::min(tile.lanes / pixelSize, most);
+  // The stack has room for all lanes, wherever the row ends.
+  maskedSize = kernel.schedule.getTwoPasses()
+                   ? most
+                   : std::min(tile.lanes / pixelSize, most);
   if (int64_t period = kernel.getPeriod(rowDim);
       period > 1 && period <= maskedSize)
     maskedSize -= maskedSize % period;
@@ -108,22 +107,6 @@ CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
   // The border needs a task even if there is no interior.
   if (row)
     numTasks[rowDim] = max(numTasks[rowDim], 1);
-}
-
-void CpuNestBuilder::findBoxOfPlanes() {
-  ArrayRef<int64_t> box = kernel.schedule.getBox();
-  std::optional<unsigned> dim = findPlaneDim(kernel.pool);
-  if (!dim || box.empty() || box[*dim] == 1)
-    return;
-  Index inputs = 1, outputs = 1;
-  for (const WindowAxis &window : llvm::drop_begin(kernel.windows, *dim + 1)) {
-    inputs = inputs * window.inputSize;
-    outputs = outputs * window.outputSize;
-  }
-  int64_t room = kMaxBoxBytes * 8 / getBitWidth(kernel.pool.getStoredType());
-  planeDim = dim;
-  planesPerBox =
-      max(min(floorDiv(room, max(inputs + outputs, 1)), box[*dim]), 1);
 }
 
 RowSplit CpuNestBuilder::splitRow() const {
@@ -158,8 +141,6 @@ RowSplit CpuNestBuilder::splitRow() const {
 Index CpuNestBuilder::getNumTiles(unsigned dim) const {
   if (row && dim == rowDim)
     return row->numTiles;
-  if (dim == planeDim)
-    return ceilDiv(kernel.windows[dim].outputSize, planesPerBox);
   return ceilDiv(kernel.windows[dim].outputSize, tileSizes[dim]);
 }
 
@@ -178,7 +159,7 @@ void CpuNestBuilder::build() {
           b, MemRefType::get(ShapedType::getNumElements(box.rowStorage),
                              kernel.pool.combiner->term.getType()));
     }
-    buildOuterLoops(/*dim=*/0);
+    buildTask();
   });
 }
 
@@ -193,24 +174,54 @@ void CpuNestBuilder::forEachOwnTile(unsigned dim,
             body);
 }
 
-void CpuNestBuilder::buildOuterLoops(unsigned dim) {
-  if (dim == tileSizes.size()) {
-    SmallVector<unsigned> dims =
-        llvm::filter_to_vector(llvm::seq(dim), [&](unsigned other) {
-          return !(row && other == rowDim) &&
-                 !(stackStorage && isColumnDim(kernel.pool, other));
-        });
-    return branchOnInterior(kernel, Tile(tile), dims, [&](const Tile &version) {
-      tile = version;
-      row ? buildRow() : buildOneTile();
+/// Loops over the task's tiles along dimensions [begin, end), but for the row.
+void CpuNestBuilder::loopOverTiles(unsigned begin, unsigned end,
+                                   function_ref<void()> body) {
+  if (begin == end)
+    return body();
+  if (row && begin == rowDim)
+    return loopOverTiles(begin + 1, end, body);
+  forEachOwnTile(begin, [&](const Index &number) {
+    tile.ranges[begin] =
+        TileRange::numbered(number, tileSizes[begin], kernel.windows[begin]);
+    loopOverTiles(begin + 1, end, body);
+  });
+}
+
+/// Builds the loops from `firstDim` on, and `body` for interior and border.
+void CpuNestBuilder::forEachVersion(unsigned firstDim,
+                                    function_ref<void()> body) {
+  unsigned rank = tileSizes.size();
+  SmallVector<unsigned> dims =
+      llvm::filter_to_vector(llvm::seq(rank), [&](unsigned dim) {
+        return !(row && dim == rowDim) &&
+               !(stackStorage && isColumnDim(kernel.pool, dim));
+      });
+  loopOverTiles(firstDim, rank, [&] {
+    branchOnInterior(kernel, Tile(tile), dims, [&](const Tile &version) {
+      llvm::SaveAndRestore own(tile, version);
+      body();
     });
-  }
-  if (row && dim == rowDim)
-    return buildOuterLoops(dim + 1);
-  forEachOwnTile(dim, [&](const Index &number) {
-    tile.ranges[dim] =
-        TileRange::numbered(number, tileSizes[dim], kernel.windows[dim]);
-    buildOuterLoops(dim + 1);
+  });
+}
+
+void CpuNestBuilder::buildTask() {
+  if (!row)
+    return forEachVersion(0, [&] { buildOneTile(); });
+  if (row->hasFixedBorder || rowDim == 0 ||
+      !kernel.pool.dims[rowDim].isPooled())
+    return forEachVersion(0, [&] {
+      buildRow();
+      forEachMaskedTile([&](const TileRange &range) { buildRowTile(range); });
+    });
+
+  // Masks depend only on the place in the row, so a strip of rows shares them.
+  loopOverTiles(0, rowDim - 1, [&] {
+    buildIf(b, row->numTiles - 1,
+            [&] { forEachVersion(rowDim - 1, [&] { buildRow(); }); });
+    forEachMaskedTile([&](const TileRange &range) {
+      forEachVersion(rowDim - 1, [&] { buildRowTile(range); });
+    });
   });
 }
 
@@ -229,30 +240,16 @@ void CpuNestBuilder::buildRow() {
     range.isInterior = true;
     buildRowTile(range);
   });
-  // The tail may write some outputs again, so it goes to the task that has
-  // them.
-  buildIf(b, task[rowDim] + 1 - numTasks[rowDim], [&] {
-    if (row->hasFixedBorder)
+  if (row->hasFixedBorder)
+    buildIf(b, isLastTaskOfRow(), [&] {
       buildFixedTiles(end.getStatic(),
                       kernel.windows[rowDim].outputSize.getStatic());
-    else
-      buildMaskedBorder();
-  });
+    });
 }
 
 void CpuNestBuilder::buildOneTile() {
-  if (stackStorage)
-    return buildCpuBox(kernel, tile, stackStorage);
-  if (!planeDim)
-    return buildTile(kernel, tile);
-  const WindowAxis &planes = kernel.windows[*planeDim];
-  Index first = tile.ranges[*planeDim].origin * planesPerBox;
-  buildLoop(b, first, {first + planesPerBox, planes.outputSize},
-            [&](const Index &plane) {
-              Tile own = tile;
-              own.ranges[*planeDim] = TileRange::numbered(plane, 1, planes);
-              buildTile(kernel, own);
-            });
+  stackStorage ? buildCpuBox(kernel, tile, stackStorage)
+               : buildTile(kernel, tile);
 }
 
 void CpuNestBuilder::buildRowTile(const TileRange &range) {
@@ -272,12 +269,15 @@ void CpuNestBuilder::buildFixedTiles(int64_t begin, int64_t end) {
 }
 
 /// One loop covers head and tail, by skipping the interior tiles.
-void CpuNestBuilder::buildMaskedBorder() {
+void CpuNestBuilder::forEachMaskedTile(
+    function_ref<void(const TileRange &)> body) {
+  if (row->hasFixedBorder)
+    return;
   const Index &outputs = kernel.windows[rowDim].outputSize;
   Index skipped = row->numTiles * tileSizes[rowDim];
   Index numInHead = floorDiv(row->begin, maskedSize);
   Index count = ceilDiv(outputs - skipped, maskedSize);
-  buildLoop(b, Index(0), count, [&](const Index &number) {
+  auto buildOwn = [&](const Index &number) {
     Index isInTail = 1;
     if (!numInHead.is(0))
       isInTail = min(max(number + 1 - numInHead, 0), 1);
@@ -292,8 +292,10 @@ void CpuNestBuilder::buildMaskedBorder() {
       range.lastOrigin = (outputs - maskedSize).getConstant();
       range.mayOverrun = !range.lastOrigin && maskedSize > 1;
     }
-    buildRowTile(range);
-  });
+    body(range);
+  };
+  buildIf(b, isLastTaskOfRow(),
+          [&] { buildLoop(b, Index(0), count, buildOwn); });
 }
 
 void pooling::buildCpuNest(const Kernel &kernel) {

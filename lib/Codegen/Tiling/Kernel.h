@@ -97,6 +97,8 @@ struct Tile {
   SmallVector<TileRange> ranges;
   /// Outputs in a vector, along the row.
   int64_t lanes = 1;
+  /// Whether the source has room for whole vectors past the ends of the row.
+  bool mayReadPastRow = false;
 
   /// The dimensions in the order in which windows are folded.
   SmallVector<unsigned> getFoldOrder(unsigned rowDim) const;

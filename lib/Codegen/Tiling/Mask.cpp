@@ -66,8 +66,7 @@ Value pooling::buildLaneMask(ImplicitLocOpBuilder &b, ArrayRef<bool> lanes) {
 }
 
 Value pooling::buildLanesBelow(ImplicitLocOpBuilder &b, ArrayRef<int64_t> steps,
-                               const Index &bound, unsigned bits) {
-  int64_t end = *llvm::max_element(steps) + 1;
+                               int64_t end, const Index &bound, unsigned bits) {
   bits = std::min(bits, 32U);
   while (!llvm::isIntN(bits, end))
     bits *= 2;
@@ -82,4 +81,10 @@ Value pooling::buildLanesBelow(ImplicitLocOpBuilder &b, ArrayRef<int64_t> steps,
                                 })));
   return b.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::slt, constants,
                                        broadcastToLanes(b, limit, lanes));
+}
+
+Value pooling::buildFirstLanes(ImplicitLocOpBuilder &b, const Index &count,
+                               int64_t lanes, unsigned bits) {
+  return buildLanesBelow(b, llvm::to_vector(llvm::seq(lanes)), lanes, count,
+                         bits);
 }

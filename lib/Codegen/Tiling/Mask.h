@@ -34,10 +34,13 @@ Value buildIsLess(ImplicitLocOpBuilder &b, const Index &lhs, const Index &rhs);
 
 Value buildNot(ImplicitLocOpBuilder &b, Value condition);
 Value buildLaneMask(ImplicitLocOpBuilder &b, ArrayRef<bool> lanes);
-/// Returns which of `steps`, none of them negative, are below `bound`. The mask
-/// is cheapest to use on elements of `bits`.
+/// Returns which of `steps`, all in [0, end), are below `bound`. The mask is
+/// cheapest to use on elements of `bits`.
 Value buildLanesBelow(ImplicitLocOpBuilder &b, ArrayRef<int64_t> steps,
-                      const Index &bound, unsigned bits);
+                      int64_t end, const Index &bound, unsigned bits);
+/// Returns a mask of the first `count` of `lanes`.
+Value buildFirstLanes(ImplicitLocOpBuilder &b, const Index &count,
+                      int64_t lanes, unsigned bits);
 
 } // namespace mlir::pooling
 

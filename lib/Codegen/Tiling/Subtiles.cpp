@@ -29,7 +29,7 @@ static bool hasFreeGuards(const Kernel &kernel, const TileRange &range,
 }
 
 static bool gainsFromInterior(const Kernel &kernel, const TileRange &range,
-                              unsigned dim) {
+                              unsigned dim, bool branchesAnyway) {
   const PoolDim &known = kernel.pool.dims[dim];
   if (range.lastOrigin == range.firstOrigin)
     return false;
@@ -42,7 +42,7 @@ static bool gainsFromInterior(const Kernel &kernel, const TileRange &range,
     return false;
   // Spare the code of an interior that no tile lies in.
   Index room = known.window.interior().size() - range.size;
-  return !hasFreeGuards(kernel, range, dim) &&
+  return (branchesAnyway || !hasFreeGuards(kernel, range, dim)) &&
          room.getConstant().value_or(0) >= 0;
 }
 
@@ -50,17 +50,19 @@ void pooling::branchOnInterior(const Kernel &kernel, const Tile &tile,
                                ArrayRef<unsigned> dims, TileBody body) {
   SmallVector<Index> conditions;
   Tile interior = tile;
+  // With dynamic sizes a guard takes a multiplication, and a branch is certain.
+  bool isDynamic = llvm::any_of(dims, [&](unsigned dim) {
+    return tile.ranges[dim].mayOverrun && !tile.ranges[dim].lastOrigin;
+  });
   for (unsigned dim : dims) {
     TileRange &range = interior.ranges[dim];
     const WindowAxis &window = kernel.windows[dim];
-    // Branches around stores would split a tile into blocks, across which the
-    // back end keeps far more values in memory.
     if (std::exchange(range.mayOverrun, false)) {
       conditions.push_back(window.outputSize - range.origin - range.size);
       if (range.lastOrigin)
         *range.lastOrigin -= range.size;
     }
-    if (!gainsFromInterior(kernel, range, dim))
+    if (!gainsFromInterior(kernel, range, dim, isDynamic))
       continue;
     IndexRange reach = kernel.getReach(dim, range.origin, range.size);
     llvm::append_values(conditions, reach.begin, window.inputSize - reach.end);
@@ -81,20 +83,20 @@ void pooling::loopOverVectors(const Kernel &kernel, const Tile &tile,
   if (range.size <= step || isInPixel)
     return loopOverVectors(kernel, tile, dims.drop_front(), body);
 
-  SmallVector<Index, 2> ends{llvm::divideCeilSigned(range.size, step)};
+  Index size = range.size;
   if (range.mayOverrun)
-    ends.push_back(kernel.windows[dim].outputSize - range.origin);
-  buildLoop(kernel.b, Index(0), ends, [&](const Index &number) {
+    size = min(size, kernel.windows[dim].outputSize - range.origin);
+  buildLoop(kernel.b, Index(0), ceilDiv(size, step), [&](const Index &number) {
     Tile part = tile;
     TileRange &own = part.ranges[dim];
     // A last vector that would stick out moves back.
     Index offset = number * step;
-    if (range.size % step != 0)
-      offset = min(offset, range.size - step);
+    if (step > 1 && (range.mayOverrun || range.size % step != 0))
+      offset = min(offset, max(size - step, 0));
     own.origin = range.origin + offset;
     own.size = step;
     own.alignment = 1;
-    own.mayOverrun = false;
+    own.mayOverrun &= step > 1;
     if (own.lastOrigin)
       *own.lastOrigin += range.size - step;
     loopOverVectors(kernel, part, dims.drop_front(), body);

@@ -86,12 +86,17 @@ Value TapLoader::buildValidLanes(ArrayRef<int64_t> inRow) {
                                return axis.alwaysValid.contains(offset);
                              }));
 
+  // If lanes can count through the whole row, all masks share their two bounds.
+  unsigned bits = getBitWidth(kernel.getSource().getElementType());
+  Span counted{axis.used.begin, axis.used.end + tile.lanes};
+  if (!counted.contains({first, first + span}) ||
+      !llvm::isIntN(std::min(bits, 32U), counted.size()))
+    counted = {first, first + span};
   SmallVector<int64_t> steps = llvm::map_to_vector(
-      inRow, [&](int64_t offset) { return offset - first; });
+      inRow, [&](int64_t offset) { return offset - counted.begin; });
   auto liesBefore = [&](const Index &position) {
-    return buildLanesBelow(
-        b, steps, (position - axis.base) * kernel.row.pixelSize - first,
-        getBitWidth(kernel.getSource().getElementType()));
+    Index bound = (position - axis.base) * kernel.row.pixelSize - counted.begin;
+    return buildLanesBelow(b, steps, counted.size(), bound, bits);
   };
   if (first < axis.alwaysValid.begin)
     valid = buildNot(b, liesBefore(0));
@@ -231,8 +236,9 @@ Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
   if (int64_t distance = kernel.schedule.getPrefetch();
       distance && !kernel.stagedSource && startsOwnLine(offsets, width))
     source.prefetch(offset + distance);
-  Value tap = buildPrologue(kernel, position, width, where,
-                            source.load(offset, width, where));
+  Value tap = buildPrologue(
+      kernel, position, width, where,
+      source.load(offset, width, tile.mayReadPastRow ? mask : where));
   if (!skipsPadding)
     isValid = isValid.narrow(b, getUnpaddedLanes(getChunk(rowDim)));
   if (isValid.uniform || isValid.perLane)

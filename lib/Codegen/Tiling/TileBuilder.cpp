@@ -82,8 +82,9 @@ private:
   int64_t lanes;
   /// The lanes that hold outputs of the tile: all, unless its row is shorter.
   int64_t numUsed;
-  /// If the results may end within the tile's one vector, the elements that are
-  /// left of their row, and the lanes that hold those.
+  /// If the results may end within the tile's row, the elements that are left
+  /// of theirs, and the lanes that hold those. Only a first pass then has
+  /// several vectors in a row.
   std::optional<Index> numLeft;
   Mask liveLanes;
   /// If set, loops visit only these taps.
@@ -116,7 +117,8 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Tile &tile,
         llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
           return std::min(lane, numUsed - 1);
         });
-    liveLanes.perLane = buildLanesBelow(b, steps, *numLeft, /*bits=*/32);
+    liveLanes.perLane =
+        buildLanesBelow(b, steps, numUsed, *numLeft, /*bits=*/32);
   }
 
   // Few partial folds are live if outputs advance slowest along the dimension
@@ -133,6 +135,9 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Tile &tile,
     SmallVector<int64_t> &offsets = choices.emplace_back();
     for (int64_t offset = 0; offset < size; offset += step)
       offsets.push_back(std::min(offset, size - step));
+    // On a CPU, an output past the end is stored over the last, and before it.
+    if (!kernel.schedule.isCuda() && mayOverrun(dim, offsets.back()))
+      std::reverse(offsets.begin(), offsets.end());
   }
   forEachCombination(choices, [&](ArrayRef<int64_t> chosen) {
     SmallVector<int64_t> inTile(order.size());
@@ -144,7 +149,7 @@ TileBuilder::TileBuilder(const Kernel &kernel, const Tile &tile,
 
 bool TileBuilder::mayOverrun(unsigned dim, int64_t inTile) const {
   const TileRange &range = tile.ranges[dim];
-  if (!range.mayOverrun || inTile == 0)
+  if (!range.mayOverrun || inTile == 0 || (numLeft && dim == rowDim))
     return false;
   return !range.lastOrigin || *range.lastOrigin + inTile >=
                                   kernel.windows[dim].outputSize.getStatic();
@@ -175,7 +180,9 @@ void TileBuilder::addOutput(ArrayRef<int64_t> inTile) {
     body.compute(dim.start);
     body.compute(dim.length);
   }
-  outputs.push_back({SmallVector<int64_t>(inTile), spread(position), body});
+  outputs.push_back({SmallVector<int64_t>(inTile),
+                     spread(kernel.schedule.isCuda() ? position : readable),
+                     body});
 }
 
 Value TileBuilder::getStartValue(Output &output, unsigned accumulator) {
@@ -292,11 +299,10 @@ Accumulators TileBuilder::loopOverShare(const IndexRange &taps,
 
   cursors[dim].tap = rest + own;
   // On a GPU, a vector lies wholly inside or outside the window.
-  Value counts =
-      tapLanes == 1 || kernel.schedule.isCuda()
-          ? buildIsLess(b, cursors[dim].tap, taps.end)
-          : buildLanesBelow(b, llvm::to_vector(llvm::seq(tapLanes)),
-                            taps.end - rest, getBitWidth(pool.tap.getType()));
+  Value counts = tapLanes == 1 || kernel.schedule.isCuda()
+                     ? buildIsLess(b, cursors[dim].tap, taps.end)
+                     : buildFirstLanes(b, taps.end - rest, tapLanes,
+                                       getBitWidth(pool.tap.getType()));
   return foldUnrolled(accumulators, mask.narrow(b, counts));
 }
 
@@ -506,7 +512,7 @@ void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators,
                          const Index &numStored) {
   Value stores = team.stores;
   for (auto [dim, inTile] : llvm::enumerate(output.inTile))
-    if (mayOverrun(dim, inTile))
+    if (kernel.schedule.isCuda() && mayOverrun(dim, inTile))
       stores = buildAnd(b, stores,
                         buildIsLess(b, output.position[dim].first,
                                     kernel.windows[dim].outputSize));
@@ -533,19 +539,57 @@ void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators,
                 numStored.getConstant() ? Mask() : liveLanes, reduced);
 }
 
-/// NaNs are rare, so the exact code is small: one vector at a time, with loops.
+/// The code for rare cases is small: one vector at a time, with loops.
+static void buildRareTile(const Kernel &kernel, Tile tile) {
+  Kernel exact = kernel.withLoops(tile.lanes, LaneUse::Outputs);
+  tile.mayReadPastRow = false;
+  loopOverVectors(
+      exact, tile, llvm::to_vector(llvm::seq<unsigned>(tile.ranges.size())),
+      [&](const Tile &vector) { TileBuilder(exact, vector, Team()).build(); });
+}
+
 void TileBuilder::recomputeIf(Value condition) {
   if (!condition)
     return;
   OpBuilder::InsertionGuard guard(b);
   enterIf(b, condition);
-  Kernel exact = kernel.withLoops(tile.lanes, LaneUse::Outputs);
-  loopOverVectors(exact, tile,
-                  llvm::to_vector(llvm::seq<unsigned>(pool.dims.size())),
-                  [&](const Tile &vector) { buildTile(exact, vector); });
+  buildRareTile(kernel, tile);
+}
+
+/// Whether `tile` would mask its loads, on a CPU that cannot do so cheaply.
+static bool hasCostlyMasks(const Kernel &kernel, const Tile &tile) {
+  const TileRange &row = tile.ranges[kernel.row.dim];
+  return !kernel.schedule.isCuda() && !kernel.pool.hasTables &&
+         !kernel.stagedSource && tile.lanes > 1 && !row.isInterior &&
+         !row.origin.getConstant() &&
+         !hasCheapMasks(kernel.pool.getStoredType(), tile.lanes);
 }
 
 void pooling::buildTile(const Kernel &kernel, const Tile &tile,
                         const Team &team) {
-  TileBuilder(kernel, tile, team).build();
+  if (!hasCostlyMasks(kernel, tile))
+    return TileBuilder(kernel, tile, team).build();
+
+  // Lanes past the ends of a row lie in other rows, except in the first and
+  // last few of the source.
+  SmallVector<Index> first, last;
+  for (auto [dim, range] : llvm::enumerate(tile.ranges)) {
+    IndexRange reach = kernel.getReach(dim, range.origin, range.size);
+    auto clip = [&, own = dim](const Index &position) {
+      return own == kernel.row.dim
+                 ? position
+                 : min(max(position, 0), kernel.windows[own].inputSize - 1);
+    };
+    first.push_back(clip(reach.begin));
+    last.push_back(clip(reach.end - 1));
+  }
+  const Buffer &source = kernel.getSource();
+  Tile inside = tile;
+  inside.mayReadPastRow = true;
+  buildIf(
+      kernel.b,
+      {source.getOffset(first) - tile.lanes,
+       source.getNumElements() - source.getOffset(last) - tile.lanes},
+      [&] { TileBuilder(kernel, inside, team).build(); },
+      [&] { buildRareTile(kernel, tile); });
 }

@@ -136,6 +136,9 @@ private:
   IndexSpace space;
   bool isWithinWindow;
   Type indexType, offsetType, positionType;
+  /// If the strides are dynamic, an offset would need 64 bits. Until the end it
+  /// then is the tap's number along each axis, in a field of this many bits.
+  int64_t fieldBits = 0;
 };
 } // namespace
 
@@ -151,6 +154,15 @@ TapNumbering::TapNumbering(const WindowLayout &windows, IndexSpaceAttr attr,
   }
   offsetType = getIntegerUpTo(attr.getContext(), maxOffset);
   positionType = getIntegerUpTo(attr.getContext(), maxOffset + maxPosition);
+
+  int64_t bits = 31 / static_cast<int64_t>(windows.axes.size());
+  if (!maxOffset.getConstant() &&
+      llvm::all_of(windows.axes, [&](const PooledAxis &axis) {
+        return llvm::isUIntN(bits, axis.kernel.getConstant().value_or(-1));
+      })) {
+    fieldBits = bits;
+    offsetType = IntegerType::get(attr.getContext(), 32);
+  }
 }
 
 Value TapNumbering::getOffset(
@@ -166,6 +178,14 @@ Value TapNumbering::getOffset(
 }
 
 Value TapNumbering::getCurrentOffset(GenericBuilder &b) const {
+  if (fieldBits != 0) {
+    Value fields = b.constant(offsetType, 0);
+    for (const PooledAxis &axis : windows.axes)
+      fields = b.add(
+          fields, b.mul(b.reductionLoop(axis.number, offsetType),
+                        b.constant(offsetType, 1 << fieldBits * axis.number)));
+    return fields;
+  }
   return getOffset(b, offsetType, [&](const PooledAxis &axis) {
     return b.reductionLoop(axis.number, offsetType);
   });
@@ -184,8 +204,17 @@ Value TapNumbering::getFirstValidTap(GenericBuilder &b,
 }
 
 Value TapNumbering::getIndex(GenericBuilder &b, Value offset) const {
+  auto getField = [&](const PooledAxis &axis) {
+    Value shifted = b.createOrFold<arith::ShRUIOp>(
+        offset, b.constant(offsetType, fieldBits * axis.number));
+    Value field = arith::AndIOp::create(
+        b, shifted,
+        b.constant(offsetType, llvm::maskTrailingOnes<uint32_t>(fieldBits)));
+    return b.convert(field, positionType, /*isUnsigned=*/true);
+  };
+  Value index = fieldBits != 0 ? getOffset(b, positionType, getField)
+                               : b.convert(offset, positionType);
   // No valid tap has a lesser offset than the first, in any order of the axes.
-  Value index = b.convert(offset, positionType);
   if (llvm::any_of(windows.axes,
                    [](const PooledAxis &axis) { return !axis.low.is(0); }))
     index = b.max(index, getOffset(b, positionType, [&](const auto &axis) {

@@ -179,7 +179,11 @@ Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
     if (magnitude >= std::exp2(real.getFPMantissaWidth() - 1))
       continue;
     Value dividend = b.convert(numerator.value, real);
-    return finishReal(b.div(dividend, b.convert(divisor.value, real)));
+    Value quotient = b.div(dividend, b.convert(divisor.value, real));
+    // Integers saturate as they are narrowed, at no further cost.
+    Type integer = b.getIntegerType(real.getWidth());
+    return finishRounded(
+        {b.convert(roundReal(b, rounding, quotient), integer), magnitude + 1});
   }
 
   Value dividend = b.resize(numerator, magnitude);

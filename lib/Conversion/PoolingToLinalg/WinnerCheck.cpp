@@ -105,12 +105,20 @@ static bool hasBoxes(const WindowLayout &windows, SelectGradOp op) {
          });
 }
 
-/// Returns the same as `namesTap` for such a box, without dividing. From the
-/// box's corner, the index is a few steps along each dimension.
-static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
-                       SelectGradOp op, const IndexSpace &space) {
+/// Returns an i32 that is 0 if `isValid`.
+static Value getFault(GenericBuilder &b, Value isValid) {
+  Type type = b.getI32Type();
+  return b.select(isValid, b.constant(type, 0), b.constant(type, -1));
+}
+
+/// Returns an i32 that is 0 if the index lies in such a box, without dividing.
+/// From the box's corner, it is a few steps along each dimension.
+static Value checkBox(GenericBuilder &b, const WindowLayout &windows,
+                      SelectGradOp op, const IndexSpace &space) {
   Type type = getIntegerUpTo(b.getContext(), space.size * 2);
-  auto [rest, isValid] = space.read(b, op.getIndices(), type);
+  Value index = b.read(op.getIndices()), isValid;
+  Value rest = b.convert(
+      index, type, getElementTypeOrSelf(op.getIndices()).isUnsignedInteger());
   auto tabulateTaps = [&](const PooledAxis &axis, bool wantsCount) {
     return b.read(tabulate(windows.builder, axis.dim, axis.outputSize, type,
                            axis.isStatic(), [&](const Index &output) {
@@ -142,7 +150,13 @@ static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
       rest = arith::MinUIOp::create(b, rest, b.sub(rest, distance));
     }
   }
-  return isValid;
+  Value fault = getFault(b, isValid);
+  if (!index.getType().isInteger(64) || type.isInteger(64))
+    return fault;
+  // Comparing all 64 bits would make the masks of all comparisons change size.
+  Value upperHalf =
+      arith::ShRUIOp::create(b, index, b.constant(index.getType(), 32));
+  return arith::OrIOp::create(b, fault, b.convert(upperHalf, type));
 }
 
 /// Returns for each plane whether any of `flags` is set. That is a global pool,
@@ -162,31 +176,30 @@ static Value findAny(const WindowLayout &windows, Value flags, Shape &shape) {
 
 void pooling::checkWinners(const WindowLayout &windows, SelectGradOp op,
                            const IndexSpace &space) {
-  constexpr StringLiteral kMessage = "an index is out of range for its window";
   GenericBuilder b(windows.builder, windows.outputShape);
-  Value isValid = hasBoxes(windows, op) ? liesInBox(b, windows, op, space)
-                                        : namesTap(b, windows, op, space);
+  Value fault = hasBoxes(windows, op)
+                    ? checkBox(b, windows, op, space)
+                    : getFault(b, namesTap(b, windows, op, space));
+  Value none = b.constant(fault.getType(), 0);
   if (windows.mayHaveEmptyWindows()) {
     Type type = getPositionType(windows, space);
     Value taps = windows.countTaps(b, /*divisor=*/{}, type);
-    isValid = arith::OrIOp::create(
-        b, isValid, b.compare(CmpIPredicate::eq, taps, b.constant(type, 0)));
+    fault = b.select(b.compare(CmpIPredicate::eq, taps, b.constant(type, 0)),
+                     none, fault);
   }
+  auto report = [&](GenericBuilder &body, Value found) {
+    windows.checks.within(body).require(
+        body.compare(CmpIPredicate::eq, found,
+                     body.constant(found.getType(), 0)),
+        "an index is out of range for its window");
+    body.yield({});
+  };
   // No vector divides by a dynamic size.
-  if (!hasBoxes(windows, op) && !space.size.getConstant()) {
-    windows.checks.within(b).require(isValid, kMessage);
-    b.yield({});
-    return;
-  }
+  if (!hasBoxes(windows, op) && !space.size.getConstant())
+    return report(b, fault);
 
-  Type type = b.getI32Type();
-  Value flag = b.select(isValid, b.constant(type, 0), b.constant(type, -1));
   Shape planes = windows.outputShape;
-  Value any = findAny(windows, b.yield(flag).front(), planes);
-  GenericBuilder report(windows.builder, planes);
-  windows.checks.within(report).require(
-      report.compare(CmpIPredicate::eq, report.read(any),
-                     report.constant(type, 0)),
-      kMessage);
-  report.yield({});
+  Value any = findAny(windows, b.yield(fault).front(), planes);
+  GenericBuilder perPlane(windows.builder, planes);
+  report(perPlane, perPlane.read(any));
 }

@@ -36,11 +36,11 @@ func.func @partial_vector(%x: tensor<1x14x6xf32>, %window: tensor<3xf32>, %init:
 
 // -----
 
-func.func @box_of_pixels(%x: tensor<1x14x6xf32>, %window: tensor<3xf32>, %init: tensor<1x12x6xf32>) -> tensor<1x12x6xf32> {
-  // expected-error @below {{the schedule has a box of planes along dimension 1}}
-  %y = linalg.pooling_nwc_max {pooling_codegen.schedule = #pooling_codegen.schedule<cpu, tile = [1, 1, 1], box = [1, 2, 1]>}
-      ins(%x, %window : tensor<1x14x6xf32>, tensor<3xf32>) outs(%init : tensor<1x12x6xf32>) -> tensor<1x12x6xf32>
-  return %y : tensor<1x12x6xf32>
+func.func @box_along_rows(%x: tensor<1x9x66x8xf32>, %window: tensor<3x3xf32>, %init: tensor<1x7x64x8xf32>) -> tensor<1x7x64x8xf32> {
+  // expected-error @below {{the schedule has several tiles in a box along dimension 2, which its second pass does not fold}}
+  %y = linalg.pooling_nhwc_max {pooling_codegen.schedule = #pooling_codegen.schedule<cpu, tile = [1, 1, 1, 1], box = [1, 2, 2, 1], two_passes = true>}
+      ins(%x, %window : tensor<1x9x66x8xf32>, tensor<3x3xf32>) outs(%init : tensor<1x7x64x8xf32>) -> tensor<1x7x64x8xf32>
+  return %y : tensor<1x7x64x8xf32>
 }
 
 // -----

@@ -21,9 +21,6 @@ bool isUnrolled(const Pool &pool, int64_t unroll, unsigned dim);
 SmallVector<unsigned> orderFolds(ArrayRef<int64_t> tile,
                                  std::optional<unsigned> laneDim = {});
 
-/// Returns the dimension right before the first pooled one.
-std::optional<unsigned> findPlaneDim(const Pool &pool);
-
 /// How the lanes of a vector of outputs lie in the tensor.
 struct RowLayout {
   unsigned dim;

@@ -75,9 +75,8 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
       between take neighbouring tiles.
     - `box` is the number of tiles that are worked on together, in either or both
       of the next two ways: by a CUDA block through shared memory, or by a CPU
-      thread through its stack. On a CPU, `task` counts boxes. There a box
-      without `two_passes` is a run of planes that take turns at each tile, and
-      so share its guards. It shrinks at run time if the planes are large.
+      thread through its stack. On a CPU it is 1 along the dimensions that a
+      second pass does not fold, and `task` counts boxes.
     - `copy_planes` (CUDA) copies the input of a box of whole planes to shared
       memory, and its results back, 16 bytes at a time whatever a row's length.
     - `two_passes` first folds the last pooled dimension into that memory, halo
