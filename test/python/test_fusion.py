@@ -5,8 +5,17 @@ import pytest
 
 import pooling
 from geometry import chance, pick
-from harness import Case, count_kernels_and_temporaries, make_data, run, sum_tolerance
-from random_pools import Function, Value, draw_pool, draw_shape, element_type, tensor_type
+from harness import Case, count_kernels_and_temporaries, make_data, run, run_tool, sum_tolerance
+from random_pools import (
+    Function,
+    Pool,
+    Value,
+    Window,
+    draw_pool,
+    draw_shape,
+    element_type,
+    tensor_type,
+)
 
 
 class Elementwise:
@@ -173,6 +182,32 @@ def test_random_neighbours(rare_seed, compiled_targets):
     is_static = "?" not in case.source.partition("->")[0]
     if pool.window.kind in ("sliding", "global") and pool.window.most_taps > 1 and is_static:
         assert count_kernels_and_temporaries(case.source) == (1, 0), case.source
+
+
+@pytest.mark.parametrize(
+    ("shape", "window", "staging"),
+    [
+        ((1, 8, 40, 40), "kernel = [13, 13], low = [6, 6], high = [6, 6]", "two_passes"),
+        ((2, 64, 17, 17), "kernel = [3, 3], low = [1, 1], high = [1, 1]", "copy_planes"),
+    ],
+)
+def test_producers_of_a_pool_in_shared_memory(shape, window, staging):
+    rng = np.random.default_rng(1)
+    function = Function(rng, dynamic=0)
+    ops = Elementwise(rng, function)
+    array = make_data(rng, "random", shape, np.float16)
+    x = function.argument(array)
+    x = ops.emit(f"arith.extf {x.name} : {x.type} to RESULT", x, np.float32)
+    bias = make_data(rng, "random", shape[1:], np.float32)
+    x = ops.generic(
+        x, [(function.argument(bias), ["d1", "d2", "d3"])], "%r = arith.addf %e0, %e1 : f32"
+    )
+    pool = Pool("max", [2, 3], Window("sliding", f"sliding<{window}>", 0), [np.float32])
+    source = function.returning(pool.apply(function, x))
+    assert staging in run_tool("pooling-compile", source, "--target=cuda", "--emit=scheduled")
+    assert count_kernels_and_temporaries(source) == (1, 0)
+    [y] = run(source, function.inputs, "cuda-emulator")
+    np.testing.assert_array_equal(y, interpret(rng, pool, array + bias)[0])
 
 
 def test_clamp_before_a_window_of_nothing_but_padding(compiled_targets):

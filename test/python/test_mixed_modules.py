@@ -1,5 +1,6 @@
 """Modules that mix pools with other ops, calls and control flow."""
 
+import itertools
 import math
 
 import numpy as np
@@ -7,10 +8,12 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import pooling
+from geometry import between, pick
 from harness import Case, count_kernels_and_temporaries, run, run_tool
 
 HELPERS = """
 !any = tensor<?x?xf32>
+!part = tensor<2x9xf32>
 func.func private @spread(%x: !t) -> !t attributes {no_inline} {
   %y = pooling.max %x axes [1] sliding<kernel = [3], low = [1], high = [1]> : !t -> !t
   return %y : !t
@@ -59,21 +62,6 @@ def halve(x):
 
 
 @pytest.mark.parametrize("sizes", SIZES)
-def test_loop_that_swaps_what_it_carries(sizes, compiled_targets):
-    body = """
-        %a, %b = scf.for %i = %c0 to %c3 step %c1 iter_args(%p = %x, %q = %x) -> (!t, !t) {
-          %wide = func.call @spread(%q) : (!t) -> !t
-          %sum = arith.addf %wide, %p : !t
-          scf.yield %sum, %p : !t, !t
-        }
-        return %a, %b : !t, !t"""
-    a = b = x = data()
-    for _ in range(3):
-        a, b = spread(b) + a, a
-    Case(module(sizes, body, "!t, !t"), [x], [a, b]).check(compiled_targets)
-
-
-@pytest.mark.parametrize("sizes", SIZES)
 def test_nested_loops_and_a_switch(sizes, compiled_targets):
     body = """
         %y = affine.for %i = 0 to 4 iter_args(%p = %x) -> !t {
@@ -94,6 +82,137 @@ def test_nested_loops_and_a_switch(sizes, compiled_targets):
         }
         return %y : !t"""
     Case(module(sizes, body), [data()], [spread(-data(), 3)]).check(compiled_targets)
+
+
+class RandomProgram:
+    """Draws control flow over two tensors, as text and as a function on arrays."""
+
+    def __init__(self, rng):
+        self.rng, self.numbers = rng, itertools.count()
+
+    def name(self):
+        return f"%v{next(self.numbers)}"
+
+    def step(self, a, b, count, depth):
+        """Returns text, the names of the next two tensors, and how to compute them."""
+        kinds = ["spread", "add", "swap", "shift", "same"] + ["for", "if", "while"] * depth
+        kind, y = pick(self.rng, *kinds), self.name()
+        if kind == "spread":
+            text = f"{y} = func.call @spread({a}) : (!t) -> !t"
+            return text, (y, b), lambda a, b, n: (spread(a), b)
+        if kind == "add":
+            return f"{y} = arith.subf {b}, {a} : !t", (a, y), lambda a, b, n: (a, b - a)
+        if kind == "swap":
+            return "", (b, a), lambda a, b, n: (b, a)
+        if kind == "same":
+            return "", (a, a), lambda a, b, n: (a, a)
+        if kind == "shift":
+            text = f"""{y}_part = tensor.extract_slice {b}[0, 0] [2, 9] [1, 1] : !t to !part
+                {y} = tensor.insert_slice {y}_part into {a}[1, {count}] [2, 9] [1, 1]
+                    : !part into !t"""
+            return text, (y, b), lambda a, b, n: (pasted(a, b[:2, :9], n), b)
+        return getattr(self, f"draw_{kind}")(y, a, b, count, depth - 1)
+
+    def block(self, a, b, count, depth):
+        lines, steps = [], []
+        for _ in range(between(self.rng, 1, 3)):
+            text, (a, b), compute = self.step(a, b, count, depth)
+            lines.append(text)
+            steps.append(compute)
+
+        def compute_all(a, b, n):
+            for compute in steps:
+                a, b = compute(a, b, n)
+            return a, b
+
+        return "\n".join(lines), f"{a}, {b}", compute_all
+
+    def draw_if(self, y, a, b, count, depth):
+        first, second = (self.block(a, b, count, depth) for _ in range(2))
+        text = f"""{y}_test = arith.cmpi eq, {count}, %c1 : index
+            {y}:2 = scf.if {y}_test -> (!t, !t) {{ {first[0]}\n scf.yield {first[1]} : !t, !t }}
+            else {{ {second[0]}\n scf.yield {second[1]} : !t, !t }}"""
+        return text, (f"{y}#0", f"{y}#1"), lambda a, b, n: (first if n == 1 else second)[2](a, b, n)
+
+    def draw_for(self, y, a, b, _count, depth):
+        body, results, compute = self.block(f"{y}_a", f"{y}_b", f"{y}_i", depth)
+        text = f"""{y}:2 = scf.for {y}_i = %c0 to %c3 step %c1
+            iter_args({y}_a = {a}, {y}_b = {b}) -> (!t, !t) {{ {body}
+            scf.yield {results} : !t, !t }}"""
+        return text, (f"{y}#0", f"{y}#1"), lambda a, b, _: repeat(compute, a, b, 3)
+
+    def draw_while(self, y, a, b, count, depth):
+        body, results, compute = self.block(f"{y}_a", f"{y}_b", f"{y}_i", depth)
+        text = f"""{y}:3 = scf.while ({y}_p = {a}, {y}_q = {b}, {y}_n = %c0)
+            : (!t, !t, index) -> (!t, !t, index) {{
+              {y}_test = arith.cmpi slt, {y}_n, {count} : index
+              scf.condition({y}_test) {y}_p, {y}_q, {y}_n : !t, !t, index
+            }} do {{ ^bb0({y}_a: !t, {y}_b: !t, {y}_i: index): {body}
+              {y}_next = arith.addi {y}_i, %c1 : index
+              scf.yield {results}, {y}_next : !t, !t, index }}"""
+        return text, (f"{y}#0", f"{y}#1"), lambda a, b, n: repeat(compute, a, b, n)
+
+
+def pasted(into, part, column):
+    result = into.copy()
+    result[1:3, column : column + 9] = part
+    return result
+
+
+def repeat(compute, a, b, times):
+    for i in range(times):
+        a, b = compute(a, b, i)
+    return a, b
+
+
+def test_random_control_flow(rare_seed, compiled_targets):
+    program = RandomProgram(np.random.default_rng(rare_seed))
+    body, results, compute = program.block("%x", "%minus", "%c2", depth=2)
+    body = f"%minus = arith.negf %x : !t\n{body}\n return {results} : !t, !t"
+    source = module(SIZES[rare_seed % 2], body, "!t, !t")
+    Case(source, [data()], list(compute(data(), -data(), 2))).check(compiled_targets)
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+def test_branch_that_updates_one_of_the_tensors_it_may_give(sizes, compiled_targets):
+    body = """
+        %minus = arith.negf %x : !t
+        %y = scf.for %i = %c0 to %c3 step %c1 iter_args(%p = %minus) -> !t {
+          %wide = func.call @spread(%p) : (!t) -> !t
+          %is_second = arith.cmpi eq, %i, %c1 : index
+          %next = scf.if %is_second -> !t {
+            scf.yield %wide : !t
+          } else {
+            %part = tensor.extract_slice %x[0, 0] [2, 9] [1, 1] : !t to !part
+            %pasted = tensor.insert_slice %part into %p[1, %i] [2, 9] [1, 1] : !part into !t
+            scf.yield %pasted : !t
+          }
+          scf.yield %next : !t
+        }
+        return %y : !t"""
+    x = data()
+    y = pasted(spread(pasted(-x, x[:2, :9], 0)), x[:2, :9], 2)
+    Case(module(sizes, body), [x], [y]).check(compiled_targets)
+
+
+def test_loop_that_never_runs_and_a_branch_of_slices(compiled_targets):
+    body = """
+        %none = arith.divui %c1, %width : index
+        %same = scf.for %i = %c0 to %none step %c1 iter_args(%p = %x) -> !any {
+          %half = func.call @halve(%p) : (!any) -> !any
+          scf.yield %half : !any
+        }
+        %is_wide = arith.cmpi sgt, %width, %c4 : index
+        %part = scf.if %is_wide -> !any {
+          %inner = tensor.extract_slice %same[1, 2] [%c2, %c4] [1, 3] : !any to !any
+          scf.yield %inner : !any
+        } else {
+          scf.yield %same : !any
+        }
+        %y = func.call @halve(%part) : (!any) -> !any
+        return %y : !any"""
+    for x, part in [(data((3, 4)), data((3, 4))), (data(), data()[1:3, 2:14:3])]:
+        Case(module("?x?", body), [x], [halve(part)]).check(compiled_targets)
 
 
 PYRAMID = """
@@ -253,6 +372,38 @@ def test_recursion_is_refused():
     body = "%y = func.call @main(%x) : (!t) -> !t\n return %y : !t"
     with pytest.raises(pooling.Error, match="a recursive or external one"):
         pooling.compile(module("3x40", body))
+
+
+def test_calls_that_double_at_each_level_are_refused():
+    levels = "".join(
+        f"func.func private @f{i}() {{ call @f{i + 1}() : () -> ()\n"
+        f"call @f{i + 1}() : () -> ()\n return }}\n"
+        for i in range(40)
+    )
+    source = f"""{levels} func.func private @f40() {{ return }}
+        func.func @main() {{ call @f0() : () -> ()\n return }}"""
+    with pytest.raises(pooling.Error, match="takes over 1048576 ops"):
+        pooling.compile(source)
+
+
+def test_ops_that_are_decomposed(compiled_targets):
+    body = """
+        %empty = tensor.empty() : tensor<3x5x8xf32>
+        %packed = linalg.pack %x inner_dims_pos = [1] inner_tiles = [8] into %empty
+            : !t -> tensor<3x5x8xf32>
+        %shares = linalg.softmax dimension(2) ins(%packed : tensor<3x5x8xf32>)
+            outs(%empty : tensor<3x5x8xf32>) -> tensor<3x5x8xf32>
+        %flat = linalg.unpack %shares inner_dims_pos = [1] inner_tiles = [8] into %x
+            : tensor<3x5x8xf32> -> !t
+        %low = arith.constant dense<0.125> : !t
+        %high = arith.constant dense<0.25> : !t
+        %clamped = math.clampf %flat to [%low, %high] : !t
+        %y = func.call @spread(%clamped) : (!t) -> !t
+        return %y : !t"""
+    x = data() / 64
+    powers = np.exp(x.astype(np.float64)).reshape(3, 5, 8)
+    y = spread((powers / powers.sum(2, keepdims=True)).reshape(3, 40).clip(0.125, 0.25))
+    Case(module("3x40", body), [x], [y], y * 1e-6).check(compiled_targets)
 
 
 def test_dynamic_reshape(compiled_targets):

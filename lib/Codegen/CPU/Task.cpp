@@ -153,13 +153,19 @@ FailureOr<Task> pooling::outlineTask(OpBuilder &builder, SymbolTable &symbols,
   Capturer capturer(builder, kernel, task);
   for (Value parameter : parameters)
     capturer.addParameter(parameter);
+  IRMapping copies;
   for (Value value : used) {
     Value copy = capturer.capture(value);
     if (!copy)
       return failure();
-    value.replaceUsesWithIf(
-        copy, [&](OpOperand &use) { return op->isAncestor(use.getOwner()); });
+    copies.map(value, copy);
   }
+  // The uses of a constant lie in all tasks, and are too many to search.
+  op->walk([&](Operation *nested) {
+    for (OpOperand &operand : nested->getOpOperands())
+      if (Value copy = copies.lookupOrNull(operand.get()))
+        operand.set(copy);
+  });
   capturer.finish();
 
   op->moveBefore(body, body->end());

@@ -77,33 +77,13 @@ static SmallVector<OpFoldResult> getDenseStrides(OpBuilder &builder,
   return strides;
 }
 
-static Value reinterpret(OpBuilder &builder, Location loc, MemRefType type,
-                         Value buffer, OpFoldResult offset,
-                         ArrayRef<OpFoldResult> sizes,
-                         ArrayRef<OpFoldResult> strides) {
-  // The verifier wants an entry to be dynamic exactly where the type's is.
-  auto conform = [&](ArrayRef<OpFoldResult> entries, ArrayRef<int64_t> known) {
-    SmallVector<OpFoldResult> result;
-    for (auto [entry, expected] : llvm::zip_equal(entries, known))
-      result.push_back(
-          ShapedType::isStatic(expected)
-              ? OpFoldResult(builder.getIndexAttr(expected))
-              : getValueOrCreateConstantIndexOp(builder, loc, entry));
-    return result;
-  };
-  auto [staticStrides, staticOffset] = type.getStridesAndOffset();
-  return memref::ReinterpretCastOp::create(
-      builder, loc, type, buffer, conform(offset, staticOffset).front(),
-      conform(sizes, type.getShape()), conform(strides, staticStrides));
-}
-
 /// Views the dense `output` as the buffer that `alloc` would have made.
 static Value viewAsAllocation(OpBuilder &builder, Value output,
                               memref::AllocOp alloc) {
   if (output.getType() == alloc.getType() && alloc.getType().hasStaticShape())
     return output;
   SmallVector<OpFoldResult> sizes = alloc.getMixedSizes();
-  return reinterpret(
+  return reinterpretBuffer(
       builder, alloc.getLoc(), alloc.getType(), output, builder.getIndexAttr(0),
       sizes,
       getDenseStrides(builder, alloc.getLoc(), sizes, builder.getIndexAttr(1)));
@@ -129,8 +109,8 @@ static void spellOutStrides(memref::ExpandShapeOp op) {
     strides.append(getDenseStrides(
         rewriter, loc, ArrayRef(sizes).slice(group.front(), group.size()),
         step));
-  rewriter.replaceOp(op, reinterpret(rewriter, loc, type, op.getSrc(),
-                                     source.getOffset(), sizes, strides));
+  rewriter.replaceOp(op, reinterpretBuffer(rewriter, loc, type, op.getSrc(),
+                                           source.getOffset(), sizes, strides));
 }
 
 namespace {

@@ -5,6 +5,7 @@ add_pooling_library(PoolingHost
   CallLibm.cpp
   CallingConvention.cpp
   ControlFlow.cpp
+  Decompose.cpp
   DryRun.cpp
   EmitModuleTable.cpp
   EraseSignedness.cpp

@@ -59,12 +59,13 @@ SmallVector<Flow, 2> pooling::getFlows(Operation *op) {
   return {flow};
 }
 
+bool pooling::isIrregular(Type type) {
+  auto buffer = dyn_cast<MemRefType>(type);
+  return buffer &&
+         !(buffer.hasStaticShape() && buffer.getLayout().isIdentity());
+}
+
 bool pooling::needsOwnBuffers(Operation *op) {
-  auto isIrregular = [](Type type) {
-    auto buffer = dyn_cast<MemRefType>(type);
-    return buffer &&
-           !(buffer.hasStaticShape() && buffer.getLayout().isIdentity());
-  };
   bool needs = llvm::any_of(op->getResultTypes(), isIrregular);
   walkThroughControlFlow(op, [&](Operation *nested) {
     needs |= isa<memref::AllocOp>(nested) ||

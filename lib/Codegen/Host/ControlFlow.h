@@ -38,9 +38,11 @@ struct Flow {
 /// Returns the flows of `op`, which is control flow, in the order they occur.
 SmallVector<Flow, 2> getFlows(Operation *op);
 
-/// Whether the buffers that `op` and the control flow in it pass on must be
-/// copied to places of their own, because they are allocated in it or have
-/// sizes that only a run would tell.
+/// Whether `type` is a buffer that an address alone does not describe.
+bool isIrregular(Type type);
+
+/// Whether `op` allocates, or it or control flow in it passes on an irregular
+/// buffer.
 bool needsOwnBuffers(Operation *op);
 
 /// Creates an op of the kind of `op`, with empty regions.

@@ -306,6 +306,11 @@ static void sinkWithUsers(Operation *op, Operation *root) {
 
 LogicalResult DryRunBuilder::build() {
   state.assign(slots.size() + 1, arith::ConstantIndexOp::create(b, 0));
+  // A loop's first values take room even if it never runs.
+  for (Value slot : slots)
+    for (Operation *view : slot.getUsers())
+      if (view->getBlock() == root->getBlock() && view->isBeforeInBlock(root))
+        visit(view);
   visit(root);
   for (auto [index, message] : llvm::enumerate(messages)) {
     Value number =

@@ -66,8 +66,19 @@ public:
 private:
   Value addSlot(MemRefType type);
   void hoist(memref::AllocOp alloc);
-  /// Makes `op` pass on sizes in place of buffers, and returns its replacement.
+  /// Makes the loop `op` pass on sizes in place of buffers.
   Operation *passThroughSlots(Operation *op);
+  /// Makes the branch `op` give irregular buffers as an address and numbers.
+  /// It must not copy them: the canonicaliser moves a choice between buffers
+  /// ahead of the writes to them.
+  Operation *passInParts(Operation *op);
+  Operation *rewrite(Operation *op) {
+    b.setLoc(op->getLoc());
+    return isa<LoopLikeOpInterface>(op) ? passThroughSlots(op)
+                                        : passInParts(op);
+  }
+  /// Moves the regions of `op` to a new op before it, with results of `types`.
+  Operation *withResults(Operation *op, TypeRange types);
   /// These take a slot for each buffer in a flow, and null for other values.
   void send(Operation *sender, ArrayRef<Value> slots);
   void receive(ValueRange old, ValueRange received, ArrayRef<Value> slots);
@@ -101,10 +112,14 @@ void SlotAssigner::send(Operation *sender, ArrayRef<Value> slots) {
   b.setInsertionPoint(sender);
   SmallVector<Value> sent(sender->getOperands().take_back(slots.size()));
   SmallVector<Value> operands(sender->getOperands().drop_back(slots.size()));
-  // A buffer in a slot that is about to be written gets out of the way first.
+  // A buffer that may lie in a slot about to be written gets out of the way.
   for (Value &value : sent) {
     auto buffer = dyn_cast<TypedValue<BaseMemRefType>>(value);
-    if (!buffer || !llvm::is_contained(slots, memref::skipViewLikeOps(buffer)))
+    if (!buffer || !sender->hasTrait<OpTrait::IsTerminator>())
+      continue;
+    Value memory = memref::skipViewLikeOps(buffer);
+    if (memory.getDefiningOp<memref::AllocOp>() &&
+        !llvm::is_contained(slots, memory))
       continue;
     MemRefType type = getDenseType(buffer);
     value = view(b, addSlot(type), type, getDynamicSizes(b, buffer));
@@ -138,8 +153,60 @@ void SlotAssigner::receive(ValueRange old, ValueRange received,
   }
 }
 
+Operation *SlotAssigner::withResults(Operation *op, TypeRange types) {
+  b.setInsertionPoint(op);
+  Operation *replacement = createLike(b, op, op->getOperands(), types);
+  for (auto [to, from] :
+       llvm::zip_equal(replacement->getRegions(), op->getRegions()))
+    to.takeBody(from);
+  return replacement;
+}
+
+Operation *SlotAssigner::passInParts(Operation *op) {
+  if (llvm::none_of(op->getResultTypes(), isIrregular))
+    return op;
+  Flow flow = getFlows(op).front();
+  for (Operation *sender : flow.senders) {
+    b.setInsertionPoint(sender);
+    SmallVector<Value> parts;
+    for (Value value : sender->getOperands()) {
+      if (!isIrregular(value.getType())) {
+        parts.push_back(value);
+        continue;
+      }
+      auto buffer = memref::ExtractStridedMetadataOp::create(b, value);
+      llvm::append_values(parts, buffer.getBaseBuffer(), buffer.getOffset());
+      llvm::append_range(parts, buffer.getStrides());
+      for (int64_t dim : llvm::seq(getDenseType(value).getRank()))
+        parts.push_back(memref::DimOp::create(b, value, dim));
+    }
+    sender->setOperands(parts);
+  }
+
+  Operation *replacement =
+      withResults(op, flow.senders.front()->getOperandTypes());
+  ValueRange rest = replacement->getResults();
+  auto take = [&](size_t count) {
+    return std::exchange(rest, rest.drop_front(count)).take_front(count);
+  };
+  for (Value result : op->getResults()) {
+    Value value = take(1).front();
+    if (isIrregular(result.getType())) {
+      auto type = cast<MemRefType>(result.getType());
+      Value offset = take(1).front();
+      ValueRange strides = take(type.getRank()), sizes = take(type.getRank());
+      carriedSizes.insert_range(sizes);
+      value = reinterpretBuffer(b, b.getLoc(), type, value, offset,
+                                getAsOpFoldResult(sizes),
+                                getAsOpFoldResult(strides));
+    }
+    result.replaceAllUsesWith(value);
+  }
+  op->erase();
+  return replacement;
+}
+
 Operation *SlotAssigner::passThroughSlots(Operation *op) {
-  b.setLoc(op->getLoc());
   for (const Flow &flow : getFlows(op)) {
     SmallVector<Value> slots;
     SmallVector<Type> types;
@@ -163,11 +230,7 @@ Operation *SlotAssigner::passThroughSlots(Operation *op) {
     if (!flow.givesResults)
       continue;
 
-    b.setInsertionPoint(op);
-    Operation *replacement = createLike(b, op, op->getOperands(), types);
-    for (auto [to, from] :
-         llvm::zip_equal(replacement->getRegions(), op->getRegions()))
-      to.takeBody(from);
+    Operation *replacement = withResults(op, types);
     receive(op->getResults(), replacement->getResults(), slots);
     std::exchange(op, replacement)->erase();
   }
@@ -181,9 +244,9 @@ void SlotAssigner::assign() {
     else if (auto alloc = dyn_cast<memref::AllocOp>(op))
       hoist(alloc);
     else if (isControlFlow(op))
-      passThroughSlots(op);
+      rewrite(op);
   });
-  root = passThroughSlots(root);
+  root = rewrite(root);
 }
 
 /// Takes the sizes that `op` asks of buffers from where those were made.
@@ -209,7 +272,7 @@ struct HoistFromControlFlowPass
       return;
     walkThroughControlFlow(function, [](Operation *op) {
       auto select = dyn_cast<arith::SelectOp>(op);
-      if (select && isa<MemRefType>(select.getType()))
+      if (select && isIrregular(select.getType()))
         replaceByBranch(select);
     });
 

@@ -18,7 +18,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
-#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SCCIterator.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_STRUCTURECONTROLFLOWPASS
@@ -27,6 +27,9 @@ namespace mlir::pooling {
 
 using namespace mlir;
 using namespace mlir::pooling;
+
+/// A few functions that each call the next twice would fill any memory.
+constexpr int64_t kMaxInlinedOps = 1 << 20;
 
 namespace {
 /// Stands an empty tensor in for one that a path does not define, since poison
@@ -82,15 +85,60 @@ static LogicalResult structure(func::FuncOp function) {
   return hasAffineTensors ? lowerAffine(function) : success();
 }
 
-static LogicalResult inlineCall(func::CallOp call, func::FuncOp callee) {
+namespace {
+/// Upstream's inliner keeps `affine.apply` out of `scf` ops, and with it any
+/// pool that has dynamic sizes.
+class Inliner {
+public:
+  explicit Inliner(ModuleOp module) : symbols(module) {
+    const CallGraph graph(module);
+    for (auto cycle = llvm::scc_begin(&graph); !cycle.isAtEnd(); ++cycle)
+      for (const CallGraphNode *node : *cycle)
+        if (cycle.hasCycle() && !node->isExternal())
+          recursive.insert(node->getCallableRegion()->getParentOp());
+  }
+
+  LogicalResult inlineInto(func::FuncOp function) {
+    function.walk([&](func::CallOp call) { calls.push_back(call); });
+    while (!calls.empty())
+      if (failed(inlineCall(calls.pop_back_val())))
+        return failure();
+    return success();
+  }
+
+private:
+  LogicalResult inlineCall(func::CallOp call);
+
+  SymbolTable symbols;
+  DenseSet<Operation *> recursive;
+  SmallVector<func::CallOp> calls;
+  int64_t numCopied = 0;
+};
+} // namespace
+
+LogicalResult Inliner::inlineCall(func::CallOp call) {
+  auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+  if (!callee || callee.isExternal() || recursive.contains(callee) ||
+      !isa<func::ReturnOp>(callee.front().back()))
+    return success();
+  if (numCopied > kMaxInlinedOps)
+    return emitError(call.getLoc(),
+                     "inlining the calls of this module takes over ")
+           << kMaxInlinedOps << " ops";
   if (!isa<func::FuncOp>(call->getParentOp()) &&
       holds(callee, needsAffineScope) && failed(lowerAffine(callee)))
     return failure();
+
   IRRewriter rewriter(call);
   IRMapping copies;
   copies.map(callee.getArguments(), call.getOperands());
-  for (Operation &op : callee.front().without_terminator())
-    rewriter.clone(op, copies);
+  for (Operation &op : callee.front().without_terminator()) {
+    rewriter.clone(op, copies)->walk([&](Operation *copy) {
+      ++numCopied;
+      if (auto inner = dyn_cast<func::CallOp>(copy))
+        calls.push_back(inner);
+    });
+  }
   rewriter.replaceOp(
       call,
       llvm::map_to_vector(callee.front().back().getOperands(),
@@ -103,30 +151,13 @@ struct StructureControlFlowPass
     : pooling::impl::StructureControlFlowPassBase<StructureControlFlowPass> {
   void runOnOperation() override {
     auto functions = getOperation().getOps<func::FuncOp>();
-    if (!llvm::all_of(functions,
-                      [](auto f) { return succeeded(structure(f)); }))
-      return signalPassFailure();
-
-    // Upstream's inliner keeps affine.apply out of scf ops, and so any pool
-    // with dynamic sizes. Callees come before their callers here.
-    SymbolTable symbols(getOperation());
-    DenseSet<Operation *> finished;
-    const CallGraph &graph = getAnalysis<CallGraph>();
-    for (const CallGraphNode *node : llvm::post_order(&graph)) {
-      if (node->isExternal())
-        continue;
-      Operation *caller = node->getCallableRegion()->getParentOp();
-      WalkResult result = caller->walk([&](func::CallOp call) -> WalkResult {
-        auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-        bool canInline = finished.contains(callee) &&
-                         isa<func::ReturnOp>(callee.front().back());
-        return canInline ? inlineCall(call, callee) : success();
-      });
-      if (result.wasInterrupted())
+    for (func::FuncOp function : functions)
+      if (failed(structure(function)))
         return signalPassFailure();
-      if (caller->getParentOp() == getOperation())
-        finished.insert(caller);
-    }
+    Inliner inliner(getOperation());
+    for (func::FuncOp function : functions)
+      if (function.isPublic() && failed(inliner.inlineInto(function)))
+        return signalPassFailure();
   }
 };
 } // namespace

@@ -123,6 +123,27 @@ OpFoldResult pooling::buildSize(OpBuilder &builder, Value buffer, int64_t dim) {
       .Default([&](Operation *) { return ask(); });
 }
 
+Value pooling::reinterpretBuffer(OpBuilder &builder, Location loc,
+                                 MemRefType type, Value buffer,
+                                 OpFoldResult offset,
+                                 ArrayRef<OpFoldResult> sizes,
+                                 ArrayRef<OpFoldResult> strides) {
+  // The verifier wants an entry to be dynamic exactly where the type's is.
+  auto conform = [&](ArrayRef<OpFoldResult> entries, ArrayRef<int64_t> known) {
+    SmallVector<OpFoldResult> result;
+    for (auto [entry, expected] : llvm::zip_equal(entries, known))
+      result.push_back(
+          ShapedType::isStatic(expected)
+              ? OpFoldResult(builder.getIndexAttr(expected))
+              : getValueOrCreateConstantIndexOp(builder, loc, entry));
+    return result;
+  };
+  auto [staticStrides, staticOffset] = type.getStridesAndOffset();
+  return memref::ReinterpretCastOp::create(
+      builder, loc, type, buffer, conform(offset, staticOffset).front(),
+      conform(sizes, type.getShape()), conform(strides, staticStrides));
+}
+
 void pooling::replaceByBranch(arith::SelectOp select) {
   auto yield = [](Value value) {
     return [=](OpBuilder &builder, Location loc) {

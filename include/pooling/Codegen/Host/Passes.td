@@ -104,8 +104,8 @@ def HoistFromControlFlowPass
   let summary = "Moves allocations and size checks out of loops and branches";
   let description = [{
     Each allocation in `scf` control flow becomes one before it, which all
-    iterations share. A buffer that is passed from region to region is copied
-    into an allocation of its own, and only its sizes are passed on.
+    iterations share. A buffer that a loop carries is copied into an allocation
+    of its own, and only its sizes are carried.
 
     A twin of the control flow, which touches no buffer, finds the greatest
     size of each allocation and runs the assertions on sizes. The shape function

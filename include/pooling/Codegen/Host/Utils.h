@@ -30,6 +30,12 @@ void assertSizes(Operation *op);
 /// definition.
 OpFoldResult buildSize(OpBuilder &builder, Value buffer, int64_t dim);
 
+/// Views the memory of `buffer` as a buffer of `type`.
+Value reinterpretBuffer(OpBuilder &builder, Location loc, MemRefType type,
+                        Value buffer, OpFoldResult offset,
+                        ArrayRef<OpFoldResult> sizes,
+                        ArrayRef<OpFoldResult> strides);
+
 /// Replaces a choice between two whole tensors or buffers by an `scf.if`.
 void replaceByBranch(arith::SelectOp select);
 
