@@ -29,6 +29,9 @@ constexpr int64_t kMaxShortTaps = 32;
 constexpr int64_t kRowVectors = 16, kDynamicRowVectors = 3;
 /// A box should leave room in the second cache for what streams through.
 constexpr int64_t kPreferredBoxBytes = kMaxStackBytes / 2;
+constexpr double kLargeBoxPenalty = 1.1;
+/// An output joins two partial folds, which take a step each.
+constexpr double kStepsPerOutput = 3;
 constexpr int64_t kCacheLineBytes = 64;
 
 static void sizeLine(Draft &draft, unsigned dim) {
@@ -36,7 +39,8 @@ static void sizeLine(Draft &draft, unsigned dim) {
   RowLayout row = draft.getRow();
   if (dim != row.dim || draft.lanes == 1) {
     double root = std::sqrt(static_cast<double>(window.kernel.getStatic()));
-    int64_t span = std::clamp<int64_t>(std::lround(3 * root), 12, 48);
+    int64_t span = std::clamp<int64_t>(std::lround(3 * root), 12,
+                                       draft.hasTwoPasses ? 32 : 48);
     return draft.setEvenTile(dim, span / window.stride);
   }
   bool isShort = !window.outputSize.getConstant() &&
@@ -80,10 +84,10 @@ static bool chooseUnrolling(Draft &draft, const Passes &passes) {
   return longest <= kMaxTapsPerDim && numColumns > 0;
 }
 
-/// Grows the box along the columns while it takes at most `bytes`, and returns
-/// whether the halo of its first pass is then no more than its outputs.
-static bool growBox(Draft &draft, ArrayRef<unsigned> columnDims,
-                    int64_t bytes) {
+/// Grows the box along the columns while it takes at most `bytes`. Returns the
+/// loads and folds for each vector of outputs, or infinity if no box fits.
+static double growBox(Draft &draft, ArrayRef<unsigned> columnDims,
+                      int64_t bytes) {
   auto getBox = [&] {
     return llvm::expectedToOptional(
         Box::get(*draft.pool, draft.getAttr(Processor::Cpu)));
@@ -104,11 +108,22 @@ static bool growBox(Draft &draft, ArrayRef<unsigned> columnDims,
     }
   }
   std::optional<Box> box = getBox();
-  return box && llvm::all_of(columnDims, [&](unsigned dim) {
-           const WindowAxis &window = draft.getWindow(dim);
-           return window.outputSize.is(box->outputs[dim]) ||
-                  box->rowFolds[dim] <= 2 * box->outputs[dim] * window.stride;
-         });
+  if (!box)
+    return HUGE_VAL;
+
+  auto getLineCost = [&](unsigned dim) {
+    const WindowAxis &window = draft.getWindow(dim);
+    return kStepsPerOutput + static_cast<double>(window.kernel.getStatic()) /
+                                 static_cast<double>(draft.tile[dim]);
+  };
+  double firstPass = getLineCost(draft.pool->getLastPooledDim());
+  for (unsigned dim : columnDims)
+    firstPass *= static_cast<double>(box->rowFolds[dim]) /
+                 static_cast<double>(box->outputs[dim]);
+  // Half a cache line of each pixel takes as long to fetch as a whole one.
+  if (draft.tile[draft.innermost] * draft.getTapBytes() < kCacheLineBytes)
+    firstPass *= 1.25;
+  return firstPass + getLineCost(columnDims.back());
 }
 
 /// Halves the tile along the rows, or else along the channels.
@@ -152,12 +167,18 @@ bool pooling::tryTwoCpuPasses(Draft &draft) {
     if (columnDims.size() > 1)
       staged.setEvenTile(dim, dim == columnDims.back() ? 6 : 2);
   }
-  bool fits = growBox(staged, columnDims, kPreferredBoxBytes) ||
-              growBox(staged, columnDims, kMaxStackBytes);
-  while (!fits && narrowTile(staged))
-    fits = growBox(staged, columnDims, kMaxStackBytes);
-  if (!llvm::expectedToOptional(Box::get(pool, staged.getAttr(Processor::Cpu))))
+  // A narrower box is higher, and so repeats less of its first pass.
+  Draft best = staged;
+  double leastCost = growBox(best, columnDims, kPreferredBoxBytes);
+  do {
+    double cost = growBox(staged, columnDims, kMaxStackBytes);
+    if (cost * kLargeBoxPenalty < leastCost) {
+      leastCost = cost * kLargeBoxPenalty;
+      best = staged;
+    }
+  } while (narrowTile(staged));
+  if (std::isinf(leastCost))
     return false;
-  draft = staged;
+  draft = best;
   return true;
 }

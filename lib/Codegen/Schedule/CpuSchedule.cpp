@@ -86,7 +86,7 @@ static bool prefersLanesOverTaps(const Draft &draft, int64_t lanes) {
   if (dim.isWhole)
     return true;
   if (dim.start)
-    return taps > lanes / 2;
+    return !dim.inverse && taps > lanes / 2;
   return taps >= lanes && (dim.window.stride >= lanes ||
                            estimate(dim.window.outputSize) <= lanes / 2);
 }

@@ -35,6 +35,10 @@ public:
 
   /// Sums the shares of each position, as the epilogue then reads them.
   Value sum(Share getShare);
+  /// The same as a sliding sum, for windows that can be mirrored and shares
+  /// that do not depend on the position. `output` is then the builder's own
+  /// loops.
+  Value sumOverMirrored(Share getShare);
   /// Finishes the epilogue, which gives `total`.
   SmallVector<Value> finish(Value total);
 
@@ -100,6 +104,15 @@ Value Gather::sum(Share getShare) {
   return epilogue.read(sums.front());
 }
 
+Value Gather::sumOverMirrored(Share getShare) {
+  GenericBuilder b(windows.builder, windows.outputShape);
+  Value share = getShare(b, b.convert(b.read(grad), type), /*output=*/{});
+  TypedAttr zero = b.getZeroAttr(type);
+  return foldWindows(*windows.getMirrored(b.yield(share).front()),
+                     {arith::AtomicRMWKind::addf, zero, zero, /*transform=*/{}},
+                     epilogue);
+}
+
 SmallVector<Value> Gather::finish(Value total) {
   GenericBuilder &b = epilogue;
   if (op.getAbs()) {
@@ -159,11 +172,15 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {
       return b.div(dy, count);
     return b.mul(dy, b.div(b.constant(gather.type, 1), count));
   };
-  if (!gather.windows.isUniform(divisor))
-    return gather.finish(gather.sum(divide));
-  Value total =
-      gather.sum([](GenericBuilder &, Value dy, ValueRange) { return dy; });
-  return gather.finish(divide(gather.epilogue, total, /*output=*/{}));
+  bool isUniform = gather.windows.isUniform(divisor);
+  auto getShare = [&](GenericBuilder &b, Value dy, ValueRange output) {
+    return isUniform ? dy : divide(b, dy, output);
+  };
+  Value total = gather.windows.getMirrored(op.getGrad())
+                    ? gather.sumOverMirrored(getShare)
+                    : gather.sum(getShare);
+  return gather.finish(isUniform ? divide(gather.epilogue, total, /*output=*/{})
+                                 : total);
 }
 
 SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, LpGradOp op) {

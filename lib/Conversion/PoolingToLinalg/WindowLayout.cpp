@@ -92,6 +92,23 @@ const PooledAxis *WindowLayout::findAxis(int64_t dim) const {
   return found == axes.end() ? nullptr : found;
 }
 
+std::optional<WindowLayout> WindowLayout::getMirrored(Value outputs) const {
+  if (!isa<SlidingAttr>(window))
+    return std::nullopt;
+  WindowLayout mirrored = *this;
+  mirrored.input = cast<TypedValue<RankedTensorType>>(outputs);
+  std::swap(mirrored.inputShape, mirrored.outputShape);
+  for (PooledAxis &axis : mirrored.axes) {
+    std::swap(axis.inputSize, axis.outputSize);
+    axis.low = axis.extent() - 1 - axis.low;
+    axis.overhang = axis.high = axis.extent() - 1 - axis.high;
+    if (axis.stride != 1 || !isKnownAtLeast(axis.low, 0) ||
+        !isKnownAtLeast(axis.high, 0))
+      return std::nullopt;
+  }
+  return mirrored;
+}
+
 IndexSpace WindowLayout::getIndexSpace(IndexSpaceAttr attr, Type type) const {
   SmallVector<int64_t> dims(attr.getDims());
   Shape shape = inputShape;

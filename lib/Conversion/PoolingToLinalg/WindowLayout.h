@@ -53,6 +53,10 @@ public:
   /// can number it. Within a window, the coordinates are the numbers of taps.
   IndexSpace getIndexSpace(IndexSpaceAttr attr, Type type) const;
 
+  /// At stride 1, the outputs whose windows hold an input are a sliding window
+  /// too. Returns those windows over `outputs`, if they have no negative pads.
+  std::optional<WindowLayout> getMirrored(Value outputs) const;
+
   /// Lists adaptive or fractional windows, for each output.
   ArrayRef<AxisTables> getTables() const;
   /// Lists the outputs whose windows may hold it, for each input position.

@@ -90,10 +90,21 @@ func.func @fractional_grad(%dy: tensor<50xf32>, %x: tensor<71xf32>, %i: tensor<5
 // CHECK:      %[[DY:.*]] = tensor.extract %arg0[%[[OUTPUT:.*]]]
 // CHECK-NEXT: %[[COUNT:.*]] = tensor.extract %[[COUNTS]][%[[OUTPUT]]]
 // CHECK-NEXT: arith.divf %[[DY]], %[[COUNT]]
-func.func @avg_grad(%dy: tensor<3xf32>, %x: tensor<3xf32>) -> tensor<3xf32> {
-  %dx = pooling.avg_grad %dy, %x axes [0] sliding<kernel = [3], low = [1], high = [1]>
-      : tensor<3xf32>, tensor<3xf32> -> tensor<3xf32>
-  return %dx : tensor<3xf32>
+func.func @avg_grad(%dy: tensor<3xf32>, %x: tensor<5xf32>) -> tensor<5xf32> {
+  %dx = pooling.avg_grad %dy, %x axes [0] sliding<kernel = [3], stride = [2], low = [1], high = [1]>
+      : tensor<3xf32>, tensor<5xf32> -> tensor<5xf32>
+  return %dx : tensor<5xf32>
+}
+
+// At stride 1 it needs no tables: it is a sliding sum with mirrored pads.
+// CHECK-LABEL: func @mirrored_grad
+// CHECK:      arith.divf
+// CHECK:      tensor.pad %{{.*}} low[1] high[3]
+// CHECK-NOT:  tensor.extract
+func.func @mirrored_grad(%dy: tensor<5xf32>, %x: tensor<6xf32>) -> tensor<6xf32> {
+  %dx = pooling.avg_grad %dy, %x axes [0] sliding<kernel = [4], low = [2]>
+      : tensor<5xf32>, tensor<6xf32> -> tensor<6xf32>
+  return %dx : tensor<6xf32>
 }
 
 // A dilated window spans positions that are not its taps.
@@ -102,9 +113,9 @@ func.func @avg_grad(%dy: tensor<3xf32>, %x: tensor<3xf32>) -> tensor<3xf32> {
 // CHECK:      arith.select
 // CHECK:      linalg.generic
 // CHECK:      arith.divf
-func.func @dilated_grad(%dy: tensor<4xf32>, %x: tensor<6xf32>) -> tensor<6xf32> {
-  %dx = pooling.avg_grad %dy, %x axes [0] sliding<kernel = [2], dilation = [2]>
-      : tensor<4xf32>, tensor<6xf32> -> tensor<6xf32>
+func.func @dilated_grad(%dy: tensor<2xf32>, %x: tensor<6xf32>) -> tensor<6xf32> {
+  %dx = pooling.avg_grad %dy, %x axes [0] sliding<kernel = [2], stride = [3], dilation = [2]>
+      : tensor<2xf32>, tensor<6xf32> -> tensor<6xf32>
   return %dx : tensor<6xf32>
 }
 
