@@ -59,6 +59,15 @@ def fuse(sizes):
     return with_handles(command, 1 + np.count_nonzero(sizes))
 
 
+def pull_in(name):
+    """Fuses the op `name` into the loop that `tile_using_forall` has made."""
+    handle = f"%{name}"
+    return f"""
+        {handle} = transform.structured.match ops{{["{name}"]}} in %root : ({HANDLE}) -> {HANDLE}
+        transform.structured.fuse_into_containing_op {handle} into %tiled#1
+            : ({HANDLE}, {HANDLE}) -> ({HANDLE}, {HANDLE})"""
+
+
 def draw_tile_sizes(rng, shape):
     """Sizes that cut one to three dimensions, each into a few tiles."""
     sizes = [0] * len(shape)
@@ -107,7 +116,7 @@ def elementwise(name, result, operand, shape):
     ("pool", "indices"),
     [("avg", ""), ("max", "indices<[0, 2, 1]>"), ("max", "indices<window>")],
 )
-@pytest.mark.parametrize("root", ["pool", "consumer"])
+@pytest.mark.parametrize("root", ["pool", "consumer", "forall"])
 def test_fusion(pool, indices, root, compiled_targets):
     operand, result = "tensor<3x13x20xf32>", "tensor<3x7x11xf32>"
     names, types = ("%y, %i", f"{result}, tensor<3x7x11xi32>") if indices else ("%y", result)
@@ -123,7 +132,10 @@ def test_fusion(pool, indices, root, compiled_targets):
           return {names.replace("%y", "%z")} : {types}
         }}"""
     name = f"pooling.{pool}" if root == "pool" else "linalg.negf"
-    fused = transform(source, name, fuse([2, 3, 4]))
+    commands = fuse([2, 3, 4])
+    if root == "forall":
+        commands = tile_using_forall([2, 3, 4]) + pull_in(f"pooling.{pool}") + pull_in("linalg.abs")
+    fused = transform(source, name, commands)
     loops = fused[fused.index("scf.for") :]
     assert "linalg.abs" in loops
     assert f"pooling.{pool}" in loops

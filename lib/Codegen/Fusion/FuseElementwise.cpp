@@ -84,13 +84,16 @@ static SmallVector<linalg::LinalgOp> findNeighbours(func::FuncOp function,
 
   for (const Pool &pool : pools)
     addConsumers(pool.reduction);
-  for (size_t i = 0; i < found.size(); ++i)
-    addConsumers(found[i]);
+  // The set grows as it is read.
+  for (size_t next = 0; next < found.size();)
+    addConsumers(found[next++]);
   for (const Pool &pool : pools)
     addProducer(pool.reduction, pool.source);
-  for (size_t i = 0; i < found.size(); ++i)
-    for (Value input : cast<linalg::LinalgOp>(found[i]).getDpsInputs())
-      addProducer(found[i], input);
+  for (size_t next = 0; next < found.size();) {
+    auto op = cast<linalg::LinalgOp>(found[next++]);
+    for (Value input : op.getDpsInputs())
+      addProducer(op, input);
+  }
 
   SmallVector<linalg::LinalgOp> ordered;
   function.walk([&](linalg::LinalgOp op) {

@@ -36,8 +36,9 @@ DataDependence::DataDependence(func::FuncOp function,
     if (!isControlFlow(op) && !isScalarArithmetic(op))
       values.insert_range(op->getResults());
   });
-  for (size_t i = 0; i < values.size(); ++i)
-    for (OpOperand &use : values[i].getUses())
+  // The set grows as it is read.
+  for (size_t next = 0; next < values.size();)
+    for (OpOperand &use : values[next++].getUses())
       propagate(use);
 }
 
