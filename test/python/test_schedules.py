@@ -41,7 +41,7 @@ def draw_window(rng, sizes, is_large):
         dilation = pick(rng, 1, 1, 1, 1 if is_large else 2)
         kernel = int(rng.integers(5, size + 6)) if is_large else pick(rng, 1, 2, 3, 3, 4, 7, 9)
         kernel = min(kernel, (size - 1) // dilation + 1)
-        stride = pick(rng, 1, 1, 1, 2, 3) if is_large else pick(rng, 1, 1, 2, 2, 3)
+        stride = pick(rng, 1, 1, 1, 2, 3, 4) if is_large else pick(rng, 1, 1, 2, 2, 3, 4, 8)
         # Some windows lie wholly in a pad.
         most = kernel + 3 if chance(rng, 0.1) else kernel // 2 + 1
         low, high = (int(pad) for pad in rng.integers(0, most, 2))

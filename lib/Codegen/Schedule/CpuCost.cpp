@@ -7,6 +7,8 @@
 #include "CpuSchedule.h"
 #include "TileWork.h"
 
+#include <map>
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -22,6 +24,9 @@ constexpr double kTileOverhead = 4;
 /// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
 constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
 constexpr double kLastCacheBytes = 1 << 24;
+/// The smallest first cache in common use, and the cost of a miss in it.
+constexpr int64_t kCacheSets = 64;
+constexpr double kCacheWays = 8, kConflictCost = 5;
 
 static double estimateInputBytes(const Draft &draft) {
   auto bytes = static_cast<double>(draft.getTapBytes());
@@ -44,9 +49,41 @@ static double estimateScatter(const Draft &draft, const TileWork &work) {
   if (last == draft.innermost)
     return 1 + work.rows *
                    (estimateInputBytes(draft) > kLastCacheBytes ? 0.02 : 0.008);
-  // Rows of pixels often share a set of the cache, which holds eight.
-  return (1 + 0.02 * work.rows * static_cast<double>(draft.tile[last])) *
-         (work.rows > 8 ? 1.1 : 1);
+  return 1 + 0.02 * work.rows * static_cast<double>(draft.tile[last]);
+}
+
+/// Returns the most pixels of a tile's input, or of its results, that fall into
+/// one set of the first cache.
+static int64_t countPixelsInOneSet(const Draft &draft, bool ofResults) {
+  constexpr int64_t kWayBytes = kCacheSets * kCacheLineBytes;
+  std::map<int64_t, int64_t> pixelsAt{{0, 1}};
+  int64_t stride = draft.getTapBytes();
+  for (unsigned dim : llvm::reverse(llvm::seq(draft.innermost + 1))) {
+    const WindowAxis &window = draft.getWindow(dim);
+    int64_t count = dim == draft.innermost ? 1 : draft.tile[dim];
+    if (!ofResults && isUnrolled(*draft.pool, draft.unroll, dim)) {
+      int64_t taps = estimate(window.kernel);
+      count = std::min((count - 1) * std::min(window.stride, taps) + taps,
+                       estimate(window.inputSize));
+    }
+    for (auto [offset, pixels] : std::exchange(pixelsAt, {}))
+      for (int64_t step : llvm::seq(count))
+        pixelsAt[(offset + step * stride) % kWayBytes] += pixels;
+    int64_t size = estimate(ofResults ? window.outputSize : window.inputSize);
+    stride = stride * (size % kWayBytes) % kWayBytes;
+  }
+  return *llvm::max_element(llvm::make_second_range(pixelsAt));
+}
+
+/// Returns the share of a tile's accesses that miss the first cache because its
+/// pixels evict each other, as they do when their channels are a power of two.
+static double estimateConflicts(const Draft &draft) {
+  if (draft.pool->dims[draft.innermost].isPooled() ||
+      draft.getNumTiles(draft.innermost) == 1)
+    return 0;
+  auto lines = static_cast<double>(countPixelsInOneSet(draft, false) +
+                                   countPixelsInOneSet(draft, true));
+  return std::clamp(lines / kCacheWays - 1, 0.0, 1.0);
 }
 
 static bool hasPartialTile(const Draft &draft, unsigned dim) {
@@ -113,6 +150,8 @@ double pooling::estimateCpuTime(const Draft &draft) {
   if ((size + work.unrolledLoads * 2 * loadCost) * countVersions(draft) >
       kMaxCodeSize)
     return HUGE_VAL;
+  compute += estimateConflicts(draft) * kConflictCost *
+             (work.loads + work.outputs) / work.outputs;
   return (std::max(compute, memory) + std::min(compute, memory) / 4) *
          (1 + std::max(size - kSmallTile, size / 8) / kLargeTile) *
          estimateScatter(draft, work);

@@ -54,13 +54,20 @@ bool pooling::tryRepeatingTables(Draft &draft) {
 
     // Each further stride spreads the halo of the windows over more outputs,
     // but without shared folds it also keeps more values in registers.
-    int64_t step = period, wanted = taps == 1 ? 1 : pool.isSeparable() ? 4 : 2;
+    int64_t step = period,
+            wanted =
+                taps == 1 ? 1
+                : pool.isSeparable() ||
+                        (period > 1 && pool.dims[draft.innermost].isPooled())
+                    ? 4
+                    : 2;
     if (dim == draft.innermost) {
       step = std::lcm(period, draft.lanes);
       bool isShort = window.outputSize.getConstant() &&
                      draft.getNumTiles(dim) <= kRowVectors;
-      wanted =
-          (isShort ? draft.getNumTiles(dim) : 2 + 2 * (taps < 3)) * draft.lanes;
+      wanted = (isShort ? draft.getNumTiles(dim)
+                        : (taps == 1 || pool.isSeparable() ? 4 : 2)) *
+               draft.lanes;
     }
     tiled.tile[dim] = llvm::divideCeilSigned(wanted, step) * step;
     numVectors *= tiled.tile[dim] / draft.tile[dim];

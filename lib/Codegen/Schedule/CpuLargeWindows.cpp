@@ -13,8 +13,6 @@
 
 #include "CpuSchedule.h"
 
-#include "pooling/Codegen/Analysis/Box.h"
-
 #include <cmath>
 
 using namespace mlir;
@@ -32,7 +30,6 @@ constexpr int64_t kPreferredBoxBytes = kMaxStackBytes / 2;
 constexpr double kLargeBoxPenalty = 1.1;
 /// An output joins two partial folds, which take a step each.
 constexpr double kStepsPerOutput = 3;
-constexpr int64_t kCacheLineBytes = 64;
 
 static void sizeLine(Draft &draft, unsigned dim) {
   const WindowAxis &window = draft.getWindow(dim);

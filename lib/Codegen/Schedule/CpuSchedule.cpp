@@ -8,8 +8,6 @@
 
 #include "TileWork.h"
 
-#include "pooling/Codegen/Analysis/Box.h"
-
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -18,6 +16,7 @@ constexpr double kMinOverlap = 3;
 /// From this many pixels in a window on, a tile should take more than one cache
 /// line of each.
 constexpr double kMaxScatteredTaps = 16;
+constexpr double kFewLoads = 40;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
 /// A tile of pixels that share vectors takes about this many along a row.
@@ -138,6 +137,14 @@ static void chooseSeparableTile(Draft &draft) {
     draft.defersNaN = false;
     draft.searchTile(getUnrolledPooledDims(draft), getCost);
   }
+  // A small tile of pixels spreads its loop's cost over more channels.
+  const PoolDim &inner = draft.pool->dims[draft.innermost];
+  while (!inner.isPooled() && !draft.hasTapLoops() &&
+         inner.window.outputSize.getConstant() &&
+         draft.getNumTiles(draft.innermost) % 2 == 0 &&
+         draft.tile[draft.innermost] < 4 * draft.lanes &&
+         TileWork(draft).unrolledLoads <= kFewLoads)
+    draft.tile[draft.innermost] *= 2;
 }
 
 /// Tiles pixels that share vectors. Their windows are small, or else have two

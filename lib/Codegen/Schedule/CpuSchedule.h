@@ -9,6 +9,8 @@
 
 #include "Draft.h"
 
+#include "pooling/Codegen/Analysis/Box.h"
+
 namespace mlir::pooling {
 
 /// Windows that are folded tap by tap are unrolled up to this size.

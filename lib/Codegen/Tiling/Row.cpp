@@ -13,6 +13,12 @@ using namespace mlir::pooling;
 constexpr int64_t kMinTapsToDouble = 6;
 constexpr int64_t kUnneeded = -1;
 
+/// Whether runs `stride` apart are best picked from those half as far apart,
+/// which folds taps before it has to move them far.
+static bool canHalve(int64_t stride, int64_t lanes) {
+  return stride % 4 == 0 && stride <= lanes;
+}
+
 Row::Row(const Kernel &kernel, const TapLoader &loader, const Folder *folder,
          int64_t lanes, Fetch fetch, bool fetchesAreLoads)
     : b(kernel.b), loader(loader), axis(loader.getAxis(kernel.row.dim)),
@@ -30,7 +36,8 @@ bool Row::areEven(int64_t output) const {
 
 Value Row::getTaps(int64_t output, int64_t tap) {
   if (areEven(output))
-    return getRun(axis.windows[output].first + tap * axis.dilation, 1);
+    return getRun(axis.windows[output].first + tap * axis.dilation, 1,
+                  axis.stride);
   auto [entry, isNew] = unevenTaps.try_emplace({output, tap});
   if (!isNew)
     return entry->second;
@@ -58,50 +65,58 @@ Value Row::foldWindows(int64_t output) {
   int64_t numTaps = 0;
   for (Taps window : ArrayRef(axis.windows).slice(output, lanes))
     numTaps = std::max(numTaps, window.count);
-  if (axis.stride == 1 && axis.dilation < lanes &&
-      numTaps >= kMinTapsToDouble && areEven(output))
-    return joinHalves(axis.windows[output].first, numTaps);
+  bool sharesRuns =
+      axis.stride == 1
+          ? axis.dilation < lanes && numTaps >= kMinTapsToDouble
+          : axis.dilation == 1 && canHalve(axis.stride, lanes) && numTaps >= 4;
+  if (sharesRuns && areEven(output))
+    return joinHalves(axis.windows[output].first, numTaps, axis.stride);
   Value folded;
   for (int64_t tap = 0; tap < numTaps; ++tap)
     folded = folder->combine(folded, getTaps(output, tap));
   return folded;
 }
 
-Value Row::joinHalves(int64_t offset, int64_t length) {
+Value Row::joinHalves(int64_t offset, int64_t length, int64_t stride) {
   int64_t half = llvm::bit_floor<uint64_t>(length - 1);
-  int64_t rest = folder->isIdempotent() ? half : length - half;
-  Value first = getRun(offset, half);
+  // Overlapping halves are on the same grid only if every tap starts a window.
+  int64_t rest = folder->isIdempotent() && stride == 1 ? half : length - half;
+  Value first = getRun(offset, half, stride);
   return folder->combine(
-      first, getRun(offset + (length - rest) * axis.dilation, rest));
+      first, getRun(offset + (length - rest) * axis.dilation, rest, stride));
 }
 
-Value Row::getRun(int64_t offset, int64_t length) {
-  if (auto known = runs.find({offset, length}); known != runs.end())
+Value Row::getRun(int64_t offset, int64_t length, int64_t stride) {
+  if (auto known = runs.find({offset, length, stride}); known != runs.end())
     return known->second;
 
-  // Runs are computed on a grid of whole vectors, which neighbours share.
-  int64_t period = lanes * axis.stride;
-  int64_t shift =
-      llvm::mod(offset - loader.getGridOrigin(), period) / axis.stride;
-  int64_t onGrid = offset - shift * axis.stride;
+  // Runs are computed on a grid of whole vectors, which neighbours share. This
+  // picks every `step`th of those that are `unit` apart.
+  auto pickFromGrid = [&](int64_t unit, int64_t step) {
+    int64_t shift =
+        llvm::mod(offset - loader.getGridOrigin(), lanes * unit) / unit;
+    return assemble([&](int64_t lane) -> Lane {
+      int64_t index = shift + lane * step;
+      int64_t onGrid = offset + (index / lanes * lanes - shift) * unit;
+      return {getRun(onGrid, length, unit), index % lanes};
+    });
+  };
   std::optional<Chunk> own;
-  if (length == 1 && axis.stride == 1)
+  if (length == 1 && stride == 1)
     own = findOwnChunk({offset, offset + lanes});
   Value run;
-  if (own) {
+  if (own)
     run = fetch(*own);
-  } else if (shift != 0) {
-    run = assemble([&](int64_t lane) -> Lane {
-      return {getRun(onGrid + (lane + shift) / lanes * period, length),
-              (lane + shift) % lanes};
-    });
-  } else if (length == 1) {
+  else if (llvm::mod(offset - loader.getGridOrigin(), lanes * stride) >= stride)
+    run = pickFromGrid(stride, 1);
+  else if (length == 1)
     run = assemble(
-        [&](int64_t lane) { return findElement(offset + lane * axis.stride); });
-  } else {
-    run = joinHalves(offset, length);
-  }
-  return runs[{offset, length}] = run;
+        [&](int64_t lane) { return findElement(offset + lane * stride); });
+  else if (canHalve(stride, lanes) && length <= stride / 2)
+    run = pickFromGrid(stride / 2, 2);
+  else
+    run = joinHalves(offset, length, stride);
+  return runs[{offset, length, stride}] = run;
 }
 
 std::optional<Chunk> Row::findOwnChunk(Span offsets) const {

@@ -41,9 +41,10 @@ public:
 private:
   /// Whether those windows are all alike, and the usual stride apart.
   bool areEven(int64_t output) const;
-  /// Returns the folds of `length` taps, from `offset` on in the first lane.
-  Value getRun(int64_t offset, int64_t length);
-  Value joinHalves(int64_t offset, int64_t length);
+  /// Returns the folds of `length` taps, from `offset` on in the first lane and
+  /// `stride` further in each next one.
+  Value getRun(int64_t offset, int64_t length, int64_t stride);
+  Value joinHalves(int64_t offset, int64_t length, int64_t stride);
   /// Returns a chunk that holds all of `offsets` and is cheap to fetch, if any.
   std::optional<Chunk> findOwnChunk(Span offsets) const;
   Lane findElement(int64_t offset);
@@ -58,7 +59,8 @@ private:
   int64_t lanes;
   Fetch fetch;
   bool fetchesAreLoads;
-  std::map<std::pair<int64_t, int64_t>, Value> runs, unevenTaps;
+  std::map<std::array<int64_t, 3>, Value> runs;
+  std::map<std::pair<int64_t, int64_t>, Value> unevenTaps;
 };
 
 } // namespace mlir::pooling

@@ -10,14 +10,14 @@
 #include "Loops.h"
 #include "Prologue.h"
 
+#include "pooling/Codegen/Analysis/Box.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 #include <numeric>
 
 using namespace mlir;
 using namespace mlir::pooling;
-
-constexpr int64_t kCacheLineBytes = 64;
 
 static int64_t alignDown(int64_t value, int64_t alignment) {
   return value - llvm::mod(value, alignment);

@@ -40,6 +40,7 @@ struct Box {
   int64_t sharedBytes = 0;
 };
 
+inline constexpr int64_t kCacheLineBytes = 64;
 /// The most that two passes may take of a CPU thread's stack.
 inline constexpr int64_t kMaxStackBytes = int64_t{128} * 1024;
 
