@@ -6,6 +6,8 @@
 
 #include "Planner.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
+
 #include <cmath>
 
 using namespace mlir;
@@ -97,7 +99,7 @@ static void planFoldedRescale(Planner &planner, Quantization from,
       planner.getRescale({from.scale, 0}, folded, IntegerRounding::HalfEven,
                          Division::Reciprocal, /*roundLast=*/true);
   // A zero point outside the codes needs a wider result, then saturation.
-  auto [least, greatest] = getRange(planner.getElementType());
+  auto [least, greatest] = getIntegerRange(planner.getElementType());
   if (folded.zeroPoint < least || folded.zeroPoint > greatest)
     planner.plan.requantize = planner.getDivision(IntegerRounding::Trunc);
 }

@@ -6,6 +6,7 @@
 
 #include "Planner.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
 #include "pooling/Dialect/IR/Windows.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -20,13 +21,6 @@ using namespace mlir::pooling::frameworks;
 
 /// No framework's kernels take a larger parameter.
 static constexpr int64_t kGreatestParameter = INT32_MAX;
-
-std::pair<int64_t, int64_t> frameworks::getRange(Type type) {
-  unsigned width = type.getIntOrFloatBitWidth();
-  if (type.isUnsignedInteger())
-    return {0, llvm::maxUIntN(width)};
-  return {llvm::minIntN(width), llvm::maxIntN(width)};
-}
 
 /// Returns `list`, or nothing if all its entries are the default.
 static ArrayRef<int64_t> omit(int64_t omitted, ArrayRef<int64_t> list) {
@@ -45,7 +39,7 @@ ClampAttr frameworks::getClamp(Activation activation, Type elementType,
   auto getBound = [&](float real) {
     if (!elementType.isInteger())
       return builder.getF64FloatAttr(real);
-    auto [least, greatest] = getRange(elementType);
+    auto [least, greatest] = getIntegerRange(elementType);
     double code = static_cast<double>(quantization.zeroPoint) +
                   std::round(real / quantization.scale);
     return builder.getF64FloatAttr(std::clamp<double>(code, least, greatest));
@@ -126,7 +120,7 @@ Planner::getQuantizations(const Quantizations &given) {
     return {};
 
   auto check = [&](StringRef name, Quantization quantization) {
-    auto [least, greatest] = getRange(getElementType());
+    auto [least, greatest] = getIntegerRange(getElementType());
     require(std::isnormal(quantization.scale) && quantization.scale > 0,
             "the {0} scale must be positive and finite, but is {1:e}", name,
             quantization.scale);
@@ -284,7 +278,7 @@ void Planner::inferTypes() {
   Index count = plan.indexSpace.isWithinWindow() ? taps : 1;
   for (int64_t dim : plan.indexSpace.getDims())
     count = count * asFactor(input.getDimSize(dim));
-  require(count.getStatic() - 1 <= getRange(indexType).second,
+  require(count.getStatic() - 1 <= getIntegerRange(indexType).second,
           "{0} cannot hold the greatest index, {1}", indexType,
           count.getStatic() - 1);
 }

@@ -48,9 +48,6 @@ struct Sliding {
 
 enum class Activation { None, Relu, Relu1, Relu6 };
 
-/// Returns the least and the greatest value of an integer type.
-std::pair<int64_t, int64_t> getRange(Type type);
-
 /// Returns the bounds of `activation` as values of `elementType`, or null.
 ClampAttr getClamp(Activation activation, Type elementType,
                    Quantization quantization);

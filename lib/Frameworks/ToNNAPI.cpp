@@ -6,6 +6,7 @@
 
 #include "Planner.h"
 
+#include "pooling/Dialect/IR/ElementTypes.h"
 #include "pooling/Dialect/IR/Windows.h"
 
 using namespace mlir;
@@ -116,7 +117,7 @@ static OperationCode getOperation(Requirements &needs, PoolOpInterface op) {
 static std::pair<double, double> getBounds(ClampAttr clamp, Type type) {
   std::pair<double, double> bounds(-INFINITY, INFINITY);
   if (type.isInteger())
-    bounds = getRange(type);
+    bounds = getIntegerRange(type);
   if (clamp && clamp.getMin())
     bounds.first = clamp.getMin().getValueAsDouble();
   if (clamp && clamp.getMax())
