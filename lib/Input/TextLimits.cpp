@@ -9,15 +9,21 @@
 // square of its rank. A scan in linear time bounds all three. It need not
 // follow malformed text exactly, since the parser stops there.
 //
+// The scan also finds the malformed lists on which the parser would crash.
+//
 //===----------------------------------------------------------------------===//
 
 #include "pooling/Input/Input.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
+
+/// The parser makes room for all the results before the one that `%x#9` names.
+static constexpr unsigned kMaxResultNumber = 65535;
 
 namespace {
 class Scanner {
@@ -36,6 +42,10 @@ private:
   };
 
   StringRef takeToken();
+  /// Skips spaces and comments first. Returns nothing at the end of the text.
+  StringRef takeSignificantToken();
+  bool takeIntegerList();
+  bool introducesBadList(StringRef token);
   /// Returns how deep the nesting goes in `token`.
   unsigned visit(StringRef token);
   void close(char opener);
@@ -53,11 +63,19 @@ private:
   /// first line that leaves no bracket open.
   llvm::StringMap<unsigned> aliasDepths;
   unsigned *currentAliasDepth = nullptr;
+  /// The brackets around an op whose list of dimensions is still to come.
+  std::optional<size_t> bracketsAroundList;
 };
 } // namespace
 
 static bool isWordCharacter(char c) {
   return llvm::isAlnum(c) || c == '_' || c == '$' || c == '.' || c == '?';
+}
+
+static bool namesFarResult(StringRef token) {
+  uint64_t number = 0;
+  return token.consume_front("#") && !token.consumeInteger(10, number) &&
+         number > kMaxResultNumber;
 }
 
 StringRef Scanner::takeToken() {
@@ -83,6 +101,43 @@ StringRef Scanner::takeToken() {
   StringRef token = rest.take_front(size);
   rest = rest.substr(size);
   return token;
+}
+
+StringRef Scanner::takeSignificantToken() {
+  while ((rest = rest.ltrim()).starts_with("//"))
+    takeToken();
+  return rest.empty() ? StringRef() : takeToken();
+}
+
+bool Scanner::takeIntegerList() {
+  if (takeSignificantToken() != "[")
+    return false;
+  StringRef token = takeSignificantToken();
+  if (token == "]")
+    return true;
+  for (;; token = takeSignificantToken()) {
+    if (token == "-")
+      token = takeSignificantToken();
+    int64_t value = 0;
+    unsigned radix = token.consume_front("0x") ? 16 : 10;
+    if (token.getAsInteger(radix, value))
+      return false;
+    if (token = takeSignificantToken(); token != ",")
+      return token == "]";
+  }
+}
+
+/// The parser that these ops share goes on with a null list after an error.
+bool Scanner::introducesBadList(StringRef token) {
+  if (token == "linalg.broadcast" || token == "linalg.reduce" ||
+      token == "linalg.transpose")
+    bracketsAroundList = brackets.size();
+  if (bracketsAroundList != brackets.size() ||
+      (token != "dimensions" && token != "permutation"))
+    return false;
+  bracketsAroundList.reset();
+  llvm::SaveAndRestore lookAhead(rest);
+  return takeSignificantToken() == "=" && !takeIntegerList();
 }
 
 void Scanner::close(char opener) {
@@ -146,6 +201,11 @@ llvm::Error Scanner::scan() {
       return refuse(token, "a type has rank " +
                                Twine(brackets.back().dimensions) +
                                ", but the limit is " + Twine(kMaxRank));
+    if (namesFarResult(token))
+      return refuse(token, "a value names result " + token +
+                               ", but the limit is " + Twine(kMaxResultNumber));
+    if (introducesBadList(token))
+      return refuse(token, "'" + token + "' needs a list of 64-bit integers");
     if (currentAliasDepth)
       *currentAliasDepth = std::max(*currentAliasDepth, reached);
   }

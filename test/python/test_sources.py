@@ -162,6 +162,39 @@ def test_what_only_looks_like_nesting():
     assert pooling.compile(source, target="reference")(X).tolist() == Y
 
 
+def test_number_of_a_result(tmp_path):
+    source = b"func.func @main() -> f32 { return %y#4000000000 : f32 }"
+    message = ":1:37: error: a value names result #4000000000, but the limit is 65535"
+    assert_refused(tmp_path, source, message)
+
+
+LISTS = {
+    "transpose": ("ins(%x : tensor<2xf32>) outs(%x : tensor<2xf32>)", "permutation"),
+    "broadcast": ("ins(%x : tensor<2xf32>) outs(%x : tensor<2xf32>)", "dimensions"),
+    "reduce": ("{ arith.addf } ins(%x : tensor<2xf32>) outs(%x : tensor<2xf32>)", "dimensions"),
+}
+
+
+def with_list(op, text):
+    operands, keyword = LISTS[op]
+    return f"""func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {{
+        %y = linalg.{op} {operands}\n{keyword} = {text}
+        return %y : tensor<2xf32> }}"""
+
+
+@pytest.mark.parametrize("op", LISTS)
+@pytest.mark.parametrize("text", ["0", "[0", "[0,]", "[0 1]", "[0.5]", "[0x]", f"[{2**63}]"])
+def test_malformed_list_that_would_crash_the_parser(op, text):
+    with pytest.raises(pooling.Error, match=f":3:1: error: '{LISTS[op][1]}' needs a list of"):
+        pooling.compile(with_list(op, text))
+
+
+@pytest.mark.parametrize("text", ["[0x0]", "[ // first\n\t00 ]"])
+def test_list_in_an_unusual_form(text):
+    x = np.float32([1, 2])
+    assert pooling.compile(with_list("transpose", text), target="reference")(x).tolist() == [1, 2]
+
+
 def test_nesting_of_an_input(tmp_path):
     process = call("pooling-run", "-", "--input", "dense<" + "[" * 100_000, input=SOURCE.encode())
     assert process.returncode == 1
