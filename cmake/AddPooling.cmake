@@ -9,9 +9,6 @@ target_include_directories(PoolingOptions INTERFACE
 set(flags -Wall -Wextra -Wno-unused-parameter
   $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Xclang -fno-pch-timestamp>)
 target_compile_options(PoolingOptions INTERFACE "$<BUILD_INTERFACE:${flags}>")
-if(POOLING_SANITIZE)
-  target_link_libraries(PoolingOptions INTERFACE $<INSTALL_INTERFACE:${POOLING_SANITIZER_RUNTIME}>)
-endif()
 
 # Only the shared MLIR and LLVM may be linked: a second, static copy of either
 # has its own TypeIDs and crashes a host that loads us.
@@ -20,6 +17,9 @@ target_include_directories(PoolingMLIR SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS};${PROJECT_BINARY_DIR}/include>")
 target_compile_features(PoolingMLIR INTERFACE $<INSTALL_INTERFACE:cxx_std_17>)
 target_link_libraries(PoolingMLIR INTERFACE PoolingOptions MLIR LLVM)
+if(POOLING_SANITIZE)
+  target_link_libraries(PoolingMLIR INTERFACE $<INSTALL_INTERFACE:${POOLING_SANITIZER_RUNTIME}>)
+endif()
 
 add_library(PoolingPrecompiled OBJECT ${PROJECT_SOURCE_DIR}/cmake/Precompiled.cpp)
 target_link_libraries(PoolingPrecompiled PRIVATE PoolingMLIR)

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 SEPARATOR = "\x1e"
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 PROMPT = re.compile(r"^\$ ((?:.*[\\|]\n)*.*\n)", re.MULTILINE)
+# GNU ld warns of each obsolete function that the sanitizers' runtime intercepts.
+SANITIZER_WARNING = re.compile(r"[^\x1e\n]*libclang_rt\.asan.*: warning: the use of .*\n")
 
 
 @dataclass
@@ -53,7 +55,7 @@ def run_page(page, folder, environment):
         text=True,
         check=False,
     )
-    outputs = process.stdout.split(SEPARATOR)[1:]
+    outputs = SANITIZER_WARNING.sub("", process.stdout).split(SEPARATOR)[1:]
     assert process.returncode == 0, f"{commands[len(outputs) - 1].text}failed:\n{outputs[-1]}"
     flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
     for command, output in zip(commands, outputs, strict=True):

@@ -1,5 +1,6 @@
 """The checks that the other tests rely on do fail when they should."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -23,7 +24,9 @@ import numpy, harness
 array = harness.guarded(numpy.zeros(3, "f4"), at_end={at_end})
 ctypes.string_at(array.ctypes.data + {offset}, 1)
 """
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == status
+    environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0:handle_segv=0"}
+    process = subprocess.run([sys.executable, "-c", script], env=environment, check=False)
+    assert process.returncode == status
 
 
 def test_unwritten_output_is_noticed():
