@@ -99,6 +99,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     addCleanUp(pm);
     pm.addNestedPass<func::FuncOp>(createAssertSizesPass());
     pm.addNestedPass<func::FuncOp>(createHoistFromControlFlowPass());
+    pm.addNestedPass<func::FuncOp>(createGuardAccessesPass());
     pm.addNestedPass<func::FuncOp>(createLowerToParallelLoopsPass());
     pm.addPass(createApplyCallingConventionPass());
   }

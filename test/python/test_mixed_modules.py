@@ -368,6 +368,74 @@ def test_pool_of_the_first_columns(compiled_targets):
     Case(module("?x?", body), [data()], [halve(data()[:, :-3])]).check(compiled_targets)
 
 
+def loop_of_memrefs(sizes, step):
+    """Each iteration writes through a name that the loop passes on, and reads through another."""
+    return f"""
+        !t = tensor<{sizes}xf32>
+        !m = memref<{sizes}xf32>
+        func.func @main(%x: !t) -> !t {{
+          {CONSTANTS}
+          %minus = arith.negf %x : !t
+          %twice = arith.addf %x, %x : !t
+          %height = tensor.dim %x, %c0 : !t
+          %width = tensor.dim %x, %c1 : !t
+          %a = memref.alloc({"%height, %width" if "?" in sizes else ""}) : !m
+          %b = memref.alloc({"%height, %width" if "?" in sizes else ""}) : !m
+          bufferization.materialize_in_destination %minus in writable %a : (!t, !m) -> ()
+          bufferization.materialize_in_destination %twice in writable %b : (!t, !m) -> ()
+          %r:3 = scf.for %i = %c0 to %c3 step %c1 iter_args(%p = %a, %q = %b, %t = %x)
+              -> (!m, !m, !t) {{
+            %v = memref.load %q[%c0, %c0] : !m
+            memref.store %v, %p[%c1, %i] : !m
+            %w = memref.load %a[%c1, %i] : !m
+            {step}
+            scf.yield %q, %p, %next : !m, !m, !t
+          }}
+          return %r#2 : !t
+        }}"""
+
+
+@pytest.mark.parametrize("sizes", SIZES)
+def test_loop_that_passes_on_memrefs(sizes, compiled_targets):
+    source = loop_of_memrefs(sizes, "%next = tensor.insert %w into %t[%c2, %i] : !t")
+    y = data()
+    y[2, :3] = [2 * y[0, 0], -y[1, 1], 2 * y[0, 0]]
+    Case(source, [data()], [y]).check(compiled_targets)
+
+
+def test_loop_that_passes_on_memrefs_cannot_allocate():
+    step = "%next = pooling.max %t axes [1] sliding<kernel = [2], low = [1]> : !t -> !t"
+    with pytest.raises(pooling.Error, match="cannot pass on a memref"):
+        pooling.compile(loop_of_memrefs("3x40", step))
+
+
+def test_memref_that_shrinks_until_data_ends_the_loop():
+    source = f"""
+        !t = tensor<?xf32>
+        !m = memref<?xf32, strided<[1], offset: ?>>
+        func.func @main(%x: !t) -> tensor<f32> {{
+          {CONSTANTS}
+          %zero = arith.constant 0.0 : f32
+          %all = bufferization.to_buffer %x read_only : !t to !m
+          %rest = scf.while (%p = %all) : (!m) -> !m {{
+            %v = memref.load %p[%c0] : !m
+            %again = arith.cmpf olt, %v, %zero : f32
+            scf.condition(%again) %p : !m
+          }} do {{
+          ^bb0(%p: !m):
+            %size = memref.dim %p, %c0 : !m
+            %fewer = arith.subi %size, %c1 : index
+            %tail = memref.subview %p[1] [%fewer] [1] : !m to !m
+            scf.yield %tail : !m
+          }}
+          %first = memref.load %rest[%c0] : !m
+          %y = tensor.from_elements %first : tensor<f32>
+          return %y : tensor<f32>
+        }}"""
+    x = np.array([-1, -2, 3, -4], np.float32)
+    Case(source, [x], [x[2]]).check(["cpu"])
+
+
 def test_recursion_is_refused():
     body = "%y = func.call @main(%x) : (!t) -> !t\n return %y : !t"
     with pytest.raises(pooling.Error, match="a recursive or external one"):

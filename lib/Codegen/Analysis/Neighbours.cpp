@@ -8,6 +8,9 @@
 
 #include "Body.h"
 
+#include "pooling/Codegen/Host/Faults.h"
+#include "pooling/Codegen/Host/Utils.h"
+
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
@@ -37,11 +40,32 @@ Value pooling::createEmptyLike(OpBuilder &builder, Value tensor) {
       builder, loc, type, tensor::createDynamicDimValues(builder, loc, tensor));
 }
 
+/// Whether `divisor` follows from the position, and from no element, as the
+/// count of an average does in upstream's lowering of TOSA.
+static bool isCountOfTaps(Value divisor) {
+  return !dependsOnElements(divisor) && dependsOn(divisor, [](Value value) {
+    return static_cast<bool>(value.getDefiningOp<linalg::IndexOp>());
+  });
+}
+
+/// Whether `op` needs a guard, which only plain loops give it.
+static bool needsGuard(Operation *op) {
+  auto read = dyn_cast<tensor::ExtractOp>(op);
+  if (!read)
+    return mayTrap(op) && !isCountOfTaps(op->getOperand(1));
+  ArrayRef<int64_t> shape = read.getTensor().getType().getShape();
+  return !llvm::all_of_zip(
+      read.getIndices(), shape, [&](Value index, int64_t size) {
+        return isPlainIndex(read, index) || isKnownBelow(index, size);
+      });
+}
+
 /// Whether a kernel can compute `op` on vectors, at any position.
 static bool isElementwise(linalg::GenericOp op, bool isSpeculated) {
   return op.hasPureTensorSemantics() && op.getNumReductionLoops() == 0 &&
          hasSignlessElements(op) && hasPlainOperands(op) &&
          !findUnvectorizableOp(*op.getBody(), isSpeculated) &&
+         !holds(op, needsGuard) &&
          llvm::all_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
            return op.getMatchingIndexingMap(&init).isIdentity();
          });

@@ -11,6 +11,8 @@
 #include "Windows.h"
 
 #include "pooling/Codegen/Dialect/Codegen.h"
+#include "pooling/Codegen/Host/Faults.h"
+#include "pooling/Codegen/Host/Utils.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -152,6 +154,8 @@ llvm::Expected<Pool> pooling::matchReduction(linalg::GenericOp op) {
   if (Operation *odd = findUnvectorizableOp(*op.getBody(), false))
     return createStringError("its body holds '" +
                              odd->getName().getStringRef() + "'");
+  if (!op->hasAttr(getScheduleAttrName()) && holds(op, mayTrap))
+    return createStringError("its body divides integers by what may be 0");
 
   Pool pool;
   pool.reduction = op;

@@ -49,8 +49,8 @@ private:
   bool isDistinct(Value buffer) {
     if (auto view = buffer.getDefiningOp<memref::ViewOp>())
       return view.getSource() == getWorkspace(kernel);
-    return isa<BlockArgument>(buffer) ||
-           isa<memref::AllocaOp>(buffer.getDefiningOp());
+    return llvm::is_contained(kernel.getArguments(), buffer) ||
+           buffer.getDefiningOp<memref::AllocaOp>();
   }
 
   OpBuilder &caller;

@@ -7,6 +7,7 @@
 #include "ControlFlow.h"
 
 #include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/Host/Faults.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Host/Utils.h"
 
@@ -104,11 +105,28 @@ public:
               compare(CmpIPredicate::ult, last, bound)));
       require(builder.createOrFold<arith::OrIOp>(isZero(size), fits),
               "a slice leaves its tensor in dimension " + Twine(dim));
+      // If data puts such a slice outside, it is moved in, so it has to fit.
+      if (!givesBuffers(*op->getParentRegion()))
+        continue;
+      int64_t step = std::abs(getConstantIntValue(stride).value_or(0));
+      OpFoldResult span = apply((symbol(0) - 1) * step, size);
+      if (getConstantIntValue(offset) && !getConstantIntValue(stride))
+        span = offset;
+      require(builder.createOrFold<arith::OrIOp>(
+                  isZero(size), compare(CmpIPredicate::ult, span, bound)),
+              "a slice leaves its tensor in dimension " + Twine(dim));
     }
   }
 
+  /// Covers a division `op` unless data decides it, which then needs a guard.
+  void visitDivision(Operation *op) {
+    if (!dependsOnElements(op->getResult(0)))
+      require(buildHasQuotient(builder, op), "a size is divided by zero");
+  }
+
   void visit(linalg::LinalgOp op) {
-    if (!op.hasDynamicShape())
+    if (!op.hasDynamicShape() &&
+        op.getBlock()->getOps<tensor::ExtractOp>().empty())
       return;
     SmallVector<OpFoldResult> loopSizes;
     SmallVector<OpFoldResult> lastIteration;
@@ -136,6 +154,21 @@ public:
         require(fits, "operand " + Twine(operand.getOperandNumber()) + " of " +
                           op->getName().getStringRef() +
                           " has the wrong size in dimension " + Twine(dim));
+      }
+    }
+
+    // A pool's nest takes such reads in, and does not guard them.
+    for (auto read : op.getBlock()->getOps<tensor::ExtractOp>()) {
+      for (auto [dim, index] : llvm::enumerate(read.getIndices())) {
+        if (!isPlainIndex(read, index))
+          continue;
+        OpFoldResult last = getAsOpFoldResult(index);
+        if (auto loop = index.getDefiningOp<linalg::IndexOp>())
+          last = lastIteration[loop.getDim()];
+        require(builder.createOrFold<arith::OrIOp>(
+                    isEmpty, compare(CmpIPredicate::ult, last,
+                                     getSize(read.getTensor(), dim))),
+                "a read leaves its tensor in dimension " + Twine(dim));
       }
     }
   }
@@ -177,6 +210,8 @@ private:
 } // namespace
 
 void pooling::assertSizes(Operation *op) {
+  if (mayTrap(op))
+    return Asserter(op).visitDivision(op);
   TypeSwitch<Operation *>(op)
       .Case<memref::AllocOp, memref::CastOp, memref::CopyOp,
             memref::ExpandShapeOp, memref::SubViewOp, tensor::CastOp,

@@ -7,6 +7,7 @@
 #include "ControlFlow.h"
 #include "Decompose.h"
 
+#include "pooling/Codegen/Host/Faults.h"
 #include "pooling/Codegen/Host/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -18,6 +19,8 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SCF/Transforms/Transforms.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_BUFFERIZEPASS
@@ -47,8 +50,8 @@ static void copyIfNotDense(RewriterBase &rewriter, memref::CastOp op) {
   op.getSourceMutable().set(dense);
 }
 
-/// What a loop passes on may be copied, which only a tensor cannot tell.
-static LogicalResult verifyPassesNoBuffers(Operation *root) {
+/// Whether a loop in `root` passes on a memref, and `root` may allocate.
+static bool mayCopyBuffers(Operation *root) {
   bool passesBuffers = false, makesTensors = false;
   root->walk([&](Operation *op) {
     makesTensors |=
@@ -58,9 +61,29 @@ static LogicalResult verifyPassesNoBuffers(Operation *root) {
         isa<LoopLikeOpInterface>(op->getParentOp()) &&
         llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>);
   });
-  if (passesBuffers && (makesTensors || needsOwnBuffers(root)))
-    return root->emitOpError("cannot pass on a memref here; use a tensor");
-  return success();
+  return passesBuffers && (makesTensors || allocates(root));
+}
+
+/// A loop that allocates copies what it passes on, which only a tensor cannot
+/// tell. `loc` is that of a loop in the bufferised `function` with a memref.
+static LogicalResult verifyCopiesNoBuffers(func::FuncOp function,
+                                           Location loc) {
+  if (llvm::none_of(function.getOps(), [](Operation &op) {
+        return isControlFlow(&op) && allocates(&op);
+      }))
+    return success();
+  return emitError(loc, "cannot pass on a memref where loops or branches "
+                        "create tensors or buffers; use a tensor");
+}
+
+/// Run before and after bufferisation, this marks the accesses that it made.
+static void toggleGuardMarks(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (isa<memref::LoadOp, memref::StoreOp>(op) &&
+        !op->removeDiscardableAttr(kNeedsGuardAttrName))
+      op->setDiscardableAttr(kNeedsGuardAttrName,
+                             UnitAttr::get(op->getContext()));
+  });
 }
 
 namespace {
@@ -74,9 +97,11 @@ struct BufferizePass : pooling::impl::BufferizePassBase<BufferizePass> {
                               BoolAttr::get(&getContext(), false));
 
     IRRewriter rewriter(&getContext());
+    SmallVector<std::pair<func::FuncOp, Location>> loopsOfBuffers;
     WalkResult result = module.walk([&](Operation *op) -> WalkResult {
-      if (isControlFlow(op) && isa<func::FuncOp>(op->getParentOp()))
-        return verifyPassesNoBuffers(op);
+      auto function = dyn_cast_if_present<func::FuncOp>(op->getParentOp());
+      if (function && isControlFlow(op) && mayCopyBuffers(op))
+        loopsOfBuffers.emplace_back(function, op->getLoc());
       return decompose(rewriter, op);
     });
     if (result.wasInterrupted())
@@ -88,14 +113,23 @@ struct BufferizePass : pooling::impl::BufferizePassBase<BufferizePass> {
     options.setFunctionBoundaryTypeConversion(
         LayoutMapOption::IdentityLayoutMap);
     BufferizationState state;
+    toggleGuardMarks(module);
     if (failed(runOneShotModuleBufferize(module, options, state)))
       return signalPassFailure();
+    toggleGuardMarks(module);
 
     module.walk([&](memref::CastOp op) { copyIfNotDense(rewriter, op); });
     module.walk([&](scf::ForallOp loop) {
       if (failed(scf::forallToForLoop(rewriter, loop)))
         signalPassFailure();
     });
+    // An allocation that nothing needs does not count.
+    OpPassManager cleanUp(func::FuncOp::getOperationName());
+    cleanUp.addPass(createCanonicalizerPass());
+    for (auto [function, loc] : loopsOfBuffers)
+      if (failed(runPipeline(cleanUp, function)) ||
+          failed(verifyCopiesNoBuffers(function, loc)))
+        return signalPassFailure();
   }
 };
 } // namespace

@@ -9,7 +9,9 @@ add_pooling_library(PoolingHost
   DryRun.cpp
   EmitModuleTable.cpp
   EraseSignedness.cpp
+  Faults.cpp
   FinalizeLLVM.cpp
+  GuardAccesses.cpp
   HoistFromControlFlow.cpp
   LowerToParallelLoops.cpp
   ScratchFolder.cpp

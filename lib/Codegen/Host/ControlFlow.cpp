@@ -65,12 +65,24 @@ bool pooling::isIrregular(Type type) {
          !(buffer.hasStaticShape() && buffer.getLayout().isIdentity());
 }
 
+bool pooling::givesBuffers(Region &region) {
+  Operation *op = region.getParentOp();
+  return isa<scf::IfOp, scf::IndexSwitchOp>(op) &&
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>);
+}
+
+bool pooling::allocates(Operation *op) {
+  bool found = false;
+  walkThroughControlFlow(
+      op, [&](Operation *nested) { found |= isa<memref::AllocOp>(nested); });
+  return found;
+}
+
 bool pooling::needsOwnBuffers(Operation *op) {
-  bool needs = llvm::any_of(op->getResultTypes(), isIrregular);
+  bool needs = allocates(op) || llvm::any_of(op->getResultTypes(), isIrregular);
   walkThroughControlFlow(op, [&](Operation *nested) {
-    needs |= isa<memref::AllocOp>(nested) ||
-             (nested->hasTrait<OpTrait::IsTerminator>() &&
-              llvm::any_of(nested->getOperandTypes(), isIrregular));
+    needs |= nested->hasTrait<OpTrait::IsTerminator>() &&
+             llvm::any_of(nested->getOperandTypes(), isIrregular);
   });
   return needs;
 }

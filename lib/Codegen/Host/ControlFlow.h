@@ -41,6 +41,12 @@ SmallVector<Flow, 2> getFlows(Operation *op);
 /// Whether `type` is a buffer that an address alone does not describe.
 bool isIrregular(Type type);
 
+/// Whether `region` is a side of a branch that gives a buffer.
+bool givesBuffers(Region &region);
+
+/// Whether anything is allocated in the control flow `op`.
+bool allocates(Operation *op);
+
 /// Whether `op` allocates, or it or control flow in it passes on an irregular
 /// buffer.
 bool needsOwnBuffers(Operation *op);

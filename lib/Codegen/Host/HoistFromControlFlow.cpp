@@ -55,7 +55,8 @@ namespace {
 class SlotAssigner {
 public:
   SlotAssigner(Operation *root, DenseSet<Value> &carriedSizes)
-      : root(root), b(root->getLoc(), root), carriedSizes(carriedSizes) {}
+      : root(root), b(root->getLoc(), root), carriedSizes(carriedSizes),
+        sharesSlots(allocates(root)) {}
 
   void assign();
 
@@ -68,23 +69,32 @@ private:
   void hoist(memref::AllocOp alloc);
   /// Makes the loop `op` pass on sizes in place of buffers.
   Operation *passThroughSlots(Operation *op);
-  /// Makes the branch `op` give irregular buffers as an address and numbers.
-  /// It must not copy them: the canonicaliser moves a choice between buffers
-  /// ahead of the writes to them.
+  /// Makes `op` pass on irregular buffers as an address and numbers. A branch
+  /// must not copy them: the canonicaliser moves a choice between buffers ahead
+  /// of the writes to them.
   Operation *passInParts(Operation *op);
   Operation *rewrite(Operation *op) {
     b.setLoc(op->getLoc());
-    return isa<LoopLikeOpInterface>(op) ? passThroughSlots(op)
-                                        : passInParts(op);
+    return sharesSlots && isa<LoopLikeOpInterface>(op) ? passThroughSlots(op)
+                                                       : passInParts(op);
   }
-  /// Moves the regions of `op` to a new op before it, with results of `types`.
-  Operation *withResults(Operation *op, TypeRange types);
+  /// These make `flow` arrive as values of `types`, from which `receiver` makes
+  /// the old ones. New results need a new op, which is returned.
+  using Receiver = function_ref<void(ValueRange old, ValueRange received)>;
+  void retypeArguments(const Flow &flow, TypeRange types, Receiver receiver);
+  Operation *retypeResults(Operation *op, const Flow &flow, TypeRange types,
+                           Receiver receiver);
   /// These take a slot for each buffer in a flow, and null for other values.
   void send(Operation *sender, ArrayRef<Value> slots);
   void receive(ValueRange old, ValueRange received, ArrayRef<Value> slots);
+  void sendParts(Operation *sender, size_t count);
+  /// `fixesSizes` says whether data must not change the sizes received.
+  void receiveParts(ValueRange old, ValueRange parts, bool fixesSizes);
 
   ImplicitLocOpBuilder b;
   DenseSet<Value> &carriedSizes;
+  /// Whether an iteration may reuse the memory of a buffer that it was passed.
+  bool sharesSlots;
 };
 } // namespace
 
@@ -153,57 +163,94 @@ void SlotAssigner::receive(ValueRange old, ValueRange received,
   }
 }
 
-Operation *SlotAssigner::withResults(Operation *op, TypeRange types) {
+void SlotAssigner::retypeArguments(const Flow &flow, TypeRange types,
+                                   Receiver receiver) {
+  Block *block = flow.block;
+  if (!block)
+    return;
+  unsigned end = block->getNumArguments();
+  for (Type type : types)
+    block->addArgument(type, b.getLoc());
+  b.setInsertionPointToStart(block);
+  receiver(block->getArguments().slice(end - flow.size, flow.size),
+           block->getArguments().drop_front(end));
+  block->eraseArguments(end - flow.size, flow.size);
+}
+
+Operation *SlotAssigner::retypeResults(Operation *op, const Flow &flow,
+                                       TypeRange types, Receiver receiver) {
+  if (!flow.givesResults)
+    return op;
   b.setInsertionPoint(op);
   Operation *replacement = createLike(b, op, op->getOperands(), types);
   for (auto [to, from] :
        llvm::zip_equal(replacement->getRegions(), op->getRegions()))
     to.takeBody(from);
+  receiver(op->getResults(), replacement->getResults());
+  op->erase();
   return replacement;
 }
 
-Operation *SlotAssigner::passInParts(Operation *op) {
-  if (llvm::none_of(op->getResultTypes(), isIrregular))
-    return op;
-  Flow flow = getFlows(op).front();
-  for (Operation *sender : flow.senders) {
-    b.setInsertionPoint(sender);
-    SmallVector<Value> parts;
-    for (Value value : sender->getOperands()) {
-      if (!isIrregular(value.getType())) {
-        parts.push_back(value);
-        continue;
-      }
-      auto buffer = memref::ExtractStridedMetadataOp::create(b, value);
-      llvm::append_values(parts, buffer.getBaseBuffer(), buffer.getOffset());
-      llvm::append_range(parts, buffer.getStrides());
-      for (int64_t dim : llvm::seq(getDenseType(value).getRank()))
-        parts.push_back(memref::DimOp::create(b, value, dim));
+void SlotAssigner::sendParts(Operation *sender, size_t count) {
+  b.setInsertionPoint(sender);
+  SmallVector<Value> parts(sender->getOperands().drop_back(count));
+  for (Value value : sender->getOperands().take_back(count)) {
+    if (!isIrregular(value.getType())) {
+      parts.push_back(value);
+      continue;
     }
-    sender->setOperands(parts);
+    auto buffer = memref::ExtractStridedMetadataOp::create(b, value);
+    llvm::append_values(parts, buffer.getBaseBuffer(), buffer.getOffset());
+    llvm::append_range(parts, buffer.getStrides());
+    for (int64_t dim : llvm::seq(getDenseType(value).getRank()))
+      parts.push_back(memref::DimOp::create(b, value, dim));
   }
+  sender->setOperands(parts);
+}
 
-  Operation *replacement =
-      withResults(op, flow.senders.front()->getOperandTypes());
-  ValueRange rest = replacement->getResults();
+void SlotAssigner::receiveParts(ValueRange old, ValueRange parts,
+                                bool fixesSizes) {
   auto take = [&](size_t count) {
-    return std::exchange(rest, rest.drop_front(count)).take_front(count);
+    return std::exchange(parts, parts.drop_front(count)).take_front(count);
   };
-  for (Value result : op->getResults()) {
+  for (Value whole : old) {
     Value value = take(1).front();
-    if (isIrregular(result.getType())) {
-      auto type = cast<MemRefType>(result.getType());
+    if (isIrregular(whole.getType())) {
+      auto type = cast<MemRefType>(whole.getType());
       Value offset = take(1).front();
       ValueRange strides = take(type.getRank()), sizes = take(type.getRank());
-      carriedSizes.insert_range(sizes);
+      if (fixesSizes)
+        carriedSizes.insert_range(sizes);
       value = reinterpretBuffer(b, b.getLoc(), type, value, offset,
                                 getAsOpFoldResult(sizes),
                                 getAsOpFoldResult(strides));
     }
-    result.replaceAllUsesWith(value);
+    whole.replaceAllUsesWith(value);
   }
-  op->erase();
-  return replacement;
+}
+
+Operation *SlotAssigner::passInParts(Operation *op) {
+  // Where nothing is allocated, only what comes after needs to know sizes.
+  bool fixesSizes =
+      sharesSlots || (!isa<LoopLikeOpInterface>(op) &&
+                      llvm::any_of(root->getResultTypes(), isIrregular));
+  for (const Flow &flow : getFlows(op)) {
+    Operation *first = flow.senders.front();
+    if (llvm::none_of(first->getOperands().take_back(flow.size).getTypes(),
+                      isIrregular))
+      continue;
+    size_t numOthers = first->getNumOperands() - flow.size;
+    for (Operation *sender : flow.senders)
+      sendParts(sender, flow.size);
+    SmallVector<Type> types(
+        first->getOperands().drop_front(numOthers).getTypes());
+    auto fromParts = [&](ValueRange old, ValueRange parts) {
+      receiveParts(old, parts, fixesSizes);
+    };
+    retypeArguments(flow, types, fromParts);
+    op = retypeResults(op, flow, types, fromParts);
+  }
+  return op;
 }
 
 Operation *SlotAssigner::passThroughSlots(Operation *op) {
@@ -216,23 +263,13 @@ Operation *SlotAssigner::passThroughSlots(Operation *op) {
       types.append(type ? type.getNumDynamicDims() : 1,
                    type ? b.getIndexType() : sent.get().getType());
     }
-    if (Block *block = flow.block) {
-      unsigned end = block->getNumArguments();
-      for (Type type : types)
-        block->addArgument(type, op->getLoc());
-      b.setInsertionPointToStart(block);
-      receive(block->getArguments().slice(end - flow.size, flow.size),
-              block->getArguments().drop_front(end), slots);
-      block->eraseArguments(end - flow.size, flow.size);
-    }
+    auto fromSlots = [&](ValueRange old, ValueRange received) {
+      receive(old, received, slots);
+    };
+    retypeArguments(flow, types, fromSlots);
     for (Operation *sender : flow.senders)
       send(sender, slots);
-    if (!flow.givesResults)
-      continue;
-
-    Operation *replacement = withResults(op, types);
-    receive(op->getResults(), replacement->getResults(), slots);
-    std::exchange(op, replacement)->erase();
+    op = retypeResults(op, flow, types, fromSlots);
   }
   return op;
 }

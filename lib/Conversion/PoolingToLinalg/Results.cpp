@@ -166,6 +166,13 @@ Value Rescaler::finishReal(Value quotient) {
                    getSignless(type));
 }
 
+/// Returns `divisor` in a form that code generation knows to need no guard.
+static Value showPositive(ScalarBuilder &b, Value divisor) {
+  if (matchPattern(divisor, m_Constant()))
+    return divisor;
+  return b.max(divisor, b.constant(divisor.getType(), 1));
+}
+
 Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
   Bounded numerator = b.add(sum, b.mul(divisor, b.bounded(zeroBefore)));
   if (matchPattern(divisor.value, m_One()))
@@ -195,7 +202,7 @@ Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
     dividend = b.sub(zero, dividend);
     denominator = b.sub(zero, denominator);
   }
-  Value floor = b.floorDiv(dividend, denominator);
+  Value floor = b.floorDiv(dividend, showPositive(b, denominator));
   return finishRounded(
       {roundRatio(b, rounding, dividend, denominator, floor), magnitude});
 }
@@ -212,8 +219,9 @@ Value Rescaler::divideInFixedPoint(Bounded sum, Bounded divisor,
   Type narrow = denominator.getType();
   Value k = isNormalized ? b.ceilLog2(denominator) : b.constant(narrow, 0);
   Value dividend = b.createOrFold<arith::ShLIOp>(b.constant(narrow, unit), k);
-  Bounded multiplier{b.createOrFold<arith::DivUIOp>(dividend, denominator),
-                     2 * static_cast<double>(unit)};
+  Bounded multiplier{
+      b.createOrFold<arith::DivUIOp>(dividend, showPositive(b, denominator)),
+      2 * static_cast<double>(unit)};
 
   Value shift = b.add(k, b.constant(narrow, bits));
   Bounded one{b.createOrFold<arith::ShLIOp>(b.constant(narrow, 1), shift),

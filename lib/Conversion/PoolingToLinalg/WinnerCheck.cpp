@@ -47,9 +47,12 @@ static Value hasTapAt(GenericBuilder &b, const WindowLayout &windows,
 
 /// Returns whether the current fractional window may reach `position`, given
 /// the `outputs` that may reach each position along its axis.
-static Value mayReach(GenericBuilder &b, const AxisTables &outputs,
-                      Value position) {
-  Value entry = b.convert(position, b.getIndexType());
+static Value mayReach(GenericBuilder &b, const PooledAxis &axis,
+                      const AxisTables &outputs, Value position) {
+  // The bound shows that the reads need no guard.
+  Value entry = b.createOrFold<arith::MinUIOp>(
+      b.convert(position, b.getIndexType()),
+      b.capture(axis.inputSize - 1, b.getIndexType()));
   Value first = b.extract(outputs.start.tensor, entry);
   return isBelow(b, b.sub(b.loop(outputs.dim, first.getType()), first),
                  b.extract(outputs.length.tensor, entry));
@@ -87,7 +90,7 @@ static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
     else if (op.getIndexSpace().isWithinWindow())
       fits = isValidTap(b, windows, *axis, named[dim]);
     else if (!fractional.empty())
-      fits = mayReach(b, fractional[axis->number], named[dim]);
+      fits = mayReach(b, *axis, fractional[axis->number], named[dim]);
     else
       fits = hasTapAt(b, windows, *axis, named[dim]);
     isValid = b.both(isValid, fits);

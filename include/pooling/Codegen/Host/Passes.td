@@ -105,7 +105,8 @@ def HoistFromControlFlowPass
   let description = [{
     Each allocation in `scf` control flow becomes one before it, which all
     iterations share. A buffer that a loop carries is copied into an allocation
-    of its own, and only its sizes are carried.
+    of its own, and only its sizes are carried. Control flow that allocates
+    nothing passes on its buffers themselves.
 
     A twin of the control flow, which touches no buffer, finds the greatest
     size of each allocation and runs the assertions on sizes. The shape function
@@ -114,6 +115,24 @@ def HoistFromControlFlowPass
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"
+  ];
+}
+
+def GuardAccessesPass
+    : Pass<"pooling-guard-accesses", "::mlir::func::FuncOp"> {
+  let summary = "Skips and reports what data would make fault";
+  let description = [{
+    Outside the nests of pools, a load or store that may leave its buffer, and
+    an integer division that may trap, goes into an `scf.if`. The other side
+    gives 0 and holds a `cf.assert`, which will report a bad index.
+
+    An assertion that is still in a region depends on data, as that of a slice
+    at an offset read from a tensor does. It guards all accesses after it there.
+  }];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::cf::ControlFlowDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
   ];
 }
 
