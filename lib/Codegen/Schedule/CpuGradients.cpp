@@ -11,11 +11,15 @@
 
 #include "CpuSchedule.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// The longest side of a tile, and the most vectors in it.
-constexpr int64_t kMaxSide = 8, kMaxVectors = 64;
+/// The longest side of a tile, and the most vectors and taps of vectors in it.
+constexpr int64_t kMaxSide = 8, kMaxVectors = 64, kMaxSteps = 256;
+/// Each tap along a side needs its own shuffles and guards.
+constexpr int64_t kMaxTapsPerSide = 13;
 /// A row of up to this many vectors is one tile.
 constexpr int64_t kRowVectors = 6;
 
@@ -31,6 +35,26 @@ static int64_t getPeriod(const Pool &pool, unsigned dim) {
   return period <= kMaxSide && own.window.kernel.getConstant() ? period : 0;
 }
 
+/// A longer tile spreads the halo of its windows over more outputs, but without
+/// shared folds it also keeps more values in registers.
+static int64_t getWantedSize(const Draft &draft, unsigned dim) {
+  const Pool &pool = *draft.pool;
+  const WindowAxis &window = draft.getWindow(dim);
+  bool hasHalo = !window.kernel.is(1);
+  if (dim == draft.innermost) {
+    if (window.outputSize.getConstant() &&
+        draft.getNumTiles(dim) <= kRowVectors)
+      return draft.getNumTiles(dim) * draft.lanes;
+    return (hasHalo && !pool.isSeparable() ? 2 : 4) * draft.lanes;
+  }
+  if (!hasHalo)
+    return 1;
+  // Rows that are shuffled cost the most to read again.
+  bool sharesShuffles =
+      pool.dims[draft.innermost].isPooled() && getPeriod(pool, dim) > 1;
+  return pool.isSeparable() || sharesShuffles ? 4 : 2;
+}
+
 bool pooling::tryRepeatingTables(Draft &draft) {
   const Pool &pool = *draft.pool;
   if (draft.lanes == 1 || llvm::none_of(pool.dims, [](const PoolDim &dim) {
@@ -40,36 +64,23 @@ bool pooling::tryRepeatingTables(Draft &draft) {
 
   Draft tiled = draft;
   int64_t maxTaps = pool.isSeparable() ? kMaxSeparableTaps : kMaxSequentialTaps;
-  int64_t numVectors = 1;
+  int64_t numVectors = 1, numTaps = 1;
   for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(pool.dims.size()))) {
     if (!pool.dims[dim].isPooled())
       continue;
     const WindowAxis &window = draft.getWindow(dim);
     int64_t period = getPeriod(pool, dim), taps = estimate(window.kernel);
-    if (period == 0 || taps > std::min(maxTaps, kMaxSequentialTaps) ||
-        numVectors * period > kMaxVectors)
+    if (period == 0 || taps > std::min(maxTaps / numTaps, kMaxTapsPerSide) ||
+        numVectors * period > kMaxVectors ||
+        numVectors * period * numTaps * taps > kMaxSteps)
       break;
-    maxTaps /= taps;
+    numTaps *= taps;
     ++tiled.unroll;
 
-    // Each further stride spreads the halo of the windows over more outputs,
-    // but without shared folds it also keeps more values in registers.
-    int64_t step = period,
-            wanted =
-                taps == 1 ? 1
-                : pool.isSeparable() ||
-                        (period > 1 && pool.dims[draft.innermost].isPooled())
-                    ? 4
-                    : 2;
-    if (dim == draft.innermost) {
-      step = std::lcm(period, draft.lanes);
-      bool isShort = window.outputSize.getConstant() &&
-                     draft.getNumTiles(dim) <= kRowVectors;
-      wanted = (isShort ? draft.getNumTiles(dim)
-                        : (taps == 1 || pool.isSeparable() ? 4 : 2)) *
-               draft.lanes;
-    }
-    tiled.tile[dim] = llvm::divideCeilSigned(wanted, step) * step;
+    int64_t step =
+        dim == draft.innermost ? std::lcm(period, draft.lanes) : period;
+    tiled.tile[dim] =
+        llvm::divideCeilSigned(getWantedSize(draft, dim), step) * step;
     numVectors *= tiled.tile[dim] / draft.tile[dim];
   }
   if (tiled.unroll == 0)

@@ -23,6 +23,8 @@ using namespace mlir::pooling;
 constexpr double kMinOverlap = 40, kMinDynamicOverlap = 20;
 /// Up to this length, unrolling a window is as short as a loop with two ends.
 constexpr int64_t kMaxShortTaps = 32;
+/// A second pass along several dimensions unrolls as many as have these taps.
+constexpr int64_t kMaxColumnTaps = 81;
 /// Neighbouring outputs in lanes share a halo that is whole vectors long.
 constexpr int64_t kRowVectors = 16, kDynamicRowVectors = 3;
 /// A box should leave room in the second cache for what streams through.
@@ -76,9 +78,19 @@ static bool chooseUnrolling(Draft &draft, const Passes &passes) {
       findLongDim(passes.rows, 0) && findLongDim(passes.columns, 0))
     return true;
   Draft columns(passes.columns);
-  columns.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
+  columns.unrollUpTo(kMaxColumnTaps, kMaxColumnTaps);
   draft.unroll = std::max<int64_t>(columns.unroll, 1);
   return longest <= kMaxTapsPerDim && numColumns > 0;
+}
+
+/// Sizes the tile of a second pass along several dimensions.
+static void sizeBlock(Draft &draft, const Passes &passes,
+                      ArrayRef<unsigned> columnDims) {
+  for (unsigned dim : columnDims) {
+    int64_t span = dim == columnDims.back() ? 6 : 2;
+    if (isUnrolled(passes.columns, draft.unroll, dim))
+      draft.setEvenTile(dim, span / draft.getWindow(dim).stride);
+  }
 }
 
 /// Grows the box along the columns while it takes at most `bytes`. Returns the
@@ -155,14 +167,15 @@ bool pooling::tryTwoCpuPasses(Draft &draft) {
 
   Draft staged = draft;
   staged.hasTwoPasses = true;
-  if (!chooseUnrolling(staged, Passes(pool)))
+  Passes passes(pool);
+  if (!chooseUnrolling(staged, passes))
     return false;
   sizeLine(staged, pool.getLastPooledDim());
-  takeLineOfChannels(staged);
-  for (unsigned dim : columnDims) {
-    sizeLine(staged, dim);
-    if (columnDims.size() > 1)
-      staged.setEvenTile(dim, dim == columnDims.back() ? 6 : 2);
+  if (columnDims.size() == 1) {
+    sizeLine(staged, columnDims.front());
+    takeLineOfChannels(staged);
+  } else {
+    sizeBlock(staged, passes, columnDims);
   }
   // A narrower box is higher, and so repeats less of its first pass.
   Draft best = staged;

@@ -16,10 +16,12 @@ constexpr double kMinOverlap = 3;
 /// From this many pixels in a window on, a tile should take more than one cache
 /// line of each.
 constexpr double kMaxScatteredTaps = 16;
+/// A tile with up to this many loads can take twice the channels.
 constexpr double kFewLoads = 40;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
-/// A tile of pixels that share vectors takes about this many along a row.
+/// A tile of pixels that share vectors takes about this many along a row, and
+/// unrolls up to this many taps there.
 constexpr int64_t kPixelVectors = 6, kMaxPixelTaps = 64;
 constexpr int64_t kHalfVectorBytes = 16;
 /// A prefetch must reach a few misses ahead.
@@ -119,8 +121,12 @@ static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
 
 static void unrollSeparable(Draft &draft) {
   const PoolDim &inner = draft.pool->dims[draft.innermost];
+  // A dynamic tile comes in more versions, each with more guards.
   if (draft.getOverlap() > kMinOverlap)
-    return draft.unrollUpTo(kMaxSeparableTaps, kMaxTapsPerDim);
+    return draft.unrollUpTo(inner.window.outputSize.getConstant()
+                                ? kMaxSeparableTaps
+                                : kMaxSeparableTaps / 4,
+                            kMaxTapsPerDim);
   // With little to share, loops that read long runs of channels stream best.
   if (inner.isPooled() || draft.countTaps() < kMaxScatteredTaps ||
       draft.getNumTiles(draft.innermost) < 4)
