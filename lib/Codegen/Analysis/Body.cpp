@@ -92,12 +92,10 @@ Operation *pooling::findUnvectorizableOp(Block &block, bool isSpeculated) {
   return nullptr;
 }
 
-/// Returns the constant that `value` takes when `tap` is `tapValue`, if any.
-static Attribute foldWithTap(Value value, Value tap, Attribute tapValue) {
-  Attribute constant;
-  if (value == tap)
-    return tapValue;
-  if (matchPattern(value, m_Constant(&constant)))
+/// Returns the constant that `value` takes given the `known` ones, if any.
+static Attribute fold(Value value, DenseMap<Value, Attribute> &known) {
+  Attribute constant = known.lookup(value);
+  if (constant || matchPattern(value, m_Constant(&constant)))
     return constant;
   Operation *op = value.getDefiningOp();
   if (!op || op->getNumResults() != 1 || op->getNumRegions() != 0)
@@ -105,16 +103,17 @@ static Attribute foldWithTap(Value value, Value tap, Attribute tapValue) {
 
   SmallVector<Attribute> operands;
   for (Value operand : op->getOperands())
-    if (!operands.emplace_back(foldWithTap(operand, tap, tapValue)))
+    if (!operands.emplace_back(fold(operand, known)))
       return {};
   // Folders may update their op in place, so this one folds a copy.
   OwningOpRef<Operation *> copy = op->clone();
   SmallVector<OpFoldResult> results;
   if (failed(copy->fold(operands, results)) || results.empty())
     return {};
-  if (auto forwarded = dyn_cast<Value>(results.front()))
-    return foldWithTap(forwarded, tap, tapValue);
-  return cast<Attribute>(results.front());
+  auto forwarded = dyn_cast<Value>(results.front());
+  constant =
+      forwarded ? fold(forwarded, known) : cast<Attribute>(results.front());
+  return known[value] = constant;
 }
 
 static std::optional<Combiner> matchCombiner(const Pool &pool) {
@@ -148,7 +147,8 @@ static bool canSkipPadding(const Pool &pool) {
   Attribute pad, start;
   if (!pool.combiner || !matchPattern(pool.padValue, m_Constant(&pad)))
     return false;
-  Attribute term = foldWithTap(pool.combiner->term, pool.tap, pad);
+  DenseMap<Value, Attribute> known{{pool.tap, pad}};
+  Attribute term = fold(pool.combiner->term, known);
   if (!term)
     return false;
   if (!pool.combiner->isIdempotent)

@@ -14,7 +14,7 @@ using namespace mlir;
 using namespace mlir::pooling;
 using llvm::createStringError;
 
-Passes::Passes(const Pool &pool) : rows(pool), columns(pool) {
+SplitPool::SplitPool(const Pool &pool) : rows(pool), columns(pool) {
   auto leaveUnpooled = [](PoolDim &dim, const Index &size) {
     dim.window = {size, size};
     dim.tapLoop.reset();

@@ -211,7 +211,7 @@ FailureOr<ScheduleAttr> pooling::getCheckedSchedule(const Pool &pool) {
     return emitError() << "has " << schedule.getTile().size()
                        << " tile sizes for " << pool.dims.size()
                        << " dimensions";
-  Passes passes(pool);
+  SplitPool passes(pool);
   SmallVector<const Pool *, 2> parts{&pool};
   if (schedule.getTwoPasses())
     parts = {&passes.rows, &passes.columns};

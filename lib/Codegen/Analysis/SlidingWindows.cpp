@@ -109,7 +109,8 @@ llvm::Error pooling::matchSlidingWindows(Pool &pool) {
     window.inputSize = size;
     bool isUnpadded = window.low.is(0) && window.high.is(0);
     dim.isWhole = dim.isPooled() && isUnpadded && window.dilation == 1 &&
-                  (!dim.outputLoop || window.kernel.is(size));
+                  (!dim.outputLoop ||
+                   (window.kernel.is(size) && window.outputSize.is(1)));
     if (!dim.isPooled() && window.stride == 1 && dim.outputLoop &&
         window.outputSize.getConstant())
       window.inputSize = window.outputSize;

@@ -21,7 +21,7 @@ constexpr int64_t kMaxSide = 8, kMaxVectors = 64, kMaxSteps = 256;
 /// Each tap along a side needs its own shuffles and guards.
 constexpr int64_t kMaxTapsPerSide = 13;
 /// A row of up to this many vectors is one tile.
-constexpr int64_t kRowVectors = 6;
+constexpr int64_t kShortRowVectors = 6;
 
 /// Returns the outputs along `dim` of which a tile must take a multiple to know
 /// its taps, or 0 if there are too many.
@@ -43,7 +43,7 @@ static int64_t getWantedSize(const Draft &draft, unsigned dim) {
   bool hasHalo = !window.kernel.is(1);
   if (dim == draft.innermost) {
     if (window.outputSize.getConstant() &&
-        draft.getNumTiles(dim) <= kRowVectors)
+        draft.getNumTiles(dim) <= kShortRowVectors)
       return draft.getNumTiles(dim) * draft.lanes;
     return (hasHalo && !pool.isSeparable() ? 2 : 4) * draft.lanes;
   }

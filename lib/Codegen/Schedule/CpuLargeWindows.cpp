@@ -20,7 +20,7 @@ using namespace mlir::pooling;
 
 /// From this many windows over an input on, a pass through the stack costs less
 /// than the halo of a tile with two long sides. Dynamic sizes have short tiles.
-constexpr double kMinOverlap = 40, kMinDynamicOverlap = 20;
+constexpr double kMinTwoPassOverlap = 40, kMinDynamicOverlap = 20;
 /// Up to this length, unrolling a window is as short as a loop with two ends.
 constexpr int64_t kMaxShortTaps = 32;
 /// A second pass along several dimensions unrolls as many as have these taps.
@@ -68,7 +68,7 @@ bool pooling::tryLongWindows(Draft &draft) {
 }
 
 /// Unrolls short windows, and gives long ones a loop between their ends.
-static bool chooseUnrolling(Draft &draft, const Passes &passes) {
+static bool chooseUnrolling(Draft &draft, const SplitPool &passes) {
   int64_t longest = 0, numColumns = 0;
   for (auto [index, dim] : llvm::enumerate(draft.pool->dims)) {
     longest = std::max(longest, dim.window.kernel.getStatic());
@@ -84,7 +84,7 @@ static bool chooseUnrolling(Draft &draft, const Passes &passes) {
 }
 
 /// Sizes the tile of a second pass along several dimensions.
-static void sizeBlock(Draft &draft, const Passes &passes,
+static void sizeBlock(Draft &draft, const SplitPool &passes,
                       ArrayRef<unsigned> columnDims) {
   for (unsigned dim : columnDims) {
     int64_t span = dim == columnDims.back() ? 6 : 2;
@@ -155,9 +155,10 @@ bool pooling::tryTwoCpuPasses(Draft &draft) {
       [&](unsigned dim) { return isColumnDim(pool, dim); });
   bool isDynamic =
       !draft.getWindow(pool.getLastPooledDim()).outputSize.getConstant();
-  bool isWorthIt =
-      draft.getOverlap() > (isDynamic ? kMinDynamicOverlap : kMinOverlap) ||
-      (draft.getOverlap() > 3 && draft.countTaps() > kMaxSeparableTaps);
+  bool isWorthIt = draft.getOverlap() >
+                       (isDynamic ? kMinDynamicOverlap : kMinTwoPassOverlap) ||
+                   (draft.getOverlap() > kMinOverlap &&
+                    draft.countTaps() > kMaxSeparableTaps);
   bool areSliding = llvm::all_of(pool.dims, [](const PoolDim &dim) {
     return !dim.isWhole && dim.window.kernel.getConstant();
   });
@@ -167,7 +168,7 @@ bool pooling::tryTwoCpuPasses(Draft &draft) {
 
   Draft staged = draft;
   staged.hasTwoPasses = true;
-  Passes passes(pool);
+  SplitPool passes(pool);
   if (!chooseUnrolling(staged, passes))
     return false;
   sizeLine(staged, pool.getLastPooledDim());

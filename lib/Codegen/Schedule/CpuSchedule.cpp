@@ -11,8 +11,6 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Large separable windows are unrolled if this many lie over an input.
-constexpr double kMinOverlap = 3;
 /// From this many pixels in a window on, a tile should take more than one cache
 /// line of each.
 constexpr double kMaxScatteredTaps = 16;
@@ -172,7 +170,7 @@ static bool canDeferNaN(const Draft &draft) {
     return canDeferNaN(pass, draft.unroll,
                        findLongDim(pass, draft.getAttr(Processor::Cpu)));
   };
-  Passes passes(*draft.pool);
+  SplitPool passes(*draft.pool);
   return draft.hasTwoPasses ? canDefer(passes.rows) && canDefer(passes.columns)
                             : canDefer(*draft.pool);
 }

@@ -15,7 +15,9 @@ namespace mlir::pooling {
 
 /// Windows that are folded tap by tap are unrolled up to this size.
 inline constexpr int64_t kMaxSequentialTaps = 32;
-/// Separable ones share work only where they are unrolled, so they go further.
+/// Separable ones share work only where they are unrolled, so they go further
+/// if enough of them lie over an input.
+inline constexpr double kMinOverlap = 3;
 inline constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 128;
 
 /// Whether the input is small enough to be in a core's own cache.

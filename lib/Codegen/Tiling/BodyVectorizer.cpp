@@ -7,9 +7,11 @@
 #include "BodyVectorizer.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -46,6 +48,10 @@ Value BodyVectorizer::compute(Value inBody) {
     SmallVector<Coordinate> position;
     for (Value coordinate : extract.getIndices())
       position.push_back(getCoordinate(coordinate));
+    // An output that is not stored may have any value, and so any position.
+    llvm::SaveAndRestore restore(mask);
+    if (op != kernel.pool.reduction && !mask.uniform)
+      mask.uniform = arith::ConstantOp::create(b, b.getBoolAttr(true));
     bind(inBody, read(extract.getTensor(), position));
   } else if (auto branch = inBody.getDefiningOp<scf::IfOp>()) {
     computeBranch(branch);
@@ -68,7 +74,7 @@ Coordinate BodyVectorizer::getCoordinate(Value inBody) {
     if (lhs.isUniform())
       std::swap(lhs, rhs);
     if (rhs.isUniform())
-      return {lhs.first + rhs.first, lhs.steps, lhs.perLane};
+      return indices[inBody] = {lhs.first + rhs.first, lhs.steps, lhs.perLane};
   }
   Value value = compute(inBody);
   if (DenseIntElementsAttr steps; matchPattern(value, m_Constant(&steps)))
@@ -162,7 +168,12 @@ Value BodyVectorizer::read(Value tensor, ArrayRef<Coordinate> position) {
         b, offsets,
         b.createOrFold<arith::MulIOp>(getSteps(coordinate), stride));
   }
-  return buffer.gather(offsets, mask);
+  if (op == kernel.pool.reduction)
+    return buffer.gather(offsets, mask);
+  Value size = broadcastToLanes(b, buffer.getNumElements().getValue(b), lanes);
+  return buffer.gather(offsets, mask.narrow(b, arith::CmpIOp::create(
+                                                   b, arith::CmpIPredicate::ult,
+                                                   offsets, size)));
 }
 
 Value BodyVectorizer::computeArgument(BlockArgument argument) {
@@ -194,6 +205,30 @@ void BodyVectorizer::computeBranch(scf::IfOp branch) {
   }
 }
 
+/// Lanes that hold no output divide too. Returns 1 for a divisor that would
+/// trap.
+static Value avoidTrap(ImplicitLocOpBuilder &b, Value dividend, Value divisor,
+                       bool isSigned) {
+  Type type = divisor.getType();
+  unsigned bits = getBitWidth(getElementTypeOrSelf(type));
+  auto getConstant = [&](const APInt &value) {
+    return createScalarOrSplatConstant(b, b.getLoc(), type, value);
+  };
+  auto is = [&](Value value, const APInt &constant) -> Value {
+    return arith::CmpIOp::create(b, arith::CmpIPredicate::eq, value,
+                                 getConstant(constant));
+  };
+  Value traps = is(divisor, APInt::getZero(bits));
+  if (isSigned) {
+    Value isLeast = is(dividend, APInt::getSignedMinValue(bits));
+    Value overflows =
+        buildAnd(b, isLeast, is(divisor, APInt::getAllOnes(bits)));
+    traps = arith::OrIOp::create(b, traps, overflows);
+  }
+  return arith::SelectOp::create(b, traps, getConstant(APInt(bits, 1)),
+                                 divisor);
+}
+
 void BodyVectorizer::computeElementwise(Operation *scalar) {
   SmallVector<Value> operands;
   for (Value operand : scalar->getOperands())
@@ -201,6 +236,15 @@ void BodyVectorizer::computeElementwise(Operation *scalar) {
   int64_t width = llvm::any_of(operands, isVector) ? lanes : 1;
   for (Value &operand : operands)
     operand = broadcastToLanes(b, operand, width);
+
+  bool isSigned = isa<arith::CeilDivSIOp, arith::DivSIOp, arith::FloorDivSIOp,
+                      arith::RemSIOp>(scalar);
+  if (APInt known;
+      (isSigned ||
+       isa<arith::CeilDivUIOp, arith::DivUIOp, arith::RemUIOp>(scalar)) &&
+      !(matchPattern(operands[1], m_ConstantInt(&known)) &&
+        known.isStrictlyPositive()))
+    operands[1] = avoidTrap(b, operands[0], operands[1], isSigned);
 
   Operation *copy = b.clone(*scalar);
   copy->setOperands(operands);

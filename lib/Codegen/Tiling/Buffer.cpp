@@ -83,27 +83,39 @@ static Value getLaneConditions(ImplicitLocOpBuilder &b, Mask mask,
                   mask.perLane);
 }
 
+Value Buffer::choose(Value condition, Type type, function_ref<Value()> build,
+                     function_ref<Value()> orElse) const {
+  if (!condition)
+    return build();
+  auto branch = scf::IfOp::create(b, type, condition, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(b, build());
+  b.setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(b, orElse());
+  return branch.getResult(0);
+}
+
+static Value getZero(ImplicitLocOpBuilder &b, Type type) {
+  return arith::ConstantOp::create(b, b.getZeroAttr(type));
+}
+
 /// Loads the lanes that lie in the buffer. All do, except at its very ends.
 Value Buffer::loadClipped(const Index &offset, VectorType type) const {
   int64_t lanes = type.getNumElements();
-  Value fits = buildAnd(b, buildIsLess(b, -1, offset),
-                        buildIsLess(b, offset + lanes - 1, numElements));
-  if (!fits)
-    return load(offset, lanes);
-  auto branch = scf::IfOp::create(b, type, fits, /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(branch.thenBlock());
-  scf::YieldOp::create(b, load(offset, lanes));
-  b.setInsertionPointToStart(branch.elseBlock());
-  Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
-  scf::YieldOp::create(
-      b, buildLoop(b, {0, 0 - offset}, {lanes, numElements - offset},
-                   /*step=*/1, zero, [&](const Index &lane, ValueRange vector) {
-                     Value element = load(offset + lane, /*lanes=*/1);
-                     return SmallVector<Value>{vector::InsertOp::create(
-                         b, element, vector[0], lane.getFoldResult(b))};
-                   }));
-  return branch.getResult(0);
+  auto addLane = [&](const Index &lane, ValueRange vector) {
+    Value element = load(offset + lane, /*lanes=*/1);
+    return SmallVector<Value>{
+        vector::InsertOp::create(b, element, vector[0], lane.getFoldResult(b))};
+  };
+  return choose(
+      buildAnd(b, buildIsLess(b, -1, offset),
+               buildIsLess(b, offset + lanes - 1, numElements)),
+      type, [&] { return load(offset, lanes); },
+      [&] {
+        return buildLoop(b, {0, 0 - offset}, {lanes, numElements - offset},
+                         /*step=*/1, getZero(b, type), addLane)[0];
+      });
 }
 
 Value Buffer::load(const Index &offset, int64_t lanes, Mask mask) const {
@@ -114,33 +126,36 @@ Value Buffer::load(const Index &offset, int64_t lanes, Mask mask) const {
         !matchPattern(mask.perLane, m_Constant()))
       return loadClipped(offset, vectorType);
     Value conditions = getLaneConditions(b, mask, vectorType);
-    Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
+    Value zero = getZero(b, type);
     return vector::MaskedLoadOp::create(b, vectorType, flat, offset.getValue(b),
                                         conditions, zero);
   }
 
-  Index safe = offset;
   if (mask.uniform || mask.perLane) {
-    Value wanted = offset.getValue(b);
-    Value last = (numElements - lanes).getValue(b);
-    safe = Index(b, b.createOrFold<arith::MinUIOp>(wanted, last));
+    auto loadInside = [&] {
+      Value wanted = offset.getValue(b);
+      Value last = (numElements - lanes).getValue(b);
+      return load({b, b.createOrFold<arith::MinUIOp>(wanted, last)}, lanes);
+    };
+    return choose(buildIsLess(b, lanes - 1, numElements), type, loadInside,
+                  [&] { return getZero(b, type); });
   }
   SmallVector<Value> operands;
-  AffineMap map = Index::getMap(b.getContext(), safe, operands);
+  AffineMap map = Index::getMap(b.getContext(), offset, operands);
   if (areAffineOperands(operands) && vectorType)
     return affine::AffineVectorLoadOp::create(b, vectorType, flat, map,
                                               operands);
   if (areAffineOperands(operands))
     return affine::AffineLoadOp::create(b, flat, map, operands);
   if (vectorType)
-    return vector::LoadOp::create(b, vectorType, flat, safe.getValue(b));
-  return memref::LoadOp::create(b, flat, safe.getValue(b));
+    return vector::LoadOp::create(b, vectorType, flat, offset.getValue(b));
+  return memref::LoadOp::create(b, flat, offset.getValue(b));
 }
 
 Value Buffer::gather(Value offsets, Mask mask) const {
   VectorType type = cast<VectorType>(offsets.getType()).clone(getElementType());
   Value conditions = getLaneConditions(b, mask, type);
-  Value zero = arith::ConstantOp::create(b, b.getZeroAttr(type));
+  Value zero = getZero(b, type);
   return vector::GatherOp::create(b, type, flat, Index(0).getValue(b), offsets,
                                   conditions, zero);
 }
@@ -191,16 +206,12 @@ void Buffer::store(Value value, const Index &offset, const Index &count) const {
     return store(value, offset);
 
   int64_t lanes = type.getNumElements();
-  auto slice = [&](Value vector, int64_t first, int64_t width) -> Value {
-    return vector::ShuffleOp::create(
-        b, vector, vector, llvm::to_vector(llvm::seq(first, first + width)));
-  };
   // Before AVX-512, a few plain stores are faster than one with a mask.
   if (std::optional<int64_t> known = count.getConstant()) {
     auto width = static_cast<int64_t>(llvm::bit_floor<uint64_t>(*known));
     for (int64_t begin = 0; begin < *known; begin += width) {
       int64_t first = std::min(begin, *known - width);
-      store(slice(value, first, width), offset + first);
+      store(sliceLanes(b, value, first, width), offset + first);
     }
     return;
   }
@@ -215,7 +226,8 @@ void Buffer::store(Value value, const Index &offset, const Index &count) const {
   // Each bit of the count stores the lower half of what is left, or not.
   Value number = count.getValue(b), next = offset.getValue(b);
   for (int64_t width = lanes / 2; width > 0; width /= 2) {
-    Value low = slice(value, 0, width), high = slice(value, width, width);
+    Value low = sliceLanes(b, value, 0, width),
+          high = sliceLanes(b, value, width, width);
     Value bit = b.createOrFold<arith::AndIOp>(number, Index(width).getValue(b));
     auto branch =
         scf::IfOp::create(b, TypeRange{low.getType(), next.getType()},

@@ -31,6 +31,9 @@ class Buffer {
 public:
   Buffer(ImplicitLocOpBuilder &b, Value memref, ArrayRef<Index> sizes);
 
+  Buffer reshaped(ArrayRef<Index> newSizes) const {
+    return {b, flat, newSizes};
+  }
   /// Returns this buffer as a part of a larger tensor, from `origin` on.
   Buffer movedTo(ArrayRef<Index> origin) const;
   /// Returns this tensor with its elements from `first` on held by `storage`.
@@ -62,6 +65,10 @@ public:
   void store(Value value, const Index &offset, const Index &count) const;
 
 private:
+  /// Returns what `build` does if `condition` holds, and else what `orElse`
+  /// does.
+  Value choose(Value condition, Type type, function_ref<Value()> build,
+               function_ref<Value()> orElse) const;
   Value loadClipped(const Index &offset, VectorType type) const;
 
   ImplicitLocOpBuilder &b;

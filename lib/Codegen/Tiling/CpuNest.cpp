@@ -119,7 +119,7 @@ RowSplit CpuNestBuilder::splitRow() const {
     return {begin, floorDiv(size, tileSizes[rowDim]), hasFixedBorder};
   };
 
-  Passes passes(pool);
+  SplitPool passes(pool);
   bool isUnrolled =
       Kernel(kernel, kernel.schedule.getTwoPasses() ? passes.rows : pool)
           .isUnrolled(rowDim);
@@ -150,8 +150,11 @@ void CpuNestBuilder::build() {
       [&](unsigned dim) { return !numTasks[dim].is(1); });
   SmallVector<Index> counts =
       llvm::map_to_vector(shared, [&](unsigned dim) { return numTasks[dim]; });
+  // A task is a function of its own, whose stack a loop around it cannot grow.
+  if (counts.empty() && kernel.schedule.getTwoPasses())
+    counts.emplace_back(1);
   buildParallel(b, counts, [&](ArrayRef<Index> indices) {
-    for (auto [dim, index] : llvm::zip_equal(shared, indices))
+    for (auto [dim, index] : llvm::zip_first(shared, indices))
       task[dim] = index;
     if (kernel.schedule.getTwoPasses()) {
       Box box = llvm::cantFail(Box::get(kernel.pool, kernel.schedule));
@@ -248,8 +251,9 @@ void CpuNestBuilder::buildRow() {
 }
 
 void CpuNestBuilder::buildOneTile() {
-  stackStorage ? buildCpuBox(kernel, tile, stackStorage)
-               : buildTile(kernel, tile);
+  if (stackStorage)
+    return buildCpuBox(kernel, tile, stackStorage);
+  buildTile(kernel, tile);
 }
 
 void CpuNestBuilder::buildRowTile(const TileRange &range) {

@@ -6,6 +6,8 @@
 
 #include "Folder.h"
 
+#include "Shuffle.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -58,12 +60,8 @@ Value Folder::combineLanes(Value partial) const {
     return partial;
   // Halving spells the order out, which `vector.reduction` leaves open.
   for (int64_t half = type.getNumElements() / 2; half > 0; half /= 2) {
-    auto slice = [&](int64_t begin) -> Value {
-      return vector::ShuffleOp::create(
-          b, partial, partial, llvm::to_vector(llvm::seq(begin, begin + half)));
-    };
-    Value low = slice(0);
-    partial = combine(low, slice(half));
+    Value low = sliceLanes(b, partial, 0, half);
+    partial = combine(low, sliceLanes(b, partial, half, half));
   }
   return vector::ExtractOp::create(b, partial, int64_t{0});
 }

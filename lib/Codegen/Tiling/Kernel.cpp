@@ -64,12 +64,14 @@ static SmallVector<WindowAxis, 0> buildWindows(ImplicitLocOpBuilder &b,
 Kernel::Kernel(ImplicitLocOpBuilder &b, const Pool &pool, ScheduleAttr schedule)
     : b(b), pool(pool), schedule(schedule), row(getRowLayout(pool, schedule)),
       longDim(findLongDim(pool, schedule)), windows(buildWindows(b, pool)) {
-  addInput(pool.source,
-           pool.hasTables
-               ? SmallVector<Index>()
-               : llvm::map_to_vector(windows, [](const WindowAxis &window) {
-                   return window.inputSize;
-                 }));
+  addInput(pool.source);
+  source.emplace(pool.hasTables
+                     ? getInput(pool.source)
+                     : getInput(pool.source)
+                           .reshaped(llvm::map_to_vector(
+                               windows, [](const WindowAxis &window) {
+                                 return window.inputSize;
+                               })));
   // Buffers that the nest turns out not to read are dead, and are removed.
   for (linalg::GenericOp op : pool.getOps()) {
     for (OpOperand &operand : op->getOpOperands()) {
@@ -94,7 +96,8 @@ Kernel::Kernel(const Kernel &whole, const Pool &variant)
     : b(whole.b), pool(variant), schedule(whole.schedule), row(whole.row),
       longDim(findLongDim(variant, schedule)), windows(whole.windows),
       results(whole.results), stagedSource(whole.stagedSource),
-      stagedFolds(whole.stagedFolds), inputs(whole.inputs) {}
+      stagedFolds(whole.stagedFolds), inputs(whole.inputs),
+      source(whole.source) {}
 
 Kernel Kernel::withLoops(int64_t lanes, LaneUse use) const {
   Kernel looped = *this;
@@ -104,13 +107,12 @@ Kernel Kernel::withLoops(int64_t lanes, LaneUse use) const {
   return looped;
 }
 
-void Kernel::addInput(Value tensor, ArrayRef<Index> sizes) {
+void Kernel::addInput(Value tensor) {
   if (!isa<RankedTensorType>(tensor.getType()) || inputs.contains(tensor))
     return;
   Value memref = bufferization::ToBufferOp::create(b, getMemRefType(tensor),
                                                    tensor, /*read_only=*/true);
-  inputs.try_emplace(tensor, b, memref,
-                     sizes.empty() ? getSizes(b, tensor) : sizes);
+  inputs.try_emplace(tensor, b, memref, getSizes(b, tensor));
 }
 
 const Buffer &Kernel::getInput(Value tensor) const { return inputs.at(tensor); }

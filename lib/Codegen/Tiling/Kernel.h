@@ -30,7 +30,7 @@ public:
 
   const Buffer &getInput(Value tensor) const;
   const Buffer &getSource() const {
-    return stagedSource ? *stagedSource : getInput(pool.source);
+    return stagedSource ? *stagedSource : *source;
   }
   bool isUnrolled(unsigned dim) const;
 
@@ -64,9 +64,11 @@ public:
   std::optional<Buffer> stagedSource, stagedFolds;
 
 private:
-  void addInput(Value tensor, ArrayRef<Index> sizes = {});
+  void addInput(Value tensor);
 
   DenseMap<Value, Buffer> inputs;
+  /// Has the sizes of the windows, in which whole dimensions are merged.
+  std::optional<Buffer> source;
   SmallVector<Value> allocations;
 };
 

@@ -13,6 +13,12 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
+Value pooling::sliceLanes(ImplicitLocOpBuilder &b, Value vector, int64_t first,
+                          int64_t count) {
+  return vector::ShuffleOp::create(
+      b, vector, vector, llvm::to_vector(llvm::seq(first, first + count)));
+}
+
 Value pooling::buildShuffles(ImplicitLocOpBuilder &b, ArrayRef<Lane> wanted) {
   constexpr int64_t kAny = vector::ShuffleOp::kPoisonIndex;
   auto lanes = static_cast<int64_t>(wanted.size());

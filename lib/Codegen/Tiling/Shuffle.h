@@ -17,6 +17,10 @@ struct Lane {
   int64_t index = 0;
 };
 
+/// Returns `count` lanes of `vector` from `first` on.
+Value sliceLanes(ImplicitLocOpBuilder &b, Value vector, int64_t first,
+                 int64_t count);
+
 /// Returns the vector of the `wanted` lanes, at least one of which is given.
 Value buildShuffles(ImplicitLocOpBuilder &b, ArrayRef<Lane> wanted);
 

@@ -535,6 +535,13 @@ void TileBuilder::finish(Output &output, ArrayRef<Value> accumulators,
   if (const std::optional<Buffer> &staged = kernel.stagedFolds)
     return staged->store(reduced[0], staged->getLaneOffset(output.position),
                          numStored);
+  // Idle lanes are poison, which the epilogue must not divide by or look up.
+  if (numUsed < tile.lanes && !pool.epilogue.empty())
+    for (Value &value : reduced)
+      value = buildShuffles(
+          b, llvm::map_to_vector(llvm::seq(tile.lanes), [&](int64_t lane) {
+            return Lane{value, std::min(lane, numUsed - 1)};
+          }));
   buildEpilogue(kernel, output.position, tile.lanes, numStored,
                 numStored.getConstant() ? Mask() : liveLanes, reduced);
 }

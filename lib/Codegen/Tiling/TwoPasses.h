@@ -20,7 +20,7 @@ struct TwoPasses {
   TwoPasses(const Kernel &kernel, const Buffer &folds);
   TwoPasses(const TwoPasses &) = delete;
 
-  Passes pools;
+  SplitPool pools;
   Kernel first, second;
 };
 

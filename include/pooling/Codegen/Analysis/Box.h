@@ -18,8 +18,8 @@ inline bool isColumnDim(const Pool &pool, unsigned dim) {
 }
 
 /// The two pools that a separable one falls into.
-struct Passes {
-  explicit Passes(const Pool &pool);
+struct SplitPool {
+  explicit SplitPool(const Pool &pool);
 
   /// The first folds the last pooled dimension, and the second the others.
   Pool rows, columns;
