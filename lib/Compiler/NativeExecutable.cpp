@@ -75,14 +75,41 @@ Error NativeExecutable::run(const Call &call, Allocator allocate) const {
   return invoke(call, outputs.data(), workspace);
 }
 
+template <typename T>
+static std::string describeRange(const void *data, int64_t bytes) {
+  llvm::ArrayRef values(static_cast<const T *>(data), bytes / sizeof(T));
+  auto [least, greatest] = std::minmax_element(values.begin(), values.end());
+  return std::to_string(*least) + " to " + std::to_string(*greatest);
+}
+
+/// A kernel only sets a flag, so that its loops stay vectorised. But an index
+/// that is out of range is mostly the least or the greatest of an input.
+static std::string describeIndices(const Call &call) {
+  std::string text;
+  for (auto [number, type] :
+       llvm::enumerate(withSizes(getInputs(call.function), call.inputSizes))) {
+    auto *describe = type.elementType == POOLING_I32   ? describeRange<int32_t>
+                     : type.elementType == POOLING_U32 ? describeRange<uint32_t>
+                     : type.elementType == POOLING_I64 ? describeRange<int64_t>
+                                                       : nullptr;
+    int64_t bytes = llvm::cantFail(countBytes(type));
+    if (describe && bytes != 0)
+      text += "; input " + std::to_string(number) + " ranges from " +
+              describe(call.inputs[number], bytes);
+  }
+  return text;
+}
+
 Error NativeExecutable::toError(const Call &call, PoolingStatus status,
                                 llvm::StringRef deviceError) {
   if (status == POOLING_SUCCESS)
     return Error::success();
   std::string name = std::string("@") + call.function.name;
+  // Only a call on the host's memory waits for this status.
   if (status == POOLING_BAD_INDEX)
     return makeError(status,
-                     name + " was given an index or a sample out of range");
+                     name + " was given an index or a sample out of range" +
+                         describeIndices(call));
   return makeError(status, name + " failed" +
                                (deviceError.empty() ? "" : ": ") + deviceError);
 }

@@ -53,6 +53,16 @@ def test_bad_input_is_refused(source, inputs, message, target):
         executable(*inputs)
 
 
+@pytest.mark.parametrize(
+    ("element", "dtype", "wrong"),
+    [("i32", np.int32, -7), ("ui32", np.uint32, 2**32 - 1), ("i64", np.int64, 2**40)],
+)
+def test_a_bad_index_is_named(element, dtype, wrong, target):
+    executable = pooling.compile(UNPOOL.replace("i32", element), target=target)
+    with pytest.raises(pooling.Error, match=rf" {wrong}\b"):
+        executable(ones(3), np.array([1, wrong, 2], dtype))
+
+
 @pytest.mark.parametrize("name", ["no window fits", "high index", "index past its window"])
 def test_the_tool_keeps_its_output(name, tmp_path):
     source, inputs, message = BAD_INPUTS[name]
