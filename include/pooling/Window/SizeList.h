@@ -25,6 +25,14 @@ inline void printSizes(AsmPrinter &printer, ArrayRef<int64_t> sizes) {
   printer << '[' << sizes << ']';
 }
 
+/// Returns `list`, or nothing if all its entries have the value that is
+/// `implied` then.
+inline ArrayRef<int64_t> omitIfAll(int64_t implied, ArrayRef<int64_t> list) {
+  bool isImplied =
+      llvm::all_of(list, [&](int64_t entry) { return entry == implied; });
+  return isImplied ? ArrayRef<int64_t>() : list;
+}
+
 } // namespace mlir::pooling
 
 #endif // POOLING_WINDOW_SIZELIST_H

@@ -12,6 +12,7 @@
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Dialect/IR/Windows.h"
+#include "pooling/Window/SizeList.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
@@ -50,17 +51,12 @@ static RankedTensorType getNHWCType(Value tensor) {
 
 template <typename TosaOp>
 static SlidingAttr getSlidingWindow(TosaOp op) {
-  auto unlessAll = [](ArrayRef<int64_t> sizes, int64_t byDefault) {
-    bool isDefault =
-        llvm::all_of(sizes, [&](int64_t size) { return size == byDefault; });
-    return isDefault ? ArrayRef<int64_t>() : sizes;
-  };
   // Top, bottom, left, right.
   ArrayRef<int64_t> pad = op.getPad();
   return SlidingAttr::get(
-      op.getContext(), op.getKernel(), unlessAll(op.getStride(), 1),
-      /*dilation=*/{}, /*low=*/unlessAll({pad[0], pad[2]}, 0),
-      /*high=*/unlessAll({pad[1], pad[3]}, 0), Padding::Explicit,
+      op.getContext(), op.getKernel(), omitIfAll(1, op.getStride()),
+      /*dilation=*/{}, /*low=*/omitIfAll(0, {pad[0], pad[2]}),
+      /*high=*/omitIfAll(0, {pad[1], pad[3]}), Padding::Explicit,
       Rounding::Floor);
 }
 

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from .._native import Error
 from . import pool_ops, tensor_ops
 from .ir import INTEGERS, Quantization, Size, Tensor, at_least, element_named
-from .pool_ops import Global, Pool, Sliding, Window
+from .pool_ops import Pool
+from .windows import Global, Sliding, Window
 
 Operand = Tensor | NDArray[Any] | tuple[Size, ...]
 """Data, a constant, or the result of `Shape`."""

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from .._native import Error
 from . import pool_ops, tensor_ops
 from .ir import FLOATS, Index, Size, Tensor, at_least, element_named, product
-from .pool_ops import Adaptive, Fractional, Global, Pool, Sliding
+from .pool_ops import Pool
+from .windows import Adaptive, Fractional, Global, Sliding
 
 
 class Arguments(dict[str, Any]):

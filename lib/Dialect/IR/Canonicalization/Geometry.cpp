@@ -7,6 +7,7 @@
 #include "Geometry.h"
 
 #include "../ShapeInference.h"
+#include "pooling/Window/SizeList.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -55,14 +56,6 @@ pooling::detail::getExplicitAxes(WindowedOpInterface op) {
 //===----------------------------------------------------------------------===//
 // From explicit axes to attributes
 //===----------------------------------------------------------------------===//
-
-/// Returns `list`, or nothing if all its entries have the value that is
-/// `implied` then.
-static ArrayRef<int64_t> omitIfAll(int64_t implied, ArrayRef<int64_t> list) {
-  bool isImplied =
-      llvm::all_of(list, [&](int64_t entry) { return entry == implied; });
-  return isImplied ? ArrayRef<int64_t>() : list;
-}
 
 static DivisorAttr getDivisor(MLIRContext *context, DivisorKind kind,
                               int64_t value = 0) {
