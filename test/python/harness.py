@@ -3,8 +3,10 @@
 import ctypes
 import math
 import mmap
+import os
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,7 @@ import numpy as np
 import pooling
 from instruction_sets import EMULATORS, X86, compile_for_x86
 
+ROOT = Path(__file__).parents[2]
 BUILD = Path(pooling.__file__).parents[2]
 SANITIZED = hasattr(ctypes.CDLL(None), "__asan_init")
 FLOATS = [np.float32, np.float64, np.float16, ml_dtypes.bfloat16]
@@ -76,6 +79,17 @@ def run_tool(tool, source, *options):
     result = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
     assert result.returncode == 0, f"{result.stderr}\nin:\n{source}"
     return result.stdout
+
+
+def run_python(*arguments, status=0, **variables):
+    """Runs a new Python that imports what this one does, and checks how it exits."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)} | variables
+    command = [sys.executable, *arguments]
+    process = subprocess.run(
+        command, env=environment, capture_output=True, text=True, check=False, timeout=1800
+    )
+    assert process.returncode == status, process.stdout + process.stderr
+    return process
 
 
 def one_op(op, operands, *results):

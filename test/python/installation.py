@@ -7,9 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import BUILD
-
-ROOT = Path(__file__).parents[2]
+from harness import BUILD, ROOT
 
 
 @dataclass

@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +9,7 @@ import numpy as np
 import pytest
 
 import pooling
-from harness import BUILD
+from harness import BUILD, run_python
 
 MAX = """
 func.func @main(%x: tensor<4xf32>) -> tensor<2xf32> {
@@ -30,8 +28,7 @@ def run(source, **options):
 
 
 def run_process(folder, program=PROGRAM, **variables):
-    variables |= {"POOLING_CACHE_DIR": str(folder), "PYTHONPATH": str(BUILD / "python")}
-    subprocess.run([sys.executable, "-c", program], env=os.environ | variables, check=True)
+    run_python("-c", program, POOLING_CACHE_DIR=str(folder), **variables)
 
 
 def entries(folder):

@@ -4,14 +4,12 @@ Each family draws functions that one pattern applies to, or only just does not. 
 forms keep the valid taps, so results match exactly unless a transpose reorders a sum.
 """
 
-import subprocess
-
 import numpy as np
 import pytest
 
 import pooling
 from geometry import between, chance, pick
-from harness import BUILD, Case, make_data, run
+from harness import Case, make_data, run, run_tool
 from neighbours import dynamic_like, elementwise, padded, splat, transpose
 from random_pools import (
     Function,
@@ -29,11 +27,9 @@ KINDS = ["max", "max", "min", "avg", "avg", "sum", "lp"]
 
 
 def canonicalize(sources):
-    command = [BUILD / "bin/pooling-opt", "--split-input-file"]
-    command += ["--pooling-infer-shapes", "--canonicalize=test-convergence"]
-    text = "// -----\n".join(sources)
-    output = subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True)
-    return output.stdout.split("// -----\n")
+    passes = "--pooling-infer-shapes", "--canonicalize=test-convergence"
+    output = run_tool("pooling-opt", "// -----\n".join(sources), "--split-input-file", *passes)
+    return output.split("// -----\n")
 
 
 def draw_start(rng, kinds=KINDS):

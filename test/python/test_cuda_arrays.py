@@ -1,9 +1,6 @@
 """Calls on arrays in a GPU's memory."""
 
-import os
 import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +8,7 @@ import torch
 from torch.nn import functional
 
 import pooling
+from harness import ROOT, run_python
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -70,11 +68,9 @@ for call in (
 
 
 def test_dlpack_arrays_reach_the_driver_without_a_copy(tmp_path):
-    driver = Path(__file__).parents[1] / "Runtime" / "CUDA" / "Inputs" / "driver.c"
+    driver = ROOT / "test/Runtime/CUDA/Inputs/driver.c"
     subprocess.run(["cc", "-shared", "-fPIC", driver, "-o", tmp_path / "libcuda.so.1"], check=True)
-    paths = {"LD_LIBRARY_PATH": str(tmp_path), "PYTHONPATH": str(Path(pooling.__file__).parents[1])}
-    command = [sys.executable, "-c", DLPACK_SCRIPT, POOL]
-    output = subprocess.check_output(command, env=os.environ | paths, text=True)
+    output = run_python("-c", DLPACK_SCRIPT, POOL, LD_LIBRARY_PATH=str(tmp_path)).stdout
     addresses, *lines = output.splitlines()
     assert lines == [
         "retain GPU 1",
@@ -120,5 +116,5 @@ def test_bad_index_is_skipped_and_reported_on_request():
     unpool = pooling.compile(UNPOOL, target="cuda")
     y, indices = torch.tensor([5.0, 6.0], device="cuda"), torch.tensor([1, 4], device="cuda")
     assert unpool(y, indices).tolist() == [0, 5, 0, 0]
-    with pytest.raises(pooling.Error, match="index out of range"):
+    with pytest.raises(pooling.Error, match="index or a sample out of range"):
         unpool(y, indices, check_indices=True)

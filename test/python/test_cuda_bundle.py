@@ -1,22 +1,17 @@
 """Packs the GPU check and benchmark, and runs it as a machine without the compiler would."""
 
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import torch
 
-from harness import BUILD
-
-PACK = Path(__file__).parents[2] / "bench" / "gpu" / "pack.py"
+from harness import BUILD, ROOT, run_python
 
 
 def pack(folder, *options):
-    command = [sys.executable, PACK, folder, f"--build={BUILD}", *options]
-    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(BUILD / "python")})
+    run_python(ROOT / "bench/gpu/pack.py", folder, f"--build={BUILD}", *options)
 
 
 def run(folder, *options):

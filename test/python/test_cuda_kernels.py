@@ -12,7 +12,7 @@ import torch
 
 import pooling
 from artefacts import Call, EmulatorRuntime, load_functions
-from harness import BUILD
+from harness import BUILD, run_tool
 from pack import compile_library, scale_row
 from workloads import TORCH_DTYPES, load_workloads
 
@@ -21,10 +21,7 @@ ROWS = {replace(row, name=""): row for row in map(scale_row, load_workloads())}.
 
 
 def run_compiler(source, *flags):
-    command = [BUILD / "bin" / "pooling-compile", "-", "--target=cuda", *flags]
-    return subprocess.run(
-        command, input=source, text=True, check=True, stdout=subprocess.PIPE
-    ).stdout
+    return run_tool("pooling-compile", source, "--target=cuda", *flags)
 
 
 @functools.cache

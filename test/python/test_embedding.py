@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from installation import ROOT, copy_examples
+from harness import ROOT
+from installation import copy_examples
 from pages import run_page
 
 # The commands of packages.md build the project again and again, so utils/packages runs those.

@@ -3,11 +3,8 @@
 import ctypes
 import functools
 import gc
-import os
 import platform
 import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import ml_dtypes
@@ -16,6 +13,7 @@ import pytest
 import torch
 
 import pooling
+from harness import run_python
 
 ELEMENTS = {
     "f64": "float64",
@@ -79,11 +77,6 @@ class Foreign:
 
     def __dlpack_device__(self):
         return self.array.__dlpack_device__()
-
-
-def run_python(code):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    subprocess.run([sys.executable, "-c", code], env=environment, check=True, timeout=300)
 
 
 @pytest.mark.parametrize("element", ELEMENTS)
@@ -245,7 +238,7 @@ def test_results_do_not_depend_on_threads():
 
 
 def test_import_is_light_and_a_fork_can_run():
-    run_python(f"""
+    script = f"""
 import os, signal, sys, numpy, pooling
 assert not {{"torch", "onnx"}} & set(sys.modules)
 executable = pooling.compile({AVERAGE!r}, threads=2)
@@ -255,7 +248,8 @@ if os.fork() == 0:
     signal.alarm(120)
     os._exit(int(executable(x).min() != 1))
 assert os.wait()[1] == 0
-""")
+"""
+    run_python("-c", script)
 
 
 def test_pytorch_shares_its_threads():

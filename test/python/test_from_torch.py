@@ -1,8 +1,6 @@
 """What `pooling.from_torch` takes beyond the functions of the property tests, and refuses."""
 
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -12,7 +10,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
 
 import pooling
-from harness import as_tuple, run
+from harness import as_tuple, run, run_python
 
 GENERATOR = torch.Generator().manual_seed(0)
 X1, X2, X3 = (
@@ -223,12 +221,11 @@ def test_output_size_must_be_static():
 
 
 def test_frameworks_are_optional():
-    script = f"""
+    script = """
 import sys
-sys.path[:] = {sys.path!r}
 sys.modules.update(torch=None, onnx=None)
 import pooling
 pooling.from_torch(abs)
 """
-    process = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
-    assert b"Error: importing a model needs the package 'torch'" in process.stderr
+    process = run_python("-c", script, status=1)
+    assert "Error: importing a model needs the package 'torch'" in process.stderr

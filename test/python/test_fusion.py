@@ -6,6 +6,7 @@ import pytest
 import pooling
 from geometry import chance, pick
 from harness import Case, count_kernels_and_temporaries, make_data, run, run_tool, sum_tolerance
+from oracle import evaluate
 from random_pools import (
     Function,
     Pool,
@@ -135,12 +136,6 @@ class FusedCase(Case):
         Case("", [self.expected[0]], self.expected, self.tolerance).compare(results)
 
 
-def interpret(rng, pool, array):
-    function = Function(rng, dynamic=0)
-    source = function.returning(pool.apply(function, function.argument(array)))
-    return list(run(source, function.inputs, "reference"))
-
-
 def draw_case(seed):
     rng = np.random.default_rng(seed)
     kind = ("max", "avg", "argmax", "min", "sum", "lp")[seed % 6]
@@ -159,12 +154,12 @@ def draw_case(seed):
         pool.attributes.update(p="p 2.0")
     for keyword in ("acc_type", "clamp"):
         pool.attributes.pop(keyword, None)
-    results, expected = pool.apply(function, x), interpret(rng, pool, array)
+    results, expected = pool.apply(function, x), evaluate(pool.apply, [array])
     tolerance = None
     if selects:
         results[0], expected[0] = ops.chain(results[0], expected[0], pick(rng, 0, 1, 2))
     else:
-        magnitude = interpret(rng, pool, abs(array))[0].astype(np.float64) * (
+        magnitude = evaluate(pool.apply, [abs(array)])[0].astype(np.float64) * (
             1 + 7 * (kind == "lp")
         )
         taps = pool.window.most_taps
@@ -207,7 +202,7 @@ def test_producers_of_a_pool_in_shared_memory(shape, window, staging):
     assert staging in run_tool("pooling-compile", source, "--target=cuda", "--emit=scheduled")
     assert count_kernels_and_temporaries(source) == (1, 0)
     [y] = run(source, function.inputs, "cuda-emulator")
-    np.testing.assert_array_equal(y, interpret(rng, pool, array + bias)[0])
+    np.testing.assert_array_equal(y, evaluate(pool.apply, [array + bias])[0])
 
 
 def test_clamp_before_a_window_of_nothing_but_padding(compiled_targets):

@@ -1,14 +1,11 @@
 """The checks that the other tests rely on do fail when they should."""
 
-import os
 import signal
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 
-from harness import Case, run_guarded
+from harness import Case, run_guarded, run_python
 
 
 @pytest.mark.parametrize(
@@ -17,16 +14,13 @@ from harness import Case, run_guarded
 )
 def test_guard_pages_fault_on_the_first_byte_outside(at_end, offset, status):
     script = f"""
-import ctypes, resource, sys
+import ctypes, resource
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-sys.path[:] = {sys.path!r}
 import numpy, harness
 array = harness.guarded(numpy.zeros(3, "f4"), at_end={at_end})
 ctypes.string_at(array.ctypes.data + {offset}, 1)
 """
-    environment = os.environ | {"ASAN_OPTIONS": "detect_leaks=0:handle_segv=0"}
-    process = subprocess.run([sys.executable, "-c", script], env=environment, check=False)
-    assert process.returncode == status
+    run_python("-c", script, status=status, ASAN_OPTIONS="detect_leaks=0:handle_segv=0")
 
 
 def test_unwritten_output_is_noticed():

@@ -3,8 +3,6 @@
 import ctypes
 import gc
 import mmap
-import os
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +12,7 @@ import numpy as np
 import pytest
 
 import pooling
-from harness import BUILD, SANITIZED
+from harness import SANITIZED, run_python
 
 THREADS = 12
 TARGETS = ("cpu", "cuda-emulator", "reference")
@@ -74,8 +72,7 @@ def compile_and_call_at_once():
 
 def test_many_threads_compile_and_call_at_once():
     """In a new process, so that they also race to set the compiler up."""
-    environment = os.environ | {"PYTHONPATH": str(BUILD / "python")}
-    subprocess.run([sys.executable, __file__], env=environment, check=True)
+    run_python(__file__)
 
 
 class HeapStatistics(ctypes.Structure):

@@ -4,7 +4,6 @@ import contextlib
 import random
 import re
 import subprocess
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -13,7 +12,7 @@ from onnx.helper import make_node
 
 import pooling
 import pooling.onnx_backend
-from harness import run_tool
+from harness import ROOT, run_tool
 from onnx_models import make_model
 
 X = np.float32([[[1, 4, 3, 2]]])
@@ -54,7 +53,7 @@ def test_names_stay_plain_text_in_a_header():
     assert header.isascii()
     macros = re.findall(r"#define (\w+) \(&pooling_module.functions\[\d\]\)\n", header)
     assert len(set(macros)) == len(NAMES)
-    include = Path(__file__).parents[2] / "include"
+    include = ROOT / "include"
     compiler = ["cc", "-std=c11", "-Wall", "-Werror", "-fsyntax-only", "-xc", f"-I{include}", "-"]
     subprocess.run(compiler, input=header, text=True, check=True)
 

@@ -6,8 +6,7 @@ import tomllib
 
 import pytest
 
-from harness import BUILD
-from installation import ROOT
+from harness import BUILD, ROOT
 
 
 def test_debian_package(installed, tmp_path):

@@ -1,11 +1,7 @@
 """The examples, the CPU benchmark and the count of tests, run as a user runs them."""
 
 import json
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -15,21 +11,12 @@ from cpu.contest import Contest
 from cpu.goals import judge
 from cpu.report import markdown
 from cpu.results import Report, Result
+from harness import ROOT, run_python
 from workloads import Workload
-
-ROOT = Path(__file__).parents[2]
-
-
-def run_python(*arguments):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, *arguments]
-    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
 def test_resnet50_example():
-    process = run_python(ROOT / "examples/resnet50.py")
-    assert process.returncode == 0, process.stderr
-    assert process.stdout.count(" matches ") == 2
+    assert run_python(ROOT / "examples/resnet50.py").stdout.count(" matches ") == 2
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/importers.md"])
@@ -42,8 +29,7 @@ def test_examples_of_the_docs(page):
 def test_cpu_benchmark(tmp_path):
     rows = "densenet|stem-b1-grad/last|branch-u8/last"
     options = ["--rows", rows, "--threads", "1", "--peers", "onnxruntime", "eager", "upstream"]
-    process = run_python("-m", "cpu", *options, "--output", tmp_path)
-    assert process.returncode == 0, process.stderr
+    run_python("-m", "cpu", *options, "--output", tmp_path)
     report = json.loads((tmp_path / "results.json").read_text())
     timed = {r["row"]: " ".join(r["seconds"]) for r in report["results"] if r["group"] != "avx2"}
     assert timed == {
@@ -93,6 +79,5 @@ def test_count_of_tests_includes_a_suite_without_a_report(tmp_path):
     report = tmp_path / "report.xml"
     cases = "<testcase/>" * 3 + "<testcase><skipped/></testcase><testcase><error/></testcase>"
     report.write_text(f"<testsuites><testsuite>{cases}</testsuite></testsuites>")
-    process = run_python(ROOT / "utils/count_tests.py", report, tmp_path / "missing.xml")
-    assert process.returncode == 1
+    process = run_python(ROOT / "utils/count_tests.py", report, tmp_path / "missing.xml", status=1)
     assert process.stdout.endswith("\n3 passed, 2 failed, 1 skipped\n")

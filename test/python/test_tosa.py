@@ -9,20 +9,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from harness import BUILD, Case, make_data, sum_tolerance
-
-NAMES = {
-    np.int8: "i8",
-    np.int16: "i16",
-    np.uint8: "ui8",
-    np.float16: "f16",
-    np.float32: "f32",
-    ml_dtypes.bfloat16: "bf16",
-}
-
-
-def tensor(shape, dtype):
-    return f"tensor<{''.join(f'{size}x' for size in shape)}{NAMES[np.dtype(dtype).type]}>"
+from harness import Case, make_data, run_tool, sum_tolerance
+from random_pools import element_type, tensor_type
 
 
 def function(argument, body, result):
@@ -30,7 +18,7 @@ def function(argument, body, result):
 
 
 def constant(name, array):
-    kind = tensor(array.shape, array.dtype)
+    kind = tensor_type(array.shape, array.dtype)
     values = f'dense<"0x{array.tobytes().hex()}"> : {kind}'
     return f'{name} = "tosa.const"() {{values = {values}}} : () -> {kind}\n'
 
@@ -90,7 +78,9 @@ class Pool:
     def case(self):
         expected, tolerance = self.specified()
         x, y = (
-            tensor(["?" if d in self.dynamic else n for d, n in enumerate(shape)], self.x.dtype)
+            tensor_type(
+                [None if d in self.dynamic else n for d, n in enumerate(shape)], self.x.dtype
+            )
             for shape in (self.x.shape, expected.shape)
         )
         window = ", ".join(
@@ -101,8 +91,8 @@ class Pool:
             mode = "IGNORE" if self.ignores_nan else "PROPAGATE"
             body = f"%y = tosa.max_pool2d %x {{{window}, nan_mode = {mode}}} : ({x}) -> {y}"
         else:
-            zero = tensor([1], self.x.dtype)
-            accumulator = "i32" if self.is_integer else NAMES[self.accumulator]
+            zero = tensor_type([1], self.x.dtype)
+            accumulator = "i32" if self.is_integer else element_type(self.accumulator)
             before, after = (np.array([point], self.x.dtype) for point in self.zero_points)
             body = (
                 f"{constant('%before', before)}{constant('%after', after)}"
@@ -144,7 +134,7 @@ def draw_pool(seed, op, dtype, **attributes):
     ],
 )
 def test_specification(op, dtype, attributes, dynamic, targets, pytestconfig):
-    key = [len(dynamic), len(attributes), *(op + NAMES[dtype]).encode()]
+    key = [len(dynamic), len(attributes), *(op + element_type(dtype)).encode()]
     option = pytestconfig.option
     for seed in range(option.first_seed, option.first_seed + 1 + option.cases // 100):
         draw_pool([seed, *key], op, dtype, dynamic=dynamic, **attributes).case().check(targets)
@@ -189,7 +179,7 @@ def run_upstream(cases):
     """The integer results of `cases` by the stock tools, with no code of this project."""
     functions, calls = [], []
     for number, case in enumerate(cases):
-        x, y = (tensor(a.shape, a.dtype) for a in (case.inputs[0], case.expected[0]))
+        x, y = (tensor_type(a.shape, a.dtype) for a in (case.inputs[0], case.expected[0]))
         wide = re.sub(r"i\d+>", "i32>", y)
         functions.append(case.source.replace("@main", f"private @f{number}"))
         calls.append(f"""{constant(f"%x{number}", case.inputs[0])}
@@ -250,7 +240,9 @@ def test_network_matches_upstream(targets):
         : (tensor<2x4x4x8xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<2x4x4x8xi8>
       %y = tosa.reshape %mean, %flat : (tensor<2x4x4x8xi8>, !tosa.shape<2>) -> tensor<2x128xi8>"""
     y = np.empty((2, 128), np.int8)
-    case = Case(function(tensor(x.shape, x.dtype), body, tensor(y.shape, y.dtype)), [x], [y])
+    case = Case(
+        function(tensor_type(x.shape, x.dtype), body, tensor_type(y.shape, y.dtype)), [x], [y]
+    )
     y.flat = run_upstream([case])[0]
     assert len(np.unique(y)) > 20
     case.check(target for target in targets if target != "reference")
@@ -278,9 +270,6 @@ def test_stem_is_the_kernel_of_the_pooling_op(flags):
     window = "sliding<kernel = [3, 3], stride = [2, 2], low = [1, 1], high = [1, 1]>"
     ours = function(x, f"%y = pooling.max %x axes [1, 2] {window} : {x} -> {y}", y)
     stem = Pool("max", np.zeros((1, 112, 112, 64), np.float32), (3, 3), (2, 2), (1, 0, 1, 0))
-    command = [BUILD / "bin/pooling-compile", "-", *flags]
-    code = [
-        subprocess.check_output(command, input=s, text=True) for s in (ours, stem.case().source)
-    ]
+    code = [run_tool("pooling-compile", source, *flags) for source in (ours, stem.case().source)]
     assert "max" in code[0]
     assert code[0] == code[1]
