@@ -107,9 +107,11 @@ Error NativeExecutable::toError(const Call &call, PoolingStatus status,
   std::string name = std::string("@") + call.function.name;
   // Only a call on the host's memory waits for this status.
   if (status == POOLING_BAD_INDEX)
-    return makeError(status,
-                     name + " was given an index or a sample out of range" +
-                         describeIndices(call));
+    return makeError(
+        status,
+        name +
+            " was given an index or a sample out of range, or a divisor of 0" +
+            describeIndices(call));
   return makeError(status, name + " failed" +
                                (deviceError.empty() ? "" : ": ") + deviceError);
 }

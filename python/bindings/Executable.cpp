@@ -170,9 +170,10 @@ void Call::awaitIndexCheck() const {
   PoolingStatus status =
       poolingCudaCheckIndices(&context, workspace->getData());
   if (status == POOLING_BAD_INDEX)
-    throw Error(("@" + Twine(function.name) +
-                 " was given an index or a sample out of range")
-                    .str());
+    throw Error(
+        ("@" + Twine(function.name) +
+         " was given an index or a sample out of range, or a divisor of 0")
+            .str());
   if (status != POOLING_SUCCESS)
     throw Error(poolingCudaLastError());
 }
