@@ -236,6 +236,32 @@ def test_scalar_from_a_tensor_and_two_pools_of_one_producer(compiled_targets):
     Case(source, inputs, [np.float32([23, 39]), np.float32([11, 13])]).check(compiled_targets)
 
 
+@pytest.mark.parametrize("sizes", ["2x4", "?x?"])
+@pytest.mark.parametrize("loops", ["i, j", "j, i"])
+def test_ops_that_update_their_outputs_in_any_loop_order(sizes, loops, compiled_targets):
+    def add_bias(tensor):
+        return f"""linalg.generic {{iterator_types = ["parallel", "parallel"],
+            indexing_maps = [affine_map<({loops}) -> (i)>, affine_map<({loops}) -> (i, j)>]}}
+            ins(%bias : tensor<2xf32>) outs({tensor} : !t) {{
+            ^bb0(%b: f32, %v: f32):
+              %sum = arith.addf %v, %b : f32
+              linalg.yield %sum : f32
+            }} -> !t"""
+
+    source = f"""
+        !t = tensor<{sizes}xf32>
+        func.func @main(%x: !t, %bias: tensor<2xf32>) -> !t {{
+          %minus = arith.negf %x : !t
+          %moved = {add_bias("%minus")}
+          %pooled = pooling.sum %moved axes [1] sliding<kernel = [2], low = [1]> : !t -> !t
+          %y = {add_bias("%pooled")}
+          return %y : !t
+        }}"""
+    assert count_kernels_and_temporaries(source) == (1, 0)
+    inputs = [np.float32([[1, 2, 3, 4], [5, 6, 7, 8]]), np.float32([10, 20])]
+    Case(source, inputs, [np.float32([[19, 27, 25, 23], [35, 49, 47, 45]])]).check(compiled_targets)
+
+
 def test_producer_behind_a_pad_applies_to_the_padding(compiled_targets):
     source = """
         func.func @main(%x: tensor<3xf32>) -> tensor<4xf32> {

@@ -24,6 +24,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::pooling {
@@ -50,17 +51,24 @@ static bool keepsOrder(AffineMap map) {
          llvm::is_sorted(loops);
 }
 
+static AffineMap getResultMap(linalg::LinalgOp op) {
+  return op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+}
+
 /// Whether `op` is elementwise, up to broadcasts. A transpose is not: fusing it
 /// would turn loads into gathers.
 static bool isPointwise(Operation *op) {
   auto linalgOp = dyn_cast_if_present<linalg::LinalgOp>(op);
-  return linalgOp && linalgOp.hasPureTensorSemantics() &&
-         linalgOp.getNumReductionLoops() == 0 &&
-         llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
-           AffineMap map = linalgOp.getMatchingIndexingMap(&operand);
-           return linalgOp.isDpsInit(&operand) ? map.isIdentity()
-                                               : keepsOrder(map);
-         });
+  if (!linalgOp || !linalgOp.hasPureTensorSemantics() ||
+      linalgOp.getNumReductionLoops() != 0 || op->getNumResults() == 0 ||
+      !getResultMap(linalgOp).isPermutation())
+    return false;
+  AffineMap loops = inversePermutation(getResultMap(linalgOp));
+  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+    AffineMap map = linalgOp.getMatchingIndexingMap(&operand);
+    return linalgOp.isDpsInit(&operand) ? map == getResultMap(linalgOp)
+                                        : keepsOrder(map.compose(loops));
+  });
 }
 
 /// Returns the pointwise ops that follow `pools`, and those that feed either,
@@ -91,8 +99,9 @@ static SmallVector<linalg::LinalgOp> findNeighbours(func::FuncOp function,
     addProducer(pool.reduction, pool.source);
   for (size_t next = 0; next < found.size();) {
     auto op = cast<linalg::LinalgOp>(found[next++]);
-    for (Value input : op.getDpsInputs())
-      addProducer(op, input);
+    for (OpOperand &operand : op->getOpOperands())
+      if (op.isDpsInput(&operand) || op.payloadUsesValueFromOperand(&operand))
+        addProducer(op, operand.get());
   }
 
   SmallVector<linalg::LinalgOp> ordered;
@@ -161,11 +170,32 @@ static Value sinkReads(OpBuilder &builder, Value value, IRMapping &sunk) {
   return sunk.lookup(value);
 }
 
-/// Makes `named` a generic that uses no tensor but for its varying elements.
+/// Makes `op` read as inputs what it reads of its outputs, since only inputs
+/// fuse.
+static void readOnlyInputs(linalg::GenericOp op) {
+  if (llvm::none_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
+        return op.payloadUsesValueFromOperand(&init);
+      }))
+    return;
+  RewritePatternSet patterns(op.getContext());
+  linalg::populateMoveInitOperandsToInputPattern(patterns);
+  (void)applyOpPatternsGreedily(op.getOperation(), std::move(patterns),
+                                GreedyRewriteConfig().setStrictness(
+                                    GreedyRewriteStrictness::ExistingOps));
+}
+
+/// Makes `named` a generic that has its loops in the order of its results, and
+/// uses no tensor but for the varying elements of its inputs.
 static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
   linalg::GenericOp op = generalize(named);
   if (!op)
     return;
+  if (AffineMap map = getResultMap(op); !map.isIdentity())
+    (void)linalg::interchangeGenericOp(
+        rewriter, op,
+        llvm::map_to_vector(llvm::seq(map.getNumResults()), [&](unsigned dim) {
+          return map.getDimPosition(dim);
+        }));
   hoistSizes(op);
   rewriter.setInsertionPoint(op);
   for (OpOperand &operand : op->getOpOperands()) {
@@ -187,6 +217,7 @@ static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
   for (Value value : captured)
     replaceAllUsesInRegionWith(value, sinkReads(rewriter, value, sunk),
                                op.getRegion());
+  readOnlyInputs(op);
 }
 
 //===----------------------------------------------------------------------===//
