@@ -436,6 +436,16 @@ def test_memref_that_shrinks_until_data_ends_the_loop():
     Case(source, [x], [x[2]]).check(["cpu"])
 
 
+def test_region_that_asks_not_to_be_inlined(compiled_targets):
+    body = """
+        %y = scf.execute_region -> !t no_inline {
+          %wide = func.call @spread(%x) : (!t) -> !t
+          scf.yield %wide : !t
+        }
+        return %y : !t"""
+    Case(module("?x?", body), [data()], [spread(data())]).check(compiled_targets)
+
+
 def test_recursion_is_refused():
     body = "%y = func.call @main(%x) : (!t) -> !t\n return %y : !t"
     with pytest.raises(pooling.Error, match="a recursive or external one"):

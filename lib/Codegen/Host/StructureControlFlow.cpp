@@ -74,6 +74,8 @@ static bool makesTensors(Operation *op) {
 static LogicalResult structure(func::FuncOp function) {
   if (failed(liftBranches(function)))
     return failure();
+  // The canonicaliser then inlines such a region, as the workspace needs.
+  function.walk([](scf::ExecuteRegionOp region) { region.setNoInline(false); });
   function.walk([](arith::SelectOp select) {
     if (makesTensors(select) &&
         !isa<TensorType>(select.getCondition().getType()))
