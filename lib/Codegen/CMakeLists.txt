@@ -25,6 +25,7 @@ add_pooling_library(PoolingCodegen
   Tiling/CudaNest.cpp
   Tiling/Epilogue.cpp
   Tiling/Folder.cpp
+  Tiling/GuardTables.cpp
   Tiling/Kernel.cpp
   Tiling/Launch.cpp
   Tiling/Loops.cpp

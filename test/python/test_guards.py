@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pooling
-from harness import Case, count_kernels_and_temporaries, guarded
+from harness import Case, count_kernels_and_temporaries, guarded, run_tool
 
 X = np.arange(1, 9, dtype=np.float32)
 OUTSIDE = [-1, 8, 1024, -(2**40), 2**62, -(2**63)]
@@ -175,6 +175,33 @@ def test_fused_read_at_a_loop_index_checks_its_size():
     Case(source, [X, X[:4]], [X[1::2] + X[:4]]).check(["cpu"])
     with pytest.raises(pooling.Error, match="a read leaves its tensor in dimension 0"):
         pooling.compile(source)(X, X[:3])
+
+
+def test_windows_from_a_table_of_starts(size, compiled_targets):
+    body = """%taps = tensor.empty() : tensor<3xf32>
+        %lengths = arith.constant dense<[2, 5]> : !p
+        %y = linalg.generic {indexing_maps = [affine_map<(o, j) -> (o)>, affine_map<(o, j) -> (o)>,
+            affine_map<(o, j) -> (j)>, affine_map<(o, j) -> (o)>],
+            iterator_types = ["parallel", "reduction"]}
+            ins(%p, %lengths, %taps : !p, !p, tensor<3xf32>) outs(%zeros : !two) {
+        ^bb0(%n: i64, %count: i64, %unread: f32, %sum: f32):
+          %j = linalg.index 1 : index
+          %length = arith.index_cast %count : i64 to index
+          %inside = arith.cmpi ult, %j, %length : index
+          %next = scf.if %inside -> f32 {
+            %start = arith.index_cast %n : i64 to index
+            %at = arith.addi %start, %j : index
+            %tap = tensor.extract %x[%at] : !t
+            %more = arith.addf %sum, %tap : f32
+            scf.yield %more : f32
+          } else {
+            scf.yield %sum : f32
+          }
+          linalg.yield %next : f32
+        } -> !two"""
+    source = module(size, body, "!two")
+    assert "schedule<" in run_tool("pooling-compile", source, "--emit=scheduled")
+    check(source, compiled_targets, [6, 5], [7 + 8, 6 + 7 + 8], [6, *OUTSIDE])
 
 
 def test_slice_in_a_gather(size, compiled_targets):

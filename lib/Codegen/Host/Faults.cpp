@@ -110,8 +110,11 @@ bool pooling::dependsOn(Value value, function_ref<bool(Value)> isWanted) {
       op = source.getParentRegion()->getParentOp();
     if (isa<FunctionOpInterface, ShapedDimOpInterface>(op))
       continue;
-    if (auto loop = dyn_cast<scf::ForOp>(op);
-        loop && source == loop.getInductionVar())
+    auto loop = dyn_cast<scf::ForOp>(op);
+    auto argument = dyn_cast<BlockArgument>(source);
+    if (argument && isa<linalg::LinalgOp>(op))
+      sources.insert(op->getOperand(argument.getArgNumber()));
+    else if (loop && source == loop.getInductionVar())
       sources.insert_range(op->getOperands().drop_back(op->getNumResults()));
     else
       op->walk([&](Operation *in) { sources.insert_range(in->getOperands()); });

@@ -6,6 +6,7 @@
 
 #include "pooling/Codegen/Passes.h"
 
+#include "GuardTables.h"
 #include "Kernel.h"
 #include "Loops.h"
 
@@ -47,6 +48,8 @@ static void assertGuardsHaveData(const Kernel &kernel) {
 
 static LogicalResult tile(linalg::GenericOp reduction) {
   llvm::Expected<Pool> pool = Pool::match(reduction);
+  if (pool && guardTables(*pool))
+    pool = Pool::match(reduction);
   if (!pool)
     return reduction.emitError("has a schedule, but is no pool: ")
            << toString(pool.takeError());
