@@ -93,7 +93,7 @@ static void guard(Operation *op, Value condition, bool reports) {
 static void moveInside(memref::SubViewOp slice, Value isValid) {
   ImplicitLocOpBuilder b(slice.getLoc(), slice);
   Value zero = arith::ConstantIndexOp::create(b, 0);
-  auto keepIfValid = [&](MutableOperandRange operands, unsigned index,
+  auto keepIfValid = [&](const MutableOperandRange &operands, unsigned index,
                          Value otherwise) {
     operands[index].set(
         arith::SelectOp::create(b, isValid, operands[index].get(), otherwise));
