@@ -226,11 +226,20 @@ Geometry Geometry::getCanonical(WindowedOpInterface op) {
   return geometry;
 }
 
+static FailureOr<SmallVector<int64_t>>
+inferSilently(Value input, ArrayRef<int64_t> dims, Attribute window) {
+  return inferPooledShape([&] { return emitSilentError(input.getContext()); },
+                          cast<ShapedType>(input.getType()).getShape(), dims,
+                          window);
+}
+
+bool Geometry::fits(Value input, ArrayRef<int64_t> dims) const {
+  return succeeded(inferSilently(input, dims, window));
+}
+
 bool Geometry::connects(Value input, ArrayRef<int64_t> dims,
                         Value output) const {
-  FailureOr<SmallVector<int64_t>> shape = inferPooledShape(
-      [&] { return emitSilentError(input.getContext()); },
-      cast<ShapedType>(input.getType()).getShape(), dims, window);
+  FailureOr<SmallVector<int64_t>> shape = inferSilently(input, dims, window);
   return succeeded(shape) &&
          succeeded(verifyCompatibleShape(
              *shape, cast<ShapedType>(output.getType()).getShape()));

@@ -46,7 +46,10 @@ struct Geometry {
   static FailureOr<Geometry> getCanonical(WindowedOpInterface op,
                                           ArrayRef<ExplicitAxis> axes);
 
-  /// Whether pooling `dims` of `input` is valid and can give `output`.
+  /// Whether pooling `dims` of `input` is valid.
+  bool fits(Value input, ArrayRef<int64_t> dims) const;
+
+  /// Whether it is also able to give `output`.
   bool connects(Value input, ArrayRef<int64_t> dims, Value output) const;
 
   void applyTo(WindowedOpInterface op) const;

@@ -47,6 +47,8 @@ struct NormalizeGeometry : OpInterfaceRewritePattern<WindowedOpInterface> {
     Geometry canonical = Geometry::getCanonical(op);
     if (canonical == Geometry::of(op))
       return rewriter.notifyMatchFailure(op, "is canonical");
+    if (!canonical.fits(op.getInput(), op.getAxes()))
+      return rewriter.notifyMatchFailure(op, "would overflow");
     rewriter.modifyOpInPlace(op, [&] { canonical.applyTo(op); });
     return success();
   }

@@ -266,6 +266,14 @@ func.func @pad_would_overflow(%x: tensor<?xf32>) -> tensor<?xf32> {
   return %y : tensor<?xf32>
 }
 
+// CHECK-LABEL: @global_would_overflow(
+func.func @global_would_overflow(%x: tensor<?x4611686018427387904xf32>) -> tensor<1x1xf32> {
+  // CHECK-NEXT: pooling.avg %arg0 axes [0, 1] adaptive<size = [1, 1]> :
+  %y = pooling.avg %x axes [0, 1] adaptive<size = [1, 1]>
+      : tensor<?x4611686018427387904xf32> -> tensor<1x1xf32>
+  return %y : tensor<1x1xf32>
+}
+
 // CHECK-LABEL: @gradient(
 func.func @gradient(%dy: tensor<4xf32>, %x: tensor<6xf32>) -> tensor<6xf32> {
   // CHECK-NEXT: pooling.avg_grad %arg0, %arg1 axes [0] sliding<kernel = [3], stride = [2], low = [1], high = [2]> divisor<counted, low = [1], high = [1]> :
