@@ -32,7 +32,8 @@ def table(position):
           %table = arith.constant dense<[1, 2, 3]> : tensor<3xi32>
           %position = tensor.extract %at[] : tensor<i64>
           %index = arith.index_cast %position : i64 to index
-          %entry = tensor.extract %table[%index] : tensor<3xi32>
+          %buffer = bufferization.to_buffer %table read_only : tensor<3xi32> to memref<3xi32>
+          %entry = affine.load %buffer[%index] : memref<3xi32>
           %y = tensor.splat %entry : tensor<1xi32>
           return %y : tensor<1xi32>
         }'''

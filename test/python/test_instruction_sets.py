@@ -34,12 +34,14 @@ def test_each_kind_of_schedule(seed):
 
 
 def test_runner_faults_on_a_read_past_the_end():
+    """The compiler guards a tensor's accesses, but not those of a memref."""
     source = """
         func.func @main(%x: tensor<?xf32>, %at: tensor<1xi64>) -> tensor<1xf32> {
           %zero = arith.constant 0 : index
           %number = tensor.extract %at[%zero] : tensor<1xi64>
           %index = arith.index_cast %number : i64 to index
-          %value = tensor.extract %x[%index] : tensor<?xf32>
+          %buffer = bufferization.to_buffer %x read_only : tensor<?xf32> to memref<?xf32>
+          %value = affine.load %buffer[%index] : memref<?xf32>
           %y = tensor.from_elements %value : tensor<1xf32>
           return %y : tensor<1xf32>
         }"""
