@@ -8,6 +8,7 @@
 
 #include "pooling/Dialect/IR/ElementTypes.h"
 #include "pooling/Dialect/IR/Windows.h"
+#include "pooling/Window/SizeList.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Support/DebugStringHelper.h"
@@ -21,11 +22,6 @@ using namespace mlir::pooling::frameworks;
 
 /// No framework's kernels take a larger parameter.
 static constexpr int64_t kGreatestParameter = INT32_MAX;
-
-/// Returns `list`, or nothing if all its entries are the default.
-static ArrayRef<int64_t> omit(int64_t omitted, ArrayRef<int64_t> list) {
-  return isAll(omitted, list) ? ArrayRef<int64_t>() : list;
-}
 
 std::string frameworks::formatSizes(ArrayRef<int64_t> sizes) {
   return llvm::interleaved_array(sizes);
@@ -176,10 +172,10 @@ void Planner::setInputSizedKernel(Sliding window) {
 }
 
 void Planner::setWindow(const Sliding &window) {
-  plan.window =
-      SlidingAttr::get(getContext(), window.kernel, omit(1, window.stride),
-                       omit(1, window.dilation), omit(0, window.low),
-                       omit(0, window.high), window.padding, window.rounding);
+  plan.window = SlidingAttr::get(
+      getContext(), window.kernel, omitIfAll(1, window.stride),
+      omitIfAll(1, window.dilation), omitIfAll(0, window.low),
+      omitIfAll(0, window.high), window.padding, window.rounding);
 }
 
 void Planner::setGlobalWindow() { plan.window = GlobalAttr::get(getContext()); }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "pooling/Codegen/GPU/Passes.h"
+#include "pooling/Codegen/Host/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -20,6 +21,7 @@ namespace mlir::pooling {
 } // namespace mlir::pooling
 
 using namespace mlir;
+using namespace mlir::pooling;
 
 /// Divides the threads that a multiprocessor holds on every supported chip.
 static constexpr int64_t kThreadsPerBlock = 256;
@@ -86,12 +88,6 @@ static bool accessesBuffer(Operation *root) {
   return root->walk(visit).wasInterrupted();
 }
 
-template <typename Op>
-static bool holds(Operation *root) {
-  return root->walk([](Op) { return WalkResult::interrupt(); })
-      .wasInterrupted();
-}
-
 /// Runs `first` on one thread, with all that depends on its results. Accesses
 /// between them come along to keep their order.
 static FailureOr<gpu::LaunchOp> launchOneThread(Operation *first) {
@@ -100,7 +96,8 @@ static FailureOr<gpu::LaunchOp> launchOneThread(Operation *first) {
   for (Operation *op = first; !pending.empty(); op = op->getNextNode()) {
     if (!pending.erase(op) && !accessesBuffer(op))
       continue;
-    if (holds<gpu::LaunchOp>(op) || op->hasTrait<OpTrait::IsTerminator>())
+    if (holds(op, llvm::IsaPred<gpu::LaunchOp>) ||
+        op->hasTrait<OpTrait::IsTerminator>())
       return first->emitOpError("reads device memory for use on the host, "
                                 "which the CUDA target does not support");
     moved.push_back(op);
@@ -123,7 +120,8 @@ static LogicalResult mapAccesses(Region &region) {
       if (isa<gpu::LaunchOp>(op) || !accessesBuffer(op))
         continue;
       auto loop = dyn_cast<scf::ParallelOp>(op);
-      if (holds<gpu::LaunchOp>(op) || (!loop && holds<scf::ParallelOp>(op))) {
+      if (holds(op, llvm::IsaPred<gpu::LaunchOp>) ||
+          (!loop && holds(op, llvm::IsaPred<scf::ParallelOp>))) {
         for (Region &nested : op->getRegions())
           if (failed(mapAccesses(nested)))
             return failure();
