@@ -7,6 +7,7 @@
 #include "pooling/Input/Input.h"
 
 #include "Bytecode.h"
+#include "Pads.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -99,6 +100,8 @@ Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
   // bytecode's locations are not places in this text.
   std::string textName = (name + (isBytecode(source) ? " as text" : "")).str();
   if (Error error = checkTextLimits({text, textName}))
+    return error;
+  if (Error error = checkPads({text, textName}, context))
     return error;
   return MemoryBuffer::getMemBufferCopy(text, textName);
 }

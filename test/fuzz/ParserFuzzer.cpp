@@ -41,7 +41,7 @@ public:
     });
   }
 
-  void check(StringRef text);
+  void check(llvm::MemoryBufferRef source);
 
 private:
   void require(bool holds, const Twine &fault) const {
@@ -91,9 +91,12 @@ LogicalResult Checker::run(std::unique_ptr<Pass> pass, ModuleOp module) {
   return success();
 }
 
-void Checker::check(StringRef text) {
+void Checker::check(llvm::MemoryBufferRef source) {
   errors.clear();
-  OwningOpRef<ModuleOp> module = parse(text.str());
+  auto text = llvm::expectedToOptional(admitSource(source, context));
+  if (!text)
+    return;
+  OwningOpRef<ModuleOp> module = parse((*text)->getBuffer().str());
   if (!module)
     return require(!errors.empty(), "the parser failed in silence");
   checkCopies(*module);
@@ -116,13 +119,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   llvm::MemoryBufferRef buffer(text, "input");
   if (!text.contains("pooling") || isBytecode(buffer))
     return -1;
-  if (llvm::errorToBool(checkTextLimits(buffer)))
-    return 0;
   // A context is slow to make, but never frees an attribute or a type.
   static std::optional<Checker> checker;
   static unsigned numInputs = 0;
   if (numInputs++ % 4096 == 0)
     checker.emplace();
-  checker->check(text);
+  checker->check(buffer);
   return 0;
 }

@@ -189,6 +189,25 @@ def test_malformed_list_that_would_crash_the_parser(op, text):
         pooling.compile(with_list(op, text))
 
 
+PADS = [
+    "tensor.pad %x low[1] high[-9223372036854775808] BODY : tensor<2xf32> to tensor<4xf32>",
+    "tensor.pad %x low[-0x8000000000000000] high[1] BODY : tensor<2xf32> to tensor<4xf32>",
+    """"tensor.pad"(%x) <{operandSegmentSizes = array<i32: 1, 0, 0>, static_low = array<i64: 1>,
+        static_high = array<i64: -9223372036854775808>}> (BODY)
+        : (tensor<2xf32>) -> tensor<4xf32>""",
+]
+
+
+@pytest.mark.parametrize("pad", PADS, ids=["decimal", "hexadecimal", "generic"])
+def test_pad_by_the_mark_of_an_operand(tmp_path, pad):
+    source = f"""func.func @main(%x: tensor<2xf32>) -> tensor<4xf32> {{
+        %zero = arith.constant 0.0 : f32
+        %y = {pad.replace("BODY", "{ ^bb0(%i: index): tensor.yield %zero : f32 }")}
+        return %y : tensor<4xf32> }}"""
+    message = ":3:14: error: 'tensor.pad' cannot pad by -9223372036854775808"
+    assert_refused(tmp_path, source.encode(), message)
+
+
 @pytest.mark.parametrize("text", ["[0x0]", "[ // first\n\t00 ]"])
 def test_list_in_an_unusual_form(text):
     x = np.float32([1, 2])
