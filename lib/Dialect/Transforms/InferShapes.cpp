@@ -12,6 +12,7 @@
 
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Dialect/Transforms/Passes.h"
+#include "pooling/Window/Index.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -146,6 +147,21 @@ private:
     return success();
   }
 
+  /// The same for sizes that are worked out, and so may be impossible.
+  LogicalResult refineResultIfValid(Value result, ArrayRef<Index> sizes) {
+    Operation *op = result.getDefiningOp();
+    for (auto [dim, size] : llvm::enumerate(sizes)) {
+      if (size.hasOverflowed())
+        return op->emitOpError()
+               << "has a size along axis " << dim << " that overflows 64 bits";
+      if (size.getConstant().value_or(0) < 0)
+        return op->emitOpError() << "would have size " << size.getStatic()
+                                 << " along axis " << dim;
+    }
+    return refineResult(
+        result, llvm::map_to_vector(sizes, std::mem_fn(&Index::getStatic)));
+  }
+
   LogicalResult revealAndVerify(Operation *op) {
     for (OpOperand &operand : op->getOpOperands())
       revealSizes(operand);
@@ -230,9 +246,13 @@ private:
 
   LogicalResult refine(tensor::CollapseShapeOp op) {
     revealSizes(op.getSrcMutable());
-    return refineResult(op, tensor::CollapseShapeOp::inferCollapsedType(
-                                op.getSrcType(), op.getReassociationMaps())
-                                .getShape());
+    SmallVector<Index> sizes;
+    for (const ReassociationIndices &group : op.getReassociationIndices()) {
+      Index &size = sizes.emplace_back(1);
+      for (int64_t part : group)
+        size = size * op.getSrcType().getDimSize(part);
+    }
+    return refineResultIfValid(op, sizes);
   }
 
   /// Refines the groups in which one size is missing.
@@ -242,13 +262,14 @@ private:
     SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
     for (auto [dim, group] : llvm::enumerate(op.getReassociationIndices())) {
       Shape missing;
-      int64_t product = 1;
+      Index others = 1;
       for (int64_t part : group) {
         if (ShapedType::isDynamic(shape[part]))
           missing.push_back(part);
         else
-          product *= shape[part];
+          others = others * shape[part];
       }
+      int64_t product = others.getConstant().value_or(0);
       if (missing.size() != 1 || ShapedType::isDynamic(known[dim]) ||
           product == 0 || known[dim] % product != 0)
         continue;
@@ -265,10 +286,11 @@ private:
 
   LogicalResult refine(tensor::PadOp op) {
     revealSizes(op.getSourceMutable());
-    return refineResult(op, tensor::PadOp::inferResultType(op.getSourceType(),
-                                                           op.getStaticLow(),
-                                                           op.getStaticHigh())
-                                .getShape());
+    SmallVector<Index> sizes;
+    for (auto [size, low, high] : llvm::zip_equal(
+             getShape(op.getSource()), op.getStaticLow(), op.getStaticHigh()))
+      sizes.push_back(Index(size) + low + high);
+    return refineResultIfValid(op, sizes);
   }
 
   IRRewriter rewriter;

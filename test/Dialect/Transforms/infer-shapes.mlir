@@ -96,3 +96,24 @@ func.func @cast_cannot_hold(%x: tensor<4xf32>) -> tensor<3xf32> {
   %z = tensor.cast %y : tensor<?xf32> to tensor<3xf32>
   return %z : tensor<3xf32>
 }
+
+// -----
+
+func.func @pad_takes_too_much(%x: tensor<4xf32>, %zero: f32) -> tensor<?xf32> {
+  %y = pooling.max %x axes [0] global : tensor<4xf32> -> tensor<?xf32>
+  // expected-error @+1 {{would have size -2 along axis 0}}
+  %z = tensor.pad %y low[-3] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %zero : f32
+  } : tensor<?xf32> to tensor<?xf32>
+  return %z : tensor<?xf32>
+}
+
+// -----
+
+func.func @collapse_overflows(%x: tensor<4294967296x4294967296xf32>) -> tensor<?xf32> {
+  %y = tensor.cast %x : tensor<4294967296x4294967296xf32> to tensor<?x?xf32>
+  // expected-error @+1 {{has a size along axis 0 that overflows 64 bits}}
+  %z = tensor.collapse_shape %y [[0, 1]] : tensor<?x?xf32> into tensor<?xf32>
+  return %z : tensor<?xf32>
+}
