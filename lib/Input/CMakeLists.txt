@@ -1,6 +1,6 @@
 add_pooling_library(PoolingInput
   Bytecode.cpp
   Input.cpp
-  Pads.cpp
   TextLimits.cpp
+  VerifierGaps.cpp
 )

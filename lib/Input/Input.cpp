@@ -7,7 +7,7 @@
 #include "pooling/Input/Input.h"
 
 #include "Bytecode.h"
-#include "Pads.h"
+#include "VerifierGaps.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -101,7 +101,7 @@ Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
   std::string textName = (name + (isBytecode(source) ? " as text" : "")).str();
   if (Error error = checkTextLimits({text, textName}))
     return error;
-  if (Error error = checkPads({text, textName}, context))
+  if (Error error = checkVerifierGaps({text, textName}, context))
     return error;
   return MemoryBuffer::getMemBufferCopy(text, textName);
 }

@@ -208,6 +208,15 @@ def test_pad_by_the_mark_of_an_operand(tmp_path, pad):
     assert_refused(tmp_path, source.encode(), message)
 
 
+@pytest.mark.parametrize("dim", [2**32, -(2**32)])
+def test_reshape_of_a_dimension_that_wraps_around(tmp_path, dim):
+    source = f"""func.func @main(%x: tensor<2x2xf32>) -> tensor<4xf32> {{
+        %y = tensor.collapse_shape %x [[{dim}, 1]] : tensor<2x2xf32> into tensor<4xf32>
+        return %y : tensor<4xf32> }}"""
+    message = f":2:14: error: 'tensor.collapse_shape' has no dimension {dim}"
+    assert_refused(tmp_path, source.encode(), message)
+
+
 @pytest.mark.parametrize("text", ["[0x0]", "[ // first\n\t00 ]"])
 def test_list_in_an_unusual_form(text):
     x = np.float32([1, 2])
