@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Text is refused with a diagnostic, or gives a module that survives printing
-// and bytecode, and that each pass refuses with a diagnostic or leaves valid.
+// Text is refused with a diagnostic, or gives a module whose pooling ops
+// survive printing and bytecode, and that each pass refuses with a diagnostic
+// or leaves valid.
 //
 //===----------------------------------------------------------------------===//
 
@@ -61,6 +62,29 @@ private:
 };
 } // namespace
 
+/// Returns a module with just the pooling ops and schedules of `module`. Some
+/// of upstream's ops do not survive printing, such as a constant in f80.
+static OwningOpRef<ModuleOp> copyOwnOps(ModuleOp module) {
+  ImplicitLocOpBuilder b(module.getLoc(), module.getContext());
+  OwningOpRef<ModuleOp> copy = ModuleOp::create(b.getLoc());
+  b.setInsertionPointToEnd(copy->getBody());
+  SmallVector<Attribute> schedules;
+  module.walk([&](Operation *op) {
+    for (NamedAttribute attribute : op->getDiscardableAttrs())
+      if (isa<ScheduleAttr>(attribute.getValue()))
+        schedules.push_back(attribute.getValue());
+    if (!isa_and_present<PoolingDialect>(op->getDialect()))
+      return;
+    auto operands = UnrealizedConversionCastOp::create(b, op->getOperandTypes(),
+                                                       ValueRange());
+    Operation *own = b.clone(*op);
+    own->setOperands(operands.getResults());
+    own->setDiscardableAttrs(b.getDictionaryAttr({}));
+  });
+  (*copy)->setDiscardableAttr("fuzzer.schedules", b.getArrayAttr(schedules));
+  return copy;
+}
+
 /// Compares generic forms, in which no custom printer can hide an attribute.
 void Checker::checkCopies(ModuleOp module) {
   auto printGeneric = [](ModuleOp op) {
@@ -69,15 +93,11 @@ void Checker::checkCopies(ModuleOp module) {
   std::string generic = printGeneric(module), bytecode;
   llvm::raw_string_ostream stream(bytecode);
   require(succeeded(writeBytecodeToFile(module, stream)), "no bytecode");
-  // MLIR reads a decimal as a double, and so rounds constants of wider types.
-  bool mayRound =
-      StringRef(generic).contains("f80") || StringRef(generic).contains("f128");
   for (const std::string &source : {debugString(module), generic, bytecode}) {
     OwningOpRef<ModuleOp> copy = parse(source);
     require(static_cast<bool>(copy), "cannot read back:\n" + source);
     std::string reread = printGeneric(*copy);
-    require(reread == generic || mayRound,
-            generic + "\nwas read back as\n" + reread);
+    require(reread == generic, generic + "\nwas read back as\n" + reread);
   }
 }
 
@@ -103,7 +123,7 @@ void Checker::check(llvm::MemoryBufferRef source) {
   OwningOpRef<ModuleOp> module = parse((*text)->getBuffer().str());
   if (!module)
     return require(!errors.empty(), "the parser failed in silence");
-  checkCopies(*module);
+  checkCopies(*copyOwnOps(*module));
 
   // Other stacks convert the ops without preparing them.
   OwningOpRef<ModuleOp> unprepared = module->clone();
@@ -111,7 +131,7 @@ void Checker::check(llvm::MemoryBufferRef source) {
   errors.clear();
   if (succeeded(run(createInferShapesPass(), *module)) &&
       succeeded(run(createCanonicalizerPass(), *module))) {
-    checkCopies(*module);
+    checkCopies(*copyOwnOps(*module));
     (void)run(createConvertPoolingToLinalgPass(), *module);
   }
 }
