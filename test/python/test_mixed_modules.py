@@ -559,3 +559,18 @@ def test_example_network(compiled_targets, pytestconfig):
     Case(source, inputs, [y], np.full(y.shape, 1e-5)).check(compiled_targets)
     # The convolution and the product each fill their result first, and the loop copies twice.
     assert count_kernels_and_temporaries(source)[0] <= 9
+
+
+@pytest.mark.parametrize("axes", [[0], [0, 1], [1, 2]])
+@pytest.mark.parametrize("taps", [1, 2, 40])
+def test_global_window_whose_size_only_a_cast_tells(axes, taps, targets):
+    x = np.arange(taps * 3 * 64, dtype=np.float32).reshape(taps, 3, 64)
+    y = x.max(tuple(axes), keepdims=True)
+    known, result = (f"tensor<{'x'.join(map(str, array.shape))}xf32>" for array in (x, y))
+    source = f"""
+        func.func @main(%x: tensor<?x?x?xf32>) -> {result} {{
+          %known = tensor.cast %x : tensor<?x?x?xf32> to {known}
+          %y = pooling.max %known axes {axes} global : {known} -> {result}
+          return %y : {result}
+        }}"""
+    Case(source, [x], [y]).check(targets)

@@ -111,6 +111,9 @@ llvm::Error pooling::matchSlidingWindows(Pool &pool) {
     dim.isWhole = dim.isPooled() && isUnpadded && window.dilation == 1 &&
                   (!dim.outputLoop ||
                    (window.kernel.is(size) && window.outputSize.is(1)));
+    // A cast may have told the loops more than the source's type does.
+    if (dim.isWhole && window.kernel.getConstant())
+      window.inputSize = window.kernel;
     if (!dim.isPooled() && window.stride == 1 && dim.outputLoop &&
         window.outputSize.getConstant())
       window.inputSize = window.outputSize;
