@@ -4,6 +4,7 @@
 """
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -20,6 +21,7 @@ from random_pools import (
     draw_pool,
     draw_shape,
     is_integer,
+    tensor_type,
     unpool,
 )
 
@@ -122,6 +124,19 @@ def draw_case(seed):
 
 def test_random_op(seed, compiled_targets):
     draw_case(seed).check(compiled_targets, threads=1 + seed % 2)
+
+
+def test_random_op_behind_casts(rare_seed, compiled_targets):
+    """The op knows other sizes than the buffers' types do, which code generation looks at."""
+    case, rng = draw_case(rare_seed), np.random.default_rng(rare_seed)
+    header, body = case.source.split("\n", 1)
+    for number, x in enumerate(case.inputs):
+        [seen] = re.findall(rf"%arg{number}: (tensor<.*?>)", header)
+        given = tensor_type([pick(rng, size, None, None) for size in x.shape], x.dtype)
+        header = header.replace(f"%arg{number}: {seen}", f"%given{number}: {given}")
+        body = f"  %arg{number} = tensor.cast %given{number} : {given} to {seen}\n{body}"
+    case.source = f"{header}\n{body}"
+    case.check(compiled_targets)
 
 
 def test_unpool_of_static_zero_beside_dynamic_size(target):
