@@ -39,6 +39,10 @@ bool pooling::isCached(const Draft &draft) {
   return estimateInputBytes(draft) <= kCachedBytes;
 }
 
+bool pooling::fitsLastCache(const Draft &draft) {
+  return estimateInputBytes(draft) <= kLastCacheBytes;
+}
+
 /// Returns how much a tile is slowed by reading memory out of order. Only small
 /// windows can afford to care.
 static double estimateScatter(const Draft &draft, const TileWork &work) {
@@ -47,8 +51,7 @@ static double estimateScatter(const Draft &draft, const TileWork &work) {
   // Prefetchers follow a few rows, and only if each is read from end to end.
   unsigned last = draft.pool->getLastPooledDim();
   if (last == draft.innermost)
-    return 1 + work.rows *
-                   (estimateInputBytes(draft) > kLastCacheBytes ? 0.02 : 0.008);
+    return 1 + work.rows * (fitsLastCache(draft) ? 0.008 : 0.02);
   return 1 + 0.02 * work.rows * static_cast<double>(draft.tile[last]);
 }
 

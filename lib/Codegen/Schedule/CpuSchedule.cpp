@@ -23,7 +23,8 @@ constexpr int64_t kMaxUnrolledEntries = 8;
 constexpr int64_t kPixelVectors = 6, kMaxPixelTaps = 64;
 constexpr int64_t kHalfVectorBytes = 16;
 /// A prefetch must reach a few misses ahead.
-constexpr int64_t kPrefetchBytes = 4096, kMaxPrefetchElements = 1 << 20;
+constexpr int64_t kPrefetchBytes = 4096, kPrefetchPixels = 4;
+constexpr int64_t kMaxPrefetchElements = 1 << 20;
 /// Waking a thread takes about as long as this many vector operations.
 constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
@@ -230,13 +231,22 @@ static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
   draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(draft);
 }
 
-/// A tile that reads several rows side by side confuses hardware prefetchers.
+/// Hardware prefetchers lose track of a tile that reads several rows side by
+/// side, or a part of each pixel in a plane.
 static void choosePrefetch(Draft &draft) {
   const Pool &pool = *draft.pool;
-  if (pool.hasTables || draft.laneUse == LaneUse::Taps ||
-      !pool.dims[draft.innermost].isPooled() || isCached(draft) ||
+  if (pool.hasTables || draft.laneUse == LaneUse::Taps || isCached(draft) ||
       draft.innermost == 0 || draft.hasTwoPasses)
     return;
+  if (!pool.dims[draft.innermost].isPooled()) {
+    int64_t channels = estimate(draft.getWindow(draft.innermost).inputSize);
+    // Beyond the last cache, such prefetches take the place of better ones.
+    if (pool.dims[draft.innermost - 1].isWhole && fitsLastCache(draft) &&
+        draft.getNumTiles(draft.innermost) > 1 &&
+        channels < kMaxPrefetchElements / kPrefetchPixels)
+      draft.prefetch = kPrefetchPixels * channels;
+    return;
+  }
   unsigned outer = draft.innermost - 1;
   Index nextTile = Index(estimate(draft.getWindow(draft.innermost).inputSize)) *
                    draft.tile[outer] * draft.getWindow(outer).stride;

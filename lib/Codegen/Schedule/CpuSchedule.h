@@ -22,6 +22,7 @@ inline constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 128;
 
 /// Whether the input is small enough to be in a core's own cache.
 bool isCached(const Draft &draft);
+bool fitsLastCache(const Draft &draft);
 /// Returns the time for each vector of outputs, in vector operations.
 double estimateCpuTime(const Draft &draft);
 
