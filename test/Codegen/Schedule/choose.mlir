@@ -27,6 +27,13 @@ func.func @channels_first(%x: tensor<32x64x112x112xf32>) -> tensor<32x64x56x56xf
   return %y : tensor<32x64x56x56xf32>
 }
 
+// CHECK-LABEL: @part_of_each_pixel
+// AVX2-NEXT: prefetch = 4096>
+func.func @part_of_each_pixel(%x: tensor<1x28x28x1024xf32>) -> tensor<1x1x1x1024xf32> {
+  %y = pooling.avg %x axes [1, 2] global : tensor<1x28x28x1024xf32> -> tensor<1x1x1x1024xf32>
+  return %y : tensor<1x1x1x1024xf32>
+}
+
 // CHECK-LABEL: @channels_last
 // AVX2-NEXT: lanes = 16, unroll = 2
 // NEON-NEXT: lanes = 8, unroll = 2
