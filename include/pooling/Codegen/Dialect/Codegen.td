@@ -65,7 +65,7 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     - `task` (CPU) is the number of tiles that one task covers, or 0 for all of
       them. Without it the kernel is serial.
     - `prefetch` (CPU) is the distance, in elements of the input, at which sliding
-      windows prefetch what later tiles will read.
+      and global windows prefetch what will be read later.
     - `defer_nan` (CPU) computes a tile's maxima or minima as if there were no
       NaN, which on x86 takes a third of the instructions, and computes the tile
       again exactly if it may have read one.
