@@ -105,23 +105,13 @@ public:
               compare(CmpIPredicate::ult, last, bound)));
       require(builder.createOrFold<arith::OrIOp>(isZero(size), fits),
               "a slice leaves its tensor in dimension " + Twine(dim));
-      // If data puts such a slice outside, it is moved in, so it has to fit.
-      if (!givesBuffers(*op->getParentRegion()))
-        continue;
-      int64_t step = std::abs(getConstantIntValue(stride).value_or(0));
-      OpFoldResult span = apply((symbol(0) - 1) * step, size);
-      if (getConstantIntValue(offset) && !getConstantIntValue(stride))
-        span = offset;
-      require(builder.createOrFold<arith::OrIOp>(
-                  isZero(size), compare(CmpIPredicate::ult, span, bound)),
-              "a slice leaves its tensor in dimension " + Twine(dim));
     }
   }
 
   /// Covers a division `op` unless data decides it, which then needs a guard.
   void visitDivision(Operation *op) {
     if (!dependsOnElements(op->getResult(0)))
-      require(buildHasQuotient(builder, op), "a size is divided by zero");
+      require(buildHasQuotient(builder, op), kDividedByZero);
   }
 
   void visit(linalg::LinalgOp op) {

@@ -65,12 +65,6 @@ bool pooling::isIrregular(Type type) {
          !(buffer.hasStaticShape() && buffer.getLayout().isIdentity());
 }
 
-bool pooling::givesBuffers(Region &region) {
-  Operation *op = region.getParentOp();
-  return isa<scf::IfOp, scf::IndexSwitchOp>(op) &&
-         llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>);
-}
-
 bool pooling::allocates(Operation *op) {
   bool found = false;
   walkThroughControlFlow(
@@ -94,4 +88,12 @@ Operation *pooling::createLike(OpBuilder &builder, Operation *op,
   for (unsigned i = 0; i < op->getNumRegions(); ++i)
     state.addRegion();
   return builder.create(state);
+}
+
+Operation *pooling::moveRegionsToLike(OpBuilder &builder, Operation *op,
+                                      TypeRange resultTypes) {
+  Operation *like = createLike(builder, op, op->getOperands(), resultTypes);
+  for (auto [to, from] : llvm::zip_equal(like->getRegions(), op->getRegions()))
+    to.takeBody(from);
+  return like;
 }

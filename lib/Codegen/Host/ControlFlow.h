@@ -41,9 +41,6 @@ SmallVector<Flow, 2> getFlows(Operation *op);
 /// Whether `type` is a buffer that an address alone does not describe.
 bool isIrregular(Type type);
 
-/// Whether `region` is a side of a branch that gives a buffer.
-bool givesBuffers(Region &region);
-
 /// Whether anything is allocated in the control flow `op`.
 bool allocates(Operation *op);
 
@@ -54,6 +51,10 @@ bool needsOwnBuffers(Operation *op);
 /// Creates an op of the kind of `op`, with empty regions.
 Operation *createLike(OpBuilder &builder, Operation *op, ValueRange operands,
                       TypeRange resultTypes);
+
+/// Creates `op` again with other results, and hands its regions over.
+Operation *moveRegionsToLike(OpBuilder &builder, Operation *op,
+                             TypeRange resultTypes);
 
 } // namespace mlir::pooling
 

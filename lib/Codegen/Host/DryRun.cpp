@@ -69,6 +69,45 @@ void DataDependence::propagate(OpOperand &use) {
       values.insert(value);
 }
 
+/// Appends what `value`, which the control flow `op` defines, follows from: the
+/// operands sent to it, and the bounds or the condition.
+static void appendSources(Operation *op, Value value,
+                          SmallVectorImpl<Value> &sources) {
+  for (const Flow &flow : getFlows(op)) {
+    for (Operation *sender : flow.senders) {
+      llvm::append_range(sources, sender->getOperands().drop_back(flow.size));
+      for (auto [index, sent] : llvm::enumerate(flow.getSent(sender))) {
+        SmallVector<Value, 2> receivers = flow.getReceivers(op, index);
+        if (!llvm::is_contained(receivers, value))
+          continue;
+        sources.push_back(sent.get());
+        // The twin passes a value to all its receivers or to none.
+        sources.append(receivers);
+      }
+    }
+  }
+  if (!isa<LoopLikeOpInterface>(op))
+    sources.push_back(op->getOperand(0));
+}
+
+DenseSet<Value> DataDependence::getKnownSources(ArrayRef<Value> results) const {
+  DenseSet<Value> sources;
+  SmallVector<Value> pending(results);
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    if (onData(value) || !sources.insert(value).second)
+      continue;
+    Operation *op = value.getDefiningOp();
+    if (!op)
+      op = value.getParentRegion()->getParentOp();
+    if (isControlFlow(op))
+      appendSources(op, value, pending);
+    else
+      llvm::append_range(pending, op->getOperands());
+  }
+  return sources;
+}
+
 //===----------------------------------------------------------------------===//
 // The twin
 //===----------------------------------------------------------------------===//
@@ -274,7 +313,8 @@ static bool bearsOnSizes(Operation *op, const DataDependence &dependence) {
   });
   walkThroughControlFlow(op, [&](Operation *nested) {
     auto assertion = dyn_cast<cf::AssertOp>(nested);
-    bears |= assertion ? !dependence.onData(assertion.getArg())
+    bears |= assertion ? !dependence.steersByData(op) &&
+                             !dependence.onData(assertion.getArg())
                        : isa<memref::ViewOp>(nested);
   });
   return bears;

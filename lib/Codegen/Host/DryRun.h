@@ -9,7 +9,9 @@
 // buffer: it takes the same steps, and only computes sizes.
 //
 // Where the steps depend on data, the twin goes through each region once, and
-// checks that the sizes of the tensors passed on are the same either way.
+// checks that the sizes of the tensors passed on are the same either way. If
+// there are no sizes to learn there, it stays out and leaves the assertions to
+// guards, so that a region that does not run refuses nothing.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,6 +32,8 @@ public:
   bool onData(Value value) const { return values.contains(value); }
   /// Whether data decides which regions of `op` run, or how often.
   bool steersByData(Operation *op) const { return steered.contains(op); }
+  /// Returns `results` and all that they follow from, short of any data.
+  DenseSet<Value> getKnownSources(ArrayRef<Value> results) const;
 
 private:
   void propagate(OpOperand &use);

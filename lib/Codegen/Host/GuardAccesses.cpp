@@ -12,12 +12,14 @@
 #include "pooling/Codegen/Host/Utils.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::pooling {
@@ -31,7 +33,7 @@ using namespace mlir::pooling;
 // In this file, a null condition is one that always holds.
 
 static Value buildBoth(ImplicitLocOpBuilder &b, Value lhs, Value rhs) {
-  if (!rhs || matchPattern(rhs, m_One()))
+  if (!rhs || rhs == lhs || matchPattern(rhs, m_One()))
     return lhs;
   return lhs ? b.createOrFold<arith::AndIOp>(lhs, rhs) : rhs;
 }
@@ -88,34 +90,6 @@ static void guard(Operation *op, Value condition, bool reports) {
       }));
 }
 
-/// Moves `slice` to the start of its source unless `isValid`, for the sake of
-/// accesses that lie outside its region, and so have no guard.
-static void moveInside(memref::SubViewOp slice, Value isValid) {
-  ImplicitLocOpBuilder b(slice.getLoc(), slice);
-  Value zero = arith::ConstantIndexOp::create(b, 0);
-  auto keepIfValid = [&](const MutableOperandRange &operands, unsigned index,
-                         Value otherwise) {
-    operands[index].set(
-        arith::SelectOp::create(b, isValid, operands[index].get(), otherwise));
-  };
-  for (unsigned index : llvm::seq<unsigned>(slice.getStrides().size()))
-    keepIfValid(slice.getStridesMutable(), index, zero);
-
-  unsigned index = 0;
-  for (auto [offset, size, stride] :
-       llvm::zip_equal(slice.getStaticOffsets(), slice.getMixedSizes(),
-                       slice.getStaticStrides())) {
-    if (ShapedType::isStatic(offset))
-      continue;
-    // A slice that runs backwards starts at its far end.
-    int64_t back = ShapedType::isStatic(stride) && stride < 0 ? -stride : 0;
-    OpFoldResult start = affine::makeComposedFoldedAffineApply(
-        b, b.getLoc(), (b.getAffineSymbolExpr(0) - 1) * back, {size});
-    keepIfValid(slice.getOffsetsMutable(), index++,
-                getValueOrCreateConstantIndexOp(b, b.getLoc(), start));
-  }
-}
-
 static bool canBeSkipped(Operation *op) {
   return (mayTrap(op) || !isMemoryEffectFree(op)) &&
          !op->hasTrait<OpTrait::IsTerminator>() &&
@@ -124,9 +98,117 @@ static bool canBeSkipped(Operation *op) {
          });
 }
 
-/// Guards the ops of `region`, which is entered with assertions that hold if
-/// `isValid`. Those of host code on sizes have gone to the shape function.
-static void guardRegion(Region &region, Value isValid, bool isHostCode) {
+/// Whether `op` is a view that leaves its source if an assertion has failed.
+static bool reliesOnAssertions(Operation *op) {
+  auto cast = dyn_cast<memref::CastOp>(op);
+  return cast ? !memref::CastOp::canFoldIntoConsumerOp(cast)
+              : isa<memref::ExpandShapeOp, memref::SubViewOp>(op);
+}
+
+namespace {
+class Guarder {
+public:
+  /// Guards the ops of `region`, which is entered with assertions that hold if
+  /// `isValid`. Those of host code have been made already.
+  void guardRegion(Region &region, Value isValid, bool isHostCode);
+
+private:
+  void guardOp(Operation *op, Value isValid, bool isHostCode);
+  /// Builds whether all buffers among `values` may be accessed.
+  Value buildAreUsable(ImplicitLocOpBuilder &b, ValueRange values) const;
+  /// Makes `branch` also give whether the buffers that it gives are usable.
+  void passOnUsability(Operation *branch);
+  /// Results are copied out with no guard, so this returns usable copies.
+  void copyUnusableResults(func::ReturnOp op);
+
+  /// When each view may be accessed. It can outlive its assertion's region.
+  DenseMap<Value, Value> usability;
+};
+} // namespace
+
+Value Guarder::buildAreUsable(ImplicitLocOpBuilder &b,
+                              ValueRange values) const {
+  Value areUsable;
+  for (Value value : values)
+    areUsable = buildBoth(b, areUsable, usability.lookup(value));
+  return areUsable;
+}
+
+void Guarder::passOnUsability(Operation *branch) {
+  SmallVector<Operation *, 2> yields = getFlows(branch).front().senders;
+  if (llvm::none_of(yields, [&](Operation *yield) {
+        return llvm::any_of(yield->getOperands(), [&](Value value) {
+          return usability.contains(value);
+        });
+      }))
+    return;
+  for (Operation *yield : yields) {
+    ImplicitLocOpBuilder b(yield->getLoc(), yield);
+    Value areUsable = buildAreUsable(b, yield->getOperands());
+    yield->insertOperands(yield->getNumOperands(),
+                          areUsable ? areUsable
+                                    : arith::ConstantIntOp::create(b, 1, 1));
+  }
+  OpBuilder builder(branch);
+  ResultRange results =
+      moveRegionsToLike(builder, branch, yields.front()->getOperandTypes())
+          ->getResults();
+  branch->replaceAllUsesWith(results.drop_back());
+  branch->erase();
+  for (Value result : results)
+    if (isa<MemRefType>(result.getType()))
+      usability[result] = results.back();
+}
+
+void Guarder::copyUnusableResults(func::ReturnOp op) {
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  for (OpOperand &result : op->getOpOperands()) {
+    Value buffer = result.get(), isUsable = usability.lookup(buffer);
+    if (!isUsable)
+      continue;
+    result.set(
+        memref::AllocOp::create(b, memref::getMixedSizes(b, b.getLoc(), buffer),
+                                getElementTypeOrSelf(buffer)));
+    guard(memref::CopyOp::create(b, buffer, result.get()), isUsable,
+          /*reports=*/false);
+  }
+}
+
+void Guarder::guardOp(Operation *op, Value isValid, bool isHostCode) {
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+  bool isGuardedWhole = op->getNumRegions() == 0 ||
+                        (op->getNumResults() == 0 && !isControlFlow(op));
+  SetVector<Value> used(llvm::from_range, op->getOperands());
+  if (isGuardedWhole && !usability.empty())
+    getUsedValuesDefinedAbove(op->getRegions(), used);
+  Value isUsable = buildAreUsable(b, used.getArrayRef());
+  isValid = buildBoth(b, isValid, isUsable);
+
+  for (Region &nested : op->getRegions()) {
+    if (isGuardedWhole)
+      Guarder().guardRegion(nested, Value(), /*isHostCode=*/false);
+    else
+      guardRegion(nested, isValid, isHostCode && isControlFlow(op));
+  }
+  if (Value condition = reliesOnAssertions(op) ? isValid : isUsable)
+    for (Value result : op->getResults())
+      if (isa<MemRefType>(result.getType()))
+        usability[result] = condition;
+  if (isa<scf::IfOp, scf::IndexSwitchOp>(op))
+    return passOnUsability(op);
+
+  Value isSafe;
+  if (isMarked(op))
+    isSafe = buildIsInside(b, op);
+  else if (isUncheckedDivision(op))
+    isSafe = buildHasQuotient(b, op);
+  if (isSafe)
+    guard(op, buildBoth(b, isValid, isSafe), /*reports=*/true);
+  else if (isValid && isGuardedWhole && canBeSkipped(op))
+    guard(op, isValid, /*reports=*/false);
+}
+
+void Guarder::guardRegion(Region &region, Value isValid, bool isHostCode) {
   if (!isHostCode)
     for (Operation &op : region.getOps())
       if (!mayTrap(&op))
@@ -136,29 +218,14 @@ static void guardRegion(Region &region, Value isValid, bool isHostCode) {
        llvm::to_vector(llvm::make_pointer_range(region.getOps()))) {
     ImplicitLocOpBuilder b(op->getLoc(), op);
     if (auto assertion = dyn_cast<cf::AssertOp>(op)) {
+      // Those at the top of the function go to the shape function.
       if (!isa<func::FuncOp>(region.getParentOp()))
         isValid = buildBoth(b, isValid, assertion.getArg());
-      continue;
+    } else if (auto results = dyn_cast<func::ReturnOp>(op)) {
+      copyUnusableResults(results);
+    } else {
+      guardOp(op, isValid, isHostCode);
     }
-    if (auto slice = dyn_cast<memref::SubViewOp>(op);
-        slice && isValid && givesBuffers(region))
-      moveInside(slice, isValid);
-
-    bool isGuardedWhole = op->getNumRegions() == 0 ||
-                          (op->getNumResults() == 0 && !isControlFlow(op));
-    for (Region &nested : op->getRegions())
-      guardRegion(nested, isGuardedWhole ? Value() : isValid,
-                  isHostCode && isControlFlow(op));
-
-    Value isSafe;
-    if (isMarked(op))
-      isSafe = buildIsInside(b, op);
-    else if (isUncheckedDivision(op))
-      isSafe = buildHasQuotient(b, op);
-    if (isSafe)
-      guard(op, buildBoth(b, isValid, isSafe), /*reports=*/true);
-    else if (isValid && isGuardedWhole && canBeSkipped(op))
-      guard(op, isValid, /*reports=*/false);
   }
 }
 
@@ -169,7 +236,8 @@ struct GuardAccessesPass
     func::FuncOp function = getOperation();
     if (isKernel(function))
       return;
-    guardRegion(function.getBody(), /*isValid=*/Value(), /*isHostCode=*/true);
+    Guarder().guardRegion(function.getBody(), /*isValid=*/Value(),
+                          /*isHostCode=*/true);
     function.walk([](Operation *op) { op->removeAttr(kNeedsGuardAttrName); });
     eraseDeadOps(function);
   }

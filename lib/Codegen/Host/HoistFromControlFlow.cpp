@@ -8,6 +8,7 @@
 #include "DryRun.h"
 
 #include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/Host/Faults.h"
 #include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Host/Utils.h"
 
@@ -16,6 +17,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_HOISTFROMCONTROLFLOWPASS
@@ -88,8 +90,7 @@ private:
   void send(Operation *sender, ArrayRef<Value> slots);
   void receive(ValueRange old, ValueRange received, ArrayRef<Value> slots);
   void sendParts(Operation *sender, size_t count);
-  /// `fixesSizes` says whether data must not change the sizes received.
-  void receiveParts(ValueRange old, ValueRange parts, bool fixesSizes);
+  void receiveParts(ValueRange old, ValueRange parts);
 
   ImplicitLocOpBuilder b;
   DenseSet<Value> &carriedSizes;
@@ -182,10 +183,7 @@ Operation *SlotAssigner::retypeResults(Operation *op, const Flow &flow,
   if (!flow.givesResults)
     return op;
   b.setInsertionPoint(op);
-  Operation *replacement = createLike(b, op, op->getOperands(), types);
-  for (auto [to, from] :
-       llvm::zip_equal(replacement->getRegions(), op->getRegions()))
-    to.takeBody(from);
+  Operation *replacement = moveRegionsToLike(b, op, types);
   receiver(op->getResults(), replacement->getResults());
   op->erase();
   return replacement;
@@ -208,8 +206,7 @@ void SlotAssigner::sendParts(Operation *sender, size_t count) {
   sender->setOperands(parts);
 }
 
-void SlotAssigner::receiveParts(ValueRange old, ValueRange parts,
-                                bool fixesSizes) {
+void SlotAssigner::receiveParts(ValueRange old, ValueRange parts) {
   auto take = [&](size_t count) {
     return std::exchange(parts, parts.drop_front(count)).take_front(count);
   };
@@ -219,8 +216,7 @@ void SlotAssigner::receiveParts(ValueRange old, ValueRange parts,
       auto type = cast<MemRefType>(whole.getType());
       Value offset = take(1).front();
       ValueRange strides = take(type.getRank()), sizes = take(type.getRank());
-      if (fixesSizes)
-        carriedSizes.insert_range(sizes);
+      carriedSizes.insert_range(sizes);
       value = reinterpretBuffer(b, b.getLoc(), type, value, offset,
                                 getAsOpFoldResult(sizes),
                                 getAsOpFoldResult(strides));
@@ -230,10 +226,6 @@ void SlotAssigner::receiveParts(ValueRange old, ValueRange parts,
 }
 
 Operation *SlotAssigner::passInParts(Operation *op) {
-  // Where nothing is allocated, only what comes after needs to know sizes.
-  bool fixesSizes =
-      sharesSlots || (!isa<LoopLikeOpInterface>(op) &&
-                      llvm::any_of(root->getResultTypes(), isIrregular));
   for (const Flow &flow : getFlows(op)) {
     Operation *first = flow.senders.front();
     if (llvm::none_of(first->getOperands().take_back(flow.size).getTypes(),
@@ -245,7 +237,7 @@ Operation *SlotAssigner::passInParts(Operation *op) {
     SmallVector<Type> types(
         first->getOperands().drop_front(numOthers).getTypes());
     auto fromParts = [&](ValueRange old, ValueRange parts) {
-      receiveParts(old, parts, fixesSizes);
+      receiveParts(old, parts);
     };
     retypeArguments(flow, types, fromParts);
     op = retypeResults(op, flow, types, fromParts);
@@ -300,6 +292,30 @@ static void resolveSizes(Operation *op) {
   });
 }
 
+/// Returns the values of `function` that its shape function must compute.
+static SmallVector<Value> getNeededAhead(func::FuncOp function,
+                                         ArrayRef<SlotAssigner> roots) {
+  SmallVector<Value> needed;
+  for (const SlotAssigner &assigner : roots)
+    for (Value slot : assigner.unsizedSlots)
+      for (Operation *view : slot.getUsers())
+        llvm::append_range(needed, cast<memref::ViewOp>(view).getSizes());
+  for (auto alloc : function.getOps<memref::AllocOp>())
+    llvm::append_range(needed, alloc.getDynamicSizes());
+  for (auto assertion : function.getOps<cf::AssertOp>())
+    if (assertion.getMsg() != kDividedByZero)
+      needed.push_back(assertion.getArg());
+  for (auto results : function.getOps<func::ReturnOp>()) {
+    OpBuilder builder(results);
+    for (Value result : results.getOperands())
+      if (auto type = dyn_cast<MemRefType>(result.getType()))
+        for (int64_t dim : llvm::seq(type.getRank()))
+          if (auto size = dyn_cast<Value>(buildSize(builder, result, dim)))
+            needed.push_back(size);
+  }
+  return needed;
+}
+
 namespace {
 struct HoistFromControlFlowPass
     : pooling::impl::HoistFromControlFlowPassBase<HoistFromControlFlowPass> {
@@ -325,7 +341,17 @@ struct HoistFromControlFlowPass
         assigner.assign();
     resolveSizes(function);
 
+    // Data is free to change a size that the shape function does not need.
+    llvm::set_intersect(carriedSizes,
+                        DataDependence(function, carriedSizes)
+                            .getKnownSources(getNeededAhead(function, roots)));
     DataDependence dependence(function, carriedSizes);
+    // A division by such a size gets a guard in place of its assertion.
+    for (auto assertion :
+         llvm::make_early_inc_range(function.getOps<cf::AssertOp>()))
+      if (assertion.getMsg() == kDividedByZero &&
+          dependence.onData(assertion.getArg()))
+        assertion.erase();
     for (const SlotAssigner &assigner : roots)
       if (failed(buildDryRun(assigner.root, assigner.unsizedSlots, dependence)))
         return signalPassFailure();

@@ -15,6 +15,9 @@ namespace mlir::pooling {
 /// may leave it. Those of a pool's nest do not.
 constexpr StringLiteral kNeedsGuardAttrName = "pooling.needs_guard";
 
+/// The message of the assertion that a division of sizes has a result.
+constexpr StringLiteral kDividedByZero = "a size is divided by zero";
+
 /// Whether the way that `index` is computed keeps it in [0, size).
 bool isKnownBelow(Value index, int64_t size);
 

@@ -127,7 +127,8 @@ def GuardAccessesPass
     gives 0 and holds a `cf.assert`, which will report a bad index.
 
     An assertion that is still in a region depends on data, as that of a slice
-    at an offset read from a tensor does. It guards all accesses after it there.
+    at an offset read from a tensor does, or data decides whether it runs. It
+    guards all accesses after it there, and those to a view that leaves there.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
