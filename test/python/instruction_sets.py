@@ -28,6 +28,11 @@ X86 = {
     "sse2": ("x86-64", "sse2"),
 }
 AARCH64 = "aarch64-linux-gnu"
+# Each has features or tuning that take LLVM's back end where the baselines do not.
+X86_MODELS = ["znver2", "znver4", "znver5", "alderlake", "icelake-server", "graniterapids"]
+AARCH64_MODELS = ["neoverse-n1", "neoverse-v2"]
+MODELS = [[f"--cpu={cpu}"] for cpu in X86_MODELS]
+MODELS += [[f"--triple={AARCH64}", f"--cpu={cpu}"] for cpu in AARCH64_MODELS]
 # By `PoolingElementType`.
 ELEMENTS = [np.float64, np.float32, np.float16, ml_dtypes.bfloat16]
 ELEMENTS += [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
@@ -38,9 +43,11 @@ def host_has(name):
 
 
 def emit(source, *options):
-    """Returns what `pooling-compile` writes."""
+    """Returns what `pooling-compile` writes. The time limit only turns a hang into a failure."""
     command = [POOLING_COMPILE, "-", *options]
-    process = subprocess.run(command, input=source.encode(), capture_output=True, check=False)
+    process = subprocess.run(
+        command, input=source.encode(), capture_output=True, check=False, timeout=600
+    )
     if process.returncode == 1:
         raise pooling.Error(process.stderr.decode())
     assert process.returncode == 0, process.stderr.decode()

@@ -6,7 +6,8 @@ import pytest
 import test_every_attribute
 import test_properties
 import test_schedules
-from harness import run
+from harness import one_op, run
+from instruction_sets import MODELS, emit
 
 # The first is the quickest to refuse a schedule.
 TARGETS = ["sse2", "avx2", "avx512", "neon"]
@@ -31,6 +32,16 @@ def test_against_the_interpreter(seed):
 @seeds(len(test_schedules.KINDS["cpu"]))
 def test_each_kind_of_schedule(seed):
     test_schedules.check_forced_schedule(seed, "cpu", TARGETS)
+
+
+@pytest.mark.parametrize(
+    "options", [*MODELS, ["--cpu=x86-64-v4", "--features=+avx512vbmi"]], ids=" ".join
+)
+def test_strided_bytes_compile_for_each_model(options):
+    """The last tap takes one lane of a vector, a shuffle on which LLVM hangs if it has VBMI."""
+    op = "max %x0 axes [0, 1] sliding<kernel = [3, 3], stride = [2, 2]>"
+    assembly = emit(one_op(op, ["?x?xi8"], "?x?xi8"), *options, "--emit=asm")
+    assert b"pmaxsb" in assembly or b"smax" in assembly
 
 
 def test_runner_faults_on_a_read_past_the_end():

@@ -5,11 +5,15 @@
 
 import numpy as np
 
+from instruction_sets import MODELS, emit
 from random_modules import draw_module
 
 
 def test_random_module(seed, compiled_targets):
-    draw_module(seed).check(compiled_targets, threads=1 + seed % 2)
+    case = draw_module(seed)
+    case.check(compiled_targets, threads=1 + seed % 2)
+    # A crash or a hang of the back end must not need that CPU to be found.
+    assert emit(case.source, *MODELS[seed % len(MODELS)], "--emit=object")
 
 
 def test_tolerances_leave_most_wrong_results_wrong():

@@ -142,6 +142,10 @@ Expected<Machine> Machine::create(const MachineOptions &options) {
     features.AddFeature(feature);
   if (Error error = verifyNames(*target, triple, cpu, features))
     return error;
+  // With VBMI, LLVM 22 never finishes legalising some shuffles of 64 bytes. It
+  // derives them from others, so no choice of masks would be safe.
+  if (triple.isX86())
+    features.AddFeature("avx512vbmi", /*Enable=*/false);
 
   return Machine(std::unique_ptr<TargetMachine>(target->createTargetMachine(
       triple, cpu, features.getString(), TargetOptions(), Reloc::PIC_)));
