@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 INCLUDE = re.compile(r'^#include [<"](pooling/|\.\./)(.*)/[^/]+[>"]', re.MULTILINE)
 OPS = ["Dialect", "Conversion", "Frameworks", "Reference"]
 

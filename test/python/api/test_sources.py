@@ -20,7 +20,7 @@ func.func @main(%x: tensor<4xf32>) -> tensor<2xf32> {
 }
 """
 X, Y = np.float32([1, 4, 3, 2]), [4, 3]
-FROZEN = (Path(__file__).parents[1] / "Compatibility/Inputs/version-1/ops.mlirbc").read_bytes()
+FROZEN = (Path(__file__).parents[2] / "Compatibility/Inputs/version-1/ops.mlirbc").read_bytes()
 MAX_BYTES, MAX_NESTING, MAX_RANK = 2**30, 512, 64
 TOOLS = {
     "pooling-opt": ["-o"],

@@ -19,7 +19,7 @@ import pooling
 
 POOLING_COMPILE = Path(pooling.__file__).parents[2] / "bin" / "pooling-compile"
 RUNNER = Path(__file__).with_name("runner")
-C_COMPILER = ["clang-22", "-O2", f"-I{Path(__file__).parents[2] / 'include'}"]
+C_COMPILER = ["clang-22", "-O2", f"-I{Path(__file__).parents[3] / 'include'}"]
 
 # LLVM's name for each, and the flag in /proc/cpuinfo that it needs.
 X86 = {

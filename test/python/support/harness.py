@@ -16,7 +16,7 @@ import numpy as np
 import pooling
 from instruction_sets import EMULATORS, X86, compile_for_x86
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 BUILD = Path(pooling.__file__).parents[2]
 SANITIZED = hasattr(ctypes.CDLL(None), "__asan_init")
 FLOATS = [np.float32, np.float64, np.float16, ml_dtypes.bfloat16]
