@@ -17,9 +17,11 @@ PASS_GROUPS = {
     "Dialect/Transforms": "Pooling ops",
     "Conversion": "Conversions",
     "Codegen": "Schedules and tiling",
-    "Codegen/Host": "All targets",
+    "Codegen/Standalone": "Code around pools",
+    "Codegen/ABI": "The C ABI",
     "Codegen/CPU": "CPU",
-    "Codegen/GPU": "CUDA",
+    "Codegen/GPU": "Any GPU",
+    "Codegen/GPU/NVVM": "NVIDIA GPUs",
 }
 
 

@@ -43,6 +43,6 @@ add_pooling_library(PoolingCodegen
   Tiling/TwoPasses.cpp
 
   LINK_LIBS
-  PoolingHost
+  PoolingCodegenSupport
   PoolingWindow
 )

@@ -20,6 +20,7 @@ add_pooling_library(PoolingCompiler
   PoolingPipelines
   PoolingReference
   PoolingRuntime
+  PoolingSupport
 )
 # The disk cache tells builds apart by this.
 target_link_options(PoolingCompiler INTERFACE LINKER:--build-id)

@@ -9,7 +9,7 @@
 #include "BuildID.h"
 
 #include "pooling/Codegen/CPU/AddressChecks.h"
-#include "pooling/Codegen/GPU/Toolkit.h"
+#include "pooling/Codegen/GPU/NVVM/Toolkit.h"
 
 #include "mlir/Bytecode/BytecodeWriter.h"
 #include "llvm/ADT/StringExtras.h"

@@ -4,9 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "pooling/Codegen/Host/ScratchFolder.h"
 #include "pooling/Compiler/Compilation.h"
 #include "pooling/Compiler/Status.h"
+#include "pooling/Support/TempDir.h"
 
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Program.h"
@@ -61,7 +61,7 @@ Expected<std::string> mlir::pooling::linkSharedLibrary(StringRef object,
   Expected<LinkCommand> command = findLinker(linker, object);
   if (!command)
     return command.takeError();
-  Expected<ScratchFolder> folder = ScratchFolder::create();
+  Expected<TempDir> folder = TempDir::create();
   if (!folder)
     return folder.takeError();
   if (Error error = folder->write("module.o", object))

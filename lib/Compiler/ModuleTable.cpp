@@ -6,7 +6,7 @@
 
 #include "ModuleTable.h"
 
-#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/ABI/CallingConvention.h"
 #include "pooling/Compiler/TensorTypes.h"
 
 #include "llvm/ADT/StringExtras.h"

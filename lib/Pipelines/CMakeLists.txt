@@ -5,12 +5,14 @@ add_pooling_library(PoolingPipelines
   Stages.cpp
 
   LINK_LIBS
+  PoolingABI
   PoolingCodegen
   PoolingCPU
   PoolingDialect
   PoolingFromTosa
   PoolingGPU
-  PoolingHost
+  PoolingNVVM
+  PoolingStandalone
   PoolingToLinalg
   PoolingTransforms
 )

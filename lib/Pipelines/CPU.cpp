@@ -6,9 +6,9 @@
 
 #include "pooling/Pipelines/Pipelines.h"
 
+#include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/CPU/Machine.h"
 #include "pooling/Codegen/CPU/Passes.h"
-#include "pooling/Codegen/Host/Passes.h"
 
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
@@ -27,7 +27,7 @@ void pooling::buildCPUPipeline(OpPassManager &pm,
   }
   if (stages.produces(Stage::LLVM)) {
     pm.addPass(createEmulateNarrowFloatsPass());
-    buildHostToLLVMPipeline(pm, symbol);
+    buildLowerToLLVMPipeline(pm, symbol);
   }
 }
 

@@ -6,8 +6,9 @@
 
 #include "pooling/Pipelines/CUDA.h"
 
+#include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/CPU/Passes.h"
-#include "pooling/Codegen/Host/Passes.h"
+#include "pooling/Codegen/GPU/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
@@ -52,7 +53,7 @@ void pooling::buildCUDAPipeline(OpPassManager &pm, const CUDAOptions &options,
     pm.addPass(createLowerAffinePass());
     pm.addPass(createSCFToControlFlowPass());
     pm.addPass(createConvertLaunchesToCallsPass());
-    buildHostToLLVMPipeline(pm, symbol);
+    buildLowerToLLVMPipeline(pm, symbol);
   }
 }
 

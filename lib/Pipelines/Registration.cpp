@@ -6,10 +6,12 @@
 
 #include "pooling/Pipelines/Registration.h"
 
+#include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/CPU/Passes.h"
+#include "pooling/Codegen/GPU/NVVM/Passes.h"
 #include "pooling/Codegen/GPU/Passes.h"
-#include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Codegen/Standalone/Passes.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Dialect/Transforms/Passes.h"
@@ -27,12 +29,14 @@ void pooling::registerDialects(DialectRegistry &registry) {
 }
 
 void pooling::registerPasses() {
+  registerABIPasses();
   registerCPUPasses();
   registerCPUPipeline();
   registerCUDAPipeline();
   registerGPUPasses();
-  registerHostPasses();
+  registerNVVMPasses();
   registerPoolingCodegenPasses();
   registerPoolingConversionPasses();
   registerPoolingTransformsPasses();
+  registerStandalonePasses();
 }

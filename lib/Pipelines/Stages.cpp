@@ -6,9 +6,10 @@
 
 #include "pooling/Pipelines/Pipelines.h"
 
-#include "pooling/Codegen/Host/CallingConvention.h"
-#include "pooling/Codegen/Host/Passes.h"
+#include "pooling/Codegen/ABI/CallingConvention.h"
+#include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Codegen/Standalone/Passes.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/Transforms/Passes.h"
 
@@ -93,6 +94,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
   if (stages.produces(Stage::Affine))
     pm.addNestedPass<func::FuncOp>(createTileToAffinePass());
   if (stages.produces(Stage::Kernel)) {
+    pm.addPass(createDecomposePass());
     pm.addPass(createBufferizePass());
     // This removes copies of a buffer to itself, and casts that would be
     // asserted.
@@ -105,7 +107,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
   }
 }
 
-void pooling::buildHostToLLVMPipeline(OpPassManager &pm, StringRef symbol) {
+void pooling::buildLowerToLLVMPipeline(OpPassManager &pm, StringRef symbol) {
   pm.addPass(createEmitModuleTablePass({symbol.str()}));
   pm.addPass(createCallLibmPass());
   pm.addPass(memref::createExpandStridedMetadataPass());

@@ -14,7 +14,7 @@ add_pooling_fuzzer(pooling-npy-fuzzer
   NpyFuzzer.cpp
   ${npy_dir}/HostTensor.cpp
   ${npy_dir}/Npy.cpp
-  ${PROJECT_SOURCE_DIR}/lib/Codegen/Host/CallingConvention.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Codegen/ABI/CallingConvention.cpp
 
   LINK_LIBS
   PoolingInput

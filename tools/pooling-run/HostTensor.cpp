@@ -6,7 +6,7 @@
 
 #include "HostTensor.h"
 
-#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/ABI/CallingConvention.h"
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Input/Input.h"
 

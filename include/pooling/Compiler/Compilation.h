@@ -7,8 +7,8 @@
 #ifndef POOLING_COMPILER_COMPILATION_H
 #define POOLING_COMPILER_COMPILATION_H
 
+#include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/CPU/Machine.h"
-#include "pooling/Codegen/Host/Passes.h"
 #include "pooling/Compiler/Executable.h"
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Pipelines.h"

@@ -7,7 +7,7 @@
 #ifndef POOLING_PIPELINES_CUDA_H
 #define POOLING_PIPELINES_CUDA_H
 
-#include "pooling/Codegen/GPU/Passes.h"
+#include "pooling/Codegen/GPU/NVVM/Passes.h"
 #include "pooling/Pipelines/Pipelines.h"
 
 #include <string>

@@ -6,7 +6,7 @@
 //
 // The tools, the C API and Python all compile through these functions. A
 // target's pipeline is `buildKernelPipeline`, its own passes, and then
-// `buildHostToLLVMPipeline`.
+// `buildLowerToLLVMPipeline`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -70,7 +70,7 @@ void buildKernelPipeline(OpPassManager &pm, const ScheduleOptions &options,
 
 /// Takes kernels whose nests are outlined to `Stage::LLVM`. `symbol` names the
 /// module table.
-void buildHostToLLVMPipeline(OpPassManager &pm, StringRef symbol);
+void buildLowerToLLVMPipeline(OpPassManager &pm, StringRef symbol);
 
 /// Adds `--pooling-to-cpu`.
 void buildCPUPipeline(OpPassManager &pm, const ScheduleOptions &options,

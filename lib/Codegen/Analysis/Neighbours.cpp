@@ -8,8 +8,8 @@
 
 #include "Body.h"
 
-#include "pooling/Codegen/Host/Faults.h"
-#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Support/Faults.h"
+#include "pooling/Codegen/Support/Utils.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -65,7 +65,7 @@ static bool isElementwise(linalg::GenericOp op, bool isSpeculated) {
   return op.hasPureTensorSemantics() && op.getNumReductionLoops() == 0 &&
          hasSignlessElements(op) && hasPlainOperands(op) &&
          !findUnvectorizableOp(*op.getBody(), isSpeculated) &&
-         !holds(op, needsGuard) &&
+         !containsOp(op, needsGuard) &&
          llvm::all_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
            return op.getMatchingIndexingMap(&init).isIdentity();
          });

@@ -11,8 +11,8 @@
 #include "Windows.h"
 
 #include "pooling/Codegen/Dialect/Codegen.h"
-#include "pooling/Codegen/Host/Faults.h"
-#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Support/Faults.h"
+#include "pooling/Codegen/Support/Utils.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -154,7 +154,7 @@ llvm::Expected<Pool> pooling::matchReduction(linalg::GenericOp op) {
   if (Operation *odd = findUnvectorizableOp(*op.getBody(), false))
     return createStringError("its body holds '" +
                              odd->getName().getStringRef() + "'");
-  if (!op->hasAttr(getScheduleAttrName()) && holds(op, mayTrap))
+  if (!op->hasAttr(getScheduleAttrName()) && containsOp(op, mayTrap))
     return createStringError("its body divides integers by what may be 0");
 
   Pool pool;

@@ -6,7 +6,7 @@
 
 #include "BadIndexFlag.h"
 
-#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/ABI/CallingConvention.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -7,6 +7,6 @@ add_pooling_library(PoolingCPU
   Task.cpp
 
   LINK_LIBS
-  PoolingHost
+  PoolingABI
   ${CMAKE_DL_LIBS}
 )

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "pooling/Codegen/ABI/Utils.h"
 #include "pooling/Codegen/CPU/Passes.h"
-#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Support/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

@@ -7,9 +7,10 @@
 #include "BadIndexFlag.h"
 #include "Task.h"
 
+#include "pooling/Codegen/ABI/CallingConvention.h"
+#include "pooling/Codegen/ABI/Utils.h"
 #include "pooling/Codegen/CPU/Passes.h"
-#include "pooling/Codegen/Host/CallingConvention.h"
-#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Support/Utils.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -299,7 +300,7 @@ static void findNests(Operation *parent, SmallVectorImpl<Operation *> &nests) {
   for (Region &region : parent->getRegions()) {
     for (Operation &op : region.getOps()) {
       if (!isa<scf::ParallelOp>(op) &&
-          holds(&op, llvm::IsaPred<scf::ParallelOp>))
+          containsOp(&op, llvm::IsaPred<scf::ParallelOp>))
         findNests(&op, nests);
       else if (isa<LoopLikeOpInterface>(op) && op.getNumResults() == 0)
         nests.push_back(&op);
@@ -327,7 +328,7 @@ struct OutlineTasksPass
     // Tiles are on vectors, and their schedule has weighed threads already.
     SmallPtrSet<Operation *, 8> plainLoops;
     kernel.walk([&](scf::ParallelOp loop) {
-      if (!holds(loop, llvm::IsaPred<vector::LoadOp>))
+      if (!containsOp(loop, llvm::IsaPred<vector::LoadOp>))
         plainLoops.insert(loop);
     });
     if (failed(lowerAffine(kernel)))

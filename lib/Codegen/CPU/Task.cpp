@@ -6,7 +6,7 @@
 
 #include "Task.h"
 
-#include "pooling/Codegen/Host/CallingConvention.h"
+#include "pooling/Codegen/ABI/CallingConvention.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"

@@ -14,8 +14,8 @@
 #include "../Analysis/Body.h"
 #include "../Analysis/Neighbours.h"
 
-#include "pooling/Codegen/Host/Utils.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Codegen/Support/SizeAssertions.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "pooling-c/Runtime.h"
+#include "pooling/Codegen/ABI/CallingConvention.h"
 #include "pooling/Codegen/GPU/Passes.h"
-#include "pooling/Codegen/Host/CallingConvention.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

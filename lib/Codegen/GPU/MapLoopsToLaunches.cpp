@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "pooling/Codegen/GPU/Passes.h"
-#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Support/Utils.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -96,7 +96,7 @@ static FailureOr<gpu::LaunchOp> launchOneThread(Operation *first) {
   for (Operation *op = first; !pending.empty(); op = op->getNextNode()) {
     if (!pending.erase(op) && !accessesBuffer(op))
       continue;
-    if (holds(op, llvm::IsaPred<gpu::LaunchOp>) ||
+    if (containsOp(op, llvm::IsaPred<gpu::LaunchOp>) ||
         op->hasTrait<OpTrait::IsTerminator>())
       return first->emitOpError("reads device memory for use on the host, "
                                 "which the CUDA target does not support");
@@ -120,8 +120,8 @@ static LogicalResult mapAccesses(Region &region) {
       if (isa<gpu::LaunchOp>(op) || !accessesBuffer(op))
         continue;
       auto loop = dyn_cast<scf::ParallelOp>(op);
-      if (holds(op, llvm::IsaPred<gpu::LaunchOp>) ||
-          (!loop && holds(op, llvm::IsaPred<scf::ParallelOp>))) {
+      if (containsOp(op, llvm::IsaPred<gpu::LaunchOp>) ||
+          (!loop && containsOp(op, llvm::IsaPred<scf::ParallelOp>))) {
         for (Region &nested : op->getRegions())
           if (failed(mapAccesses(nested)))
             return failure();

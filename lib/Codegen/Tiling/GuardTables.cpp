@@ -8,7 +8,7 @@
 
 #include "../Analysis/Body.h"
 
-#include "pooling/Codegen/Host/Faults.h"
+#include "pooling/Codegen/Support/Faults.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

@@ -11,7 +11,7 @@
 #include "Loops.h"
 
 #include "pooling/Codegen/Analysis/ScheduleCheck.h"
-#include "pooling/Codegen/Host/Utils.h"
+#include "pooling/Codegen/Support/SizeAssertions.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

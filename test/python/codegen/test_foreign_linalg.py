@@ -21,6 +21,7 @@ def run_as_plain_loops(source, inputs):
         "pooling-opt",
         source,
         "--pooling-erase-signedness",
+        "--pooling-decompose",
         "--pooling-bufferize",
         "--convert-linalg-to-loops",
         "--pooling-lower-to-parallel-loops",

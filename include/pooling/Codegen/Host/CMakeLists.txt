@@ -1,1 +1,0 @@
-pooling_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Host)

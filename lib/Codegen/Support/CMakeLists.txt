@@ -1,0 +1,5 @@
+add_pooling_library(PoolingCodegenSupport
+  Faults.cpp
+  SizeAssertions.cpp
+  Utils.cpp
+)

@@ -1,0 +1,3 @@
+add_pooling_library(PoolingSupport
+  TempDir.cpp
+)
