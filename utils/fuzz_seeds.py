@@ -29,6 +29,9 @@ def make_npy_files() -> Iterator[bytes]:
 def find_functions() -> Iterator[bytes]:
     """The functions of the lit tests, valid or not, that use our syntax."""
     for test in sorted(TESTS.rglob("*.mlir")):
+        # Frozen stages, such as ops.linalg.mlir, are long and hold little of it.
+        if len(test.suffixes) > 1:
+            continue
         text = re.sub(r" *//.*", "", test.read_text(errors="replace"))
         for function in FUNCTION.findall(text):
             if "pooling" in function:
