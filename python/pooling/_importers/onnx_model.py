@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,37 +13,16 @@ import onnx.inliner
 from numpy.typing import NDArray
 
 from .._native import Error
-from . import onnx_nodes
+from . import onnx_nodes, onnx_pools, onnx_quantization, onnx_tensors, pool_ops
 from .ir import Shape, Tensor, argument, print_function
-from .onnx_nodes import Operand, op_type
+from .onnx_nodes import Node, Operand, blaming, op_type
+from .onnx_scopes import graphs_within, with_distinct_names
 from .tensor_ops import as_tensor
 
 # The most that protobuf reads. Larger models keep their weights in external files.
 MAX_FILE_BYTES = 2**31 - 1
 
-
-def graphs_within(graph: onnx.GraphProto) -> Iterator[onnx.GraphProto]:
-    """Yields `graph` and the bodies of its control flow, to any depth."""
-    yield graph
-    for node in graph.node:
-        for attribute in node.attribute:
-            if attribute.HasField("g"):
-                yield from graphs_within(attribute.g)
-
-
-def node_name(node: onnx.NodeProto) -> str:
-    return str(node.name or next(iter(node.output), ""))
-
-
-@contextmanager
-def blaming(subject: onnx.NodeProto | str) -> Iterator[None]:
-    """Names `subject` in the refusals raised inside."""
-    try:
-        yield
-    except Error as error:
-        if isinstance(subject, onnx.NodeProto):
-            subject = f"{op_type(subject)} node '{node_name(subject)}'"
-        raise Error(f"{subject}: {error}") from None
+_CONVERTERS = onnx_pools.CONVERTERS | onnx_tensors.CONVERTERS | onnx_quantization.CONVERTERS
 
 
 def shape_of(type_: onnx.TypeProto) -> Shape | None:
@@ -70,8 +48,16 @@ def _read(path: Path) -> onnx.ModelProto:
 
 
 def _inline_functions(proto: onnx.ModelProto) -> onnx.ModelProto:
+    # The inliner skips a function that imports another version of an opset than the model,
+    # although ONNX demands that its ops are the same in both.
+    aligned = onnx.ModelProto()
+    aligned.CopyFrom(proto)
+    versions = {opset.domain: opset.version for opset in proto.opset_import}
+    for function in aligned.functions:
+        for opset in function.opset_import:
+            opset.version = versions.setdefault(opset.domain, opset.version)
     try:
-        return onnx.inliner.inline_local_functions(proto)
+        return onnx.inliner.inline_local_functions(aligned)
     except (RuntimeError, ValueError, onnx.checker.ValidationError) as error:
         raise Error(f"cannot inline the model's functions: {error}") from error
 
@@ -80,7 +66,7 @@ class Model:
     """A model whose constants are read, from external files too, only when needed."""
 
     def __init__(self, proto: onnx.ModelProto, directory: str = "") -> None:
-        self.proto = _inline_functions(proto) if proto.functions else proto
+        self.proto = with_distinct_names(_inline_functions(proto) if proto.functions else proto)
         self.directory = directory
         self._constants: dict[str, Any] = {}
         for graph in graphs_within(self.proto.graph):
@@ -129,7 +115,7 @@ class Model:
 
     def check_ops(self) -> None:
         for node in self.proto.graph.node:
-            if op_type(node) not in ("Constant", *onnx_nodes.CONVERTERS):
+            if op_type(node) not in ("Constant", *_CONVERTERS):
                 with blaming(node):
                     raise Error("this op is not supported; pools_only=True imports just the pools")
 
@@ -144,6 +130,23 @@ class Model:
                 values[value.name] = argument_of(value.name, value.type, nodes)
         # Declared output shapes are ignored: those of older exporters can be wrong.
         return self.import_function("main", values, nodes, [v.name for v in graph.output])
+
+    def _convert(
+        self, proto: onnx.NodeProto, inputs: Sequence[Operand | None]
+    ) -> Sequence[Operand]:
+        """Returns the values of a node's outputs."""
+        node, op = Node(proto, inputs), op_type(proto)
+        x = node.operand(0)
+        needs_codes = op in (*onnx_pools.CONVERTERS, "Pad")
+        if needs_codes and isinstance(x, Tensor) and pool_ops.is_unrounded(x):
+            raise Error("the average of quantized data must go through QuantizeLinear first")
+        if op == "MaxUnpool" and all(map(self._is_given, filter(None, proto.input[1:]))):
+            return onnx_pools.free_standing_unpool(node)
+        return _CONVERTERS[op](node)
+
+    def _is_given(self, name: str) -> bool:
+        """Whether a value is a constant or an input of the model, rather than computed in it."""
+        return self.is_constant(name) or any(value.name == name for value in self.inputs)
 
     def import_function(
         self,
@@ -161,7 +164,7 @@ class Model:
         for node in nodes:
             with blaming(node):
                 operands = [look_up(used) if used else None for used in node.input]
-                values.update(zip(node.output, onnx_nodes.convert(node, operands), strict=False))
+                values.update(zip(node.output, self._convert(node, operands), strict=False))
 
         results = []
         for output in outputs:
@@ -184,7 +187,7 @@ def argument_of(name: str, type_: onnx.TypeProto, nodes: Iterable[onnx.NodeProto
         shape = shape_of(type_)
         for node in nodes:
             if shape is None and name in node.input[: onnx_nodes.data_input_count(node)]:
-                kernel = onnx_nodes.Node(node).integers("kernel_shape", [])
+                kernel = Node(node).integers("kernel_shape", [])
                 shape = (None,) * (len(kernel) + 2) if kernel else None
         if shape is None:
             raise Error("its rank is unknown")

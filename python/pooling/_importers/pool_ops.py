@@ -150,14 +150,17 @@ def is_unrounded(x: Tensor) -> bool:
     return bool(x.quantization and pool and pool.name == "avg" and not pool.rescale)
 
 
-def requantize(x: Tensor, old: Quantization, new: Quantization, element: str) -> Tensor:
+def requantize(
+    x: Tensor, old: Quantization, new: Quantization, element: str, *, round_last: bool = False
+) -> Tensor:
     """Turns the `old` codes `x` into `new` ones, rounding once, with halves to even."""
     if (old, x.element) == (new, element) and not is_unrounded(x):
         return x
     fields = [f"scale = {real_literal(old.scale / new.scale)}"] * (old.scale != new.scale)
     fields += [f"input_zero_point = {old.zero_point}"] * (old.zero_point != 0)
     fields += [f"output_zero_point = {new.zero_point}"] * (new.zero_point != 0)
-    rescale = f"rescale<{', '.join([*fields, 'rounding = half_even'])}>"
+    fields += ["rounding = half_even", *["round_last = true"] * round_last]
+    rescale = f"rescale<{', '.join(fields)}>"
     pool = _producer(x)
     if pool and not pool.rescale:
         result = _with_producer(x, replace(pool, rescale=rescale, output_element=element))

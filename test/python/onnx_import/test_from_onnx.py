@@ -9,8 +9,8 @@ from onnx import helper, numpy_helper
 from onnx.helper import make_node
 
 import pooling
-from harness import Case, run
-from onnx_models import make_model, run_onnxruntime, value_info
+from harness import Case
+from onnx_models import chain, make_model, run_onnxruntime, signatures, value_info
 
 RNG = np.random.default_rng(0)
 X = RNG.standard_normal((2, 3, 7, 7)).astype(np.float32)
@@ -20,24 +20,8 @@ STALE = {**HALVE, "pads": [1, 1, 1, 1], "ceil_mode": 1}
 QUANTIZATION = {"s": np.float32(0.5), "z": np.uint8(7), "s2": np.float32(2), "z2": np.int8(-3)}
 
 
-def chain(*steps):
-    """Nodes from "x" to "y". A step is an op, its further inputs, and perhaps attributes."""
-    names = ["x", *(f"t{i}" for i in range(1, len(steps))), "y"]
-    nodes = []
-    for (op, *rest), source, result in zip(steps, names[:-1], names[1:], strict=True):
-        attributes = rest.pop() if rest and isinstance(rest[-1], dict) else {}
-        nodes.append(make_node(op, [source, *rest], [result], **attributes))
-    return nodes
-
-
 def model_of(*steps, x=X, constants=None, **options):
     return make_model(chain(*steps), {"x": x}, ["y"], constants, **options)
-
-
-def signatures(model):
-    source = pooling.from_onnx(model, pools_only=True)
-    pooling.compile(source, target="reference")
-    return re.findall(r"func.func @(.*) \{", source.replace("%arg0: ", ""))
 
 
 LIKE_ONNXRUNTIME = {
@@ -133,20 +117,6 @@ def test_constants_from_nodes_and_as_data(targets):
     Case(pooling.from_onnx(model), [X], run_onnxruntime(model, {"x": X})).check(targets)
 
 
-@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
-def test_unpool_to_the_shape_of_a_tensor(dynamic, target):
-    nodes = [
-        make_node("MaxPool", ["x"], ["pooled", "indices"], kernel_shape=[2], strides=[2]),
-        make_node("Shape", ["x"], ["shape"]),
-        make_node(
-            "MaxUnpool", ["pooled", "indices", "shape"], ["y"], kernel_shape=[2], strides=[2]
-        ),
-    ]
-    x = np.float32([[[1, 2, 4, 3, 5]]])
-    source = pooling.from_onnx(make_model(nodes, {"x": x}, ["y"], dynamic=dynamic))
-    assert run(source, [x], target)[0].tolist() == [[[0, 2, 4, 0, 0]]]
-
-
 def test_stale_declared_shapes_are_ignored():
     steps = [("MaxPool", STALE), ("Relu",), ("AveragePool", {"kernel_shape": [2, 2]})]
     model = onnx.shape_inference.infer_shapes(model_of(*steps, opset=18))
@@ -169,7 +139,6 @@ def test_pools_only_names_are_distinct_identifiers():
 
 def test_pools_only_after_an_unknown_op():
     model = model_of(("Mystery", {"domain": "example"}), ("MaxPool", HALVE))
-    model.opset_import.append(helper.make_opsetid("example", 1))
     with pytest.raises(pooling.Error, match="MaxPool node 'y': input 't1': it is not known"):
         signatures(model)
     model.graph.value_info.append(value_info("t1", np.float16, None))
@@ -197,14 +166,15 @@ def test_pools_only_looks_inside_control_flow():
     ]
 
 
-def test_local_functions_are_inlined():
-    model = model_of(("Halve", {"domain": "local"}))
+@pytest.mark.parametrize("opset", [12, 21])
+def test_local_functions_are_inlined(opset):
+    model = model_of(("Halve", {"domain": "local"}), ("GlobalMaxPool",), opset=21)
+    opsets = [helper.make_opsetid("", opset)]
     body = chain(("MaxPool", HALVE))
-    model.functions.append(
-        helper.make_function("local", "Halve", "x", "y", body, model.opset_import)
-    )
-    model.opset_import.append(helper.make_opsetid("local", 1))
-    assert pooling.from_onnx(model) == pooling.from_onnx(model_of(("MaxPool", HALVE)))
+    model.functions.append(helper.make_function("local", "Halve", "x", "y", body, opsets))
+    plain = model_of(("MaxPool", HALVE), ("GlobalMaxPool",))
+    assert pooling.from_onnx(model) == pooling.from_onnx(plain)
+    assert signatures(model) == signatures(plain)
 
 
 def test_external_data_is_read_only_when_needed(tmp_path):
@@ -272,6 +242,20 @@ REFUSALS = {
 def test_refusal(message):
     with pytest.raises(pooling.Error, match=re.escape(message)):
         pooling.from_onnx(REFUSALS[message])
+
+
+@pytest.mark.parametrize(
+    ("name", "step"),
+    [
+        ("MaxRoiPool", ("MaxRoiPool", "x", {"pooled_shape": [2, 2]})),
+        ("com.microsoft.MaxpoolWithMask", ("MaxpoolWithMask", "x", {"domain": "com.microsoft"})),
+        ("example.MaxPool", ("MaxPool", {"domain": "example", **HALVE})),
+        ("ATen", ("ATen", {"operator": "adaptive_avg_pool2d"})),
+    ],
+)
+def test_pools_only_omits_no_pool(name, step):
+    with pytest.raises(pooling.Error, match=f"{name} node 'y': this kind of pool is not supported"):
+        signatures(model_of(("MaxPool", HALVE), step))
 
 
 def test_pools_only_needs_a_pool():

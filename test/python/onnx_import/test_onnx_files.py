@@ -131,7 +131,6 @@ def test_file_size(tmp_path):
 def test_a_function_that_calls_itself():
     call = make_node("Again", ["x"], ["y"], domain="local")
     model = make_model([call], {"x": X}, ["y"])
-    model.opset_import.append(onnx.helper.make_opsetid("local", 1))
     model.functions.append(
         onnx.helper.make_function("local", "Again", "x", "y", [call], model.opset_import)
     )

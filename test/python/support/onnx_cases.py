@@ -148,14 +148,19 @@ def onnx_quantized_pool(rng):
 
 
 def onnx_max_unpool(rng):
-    g = draw_geometry(rng, pads="none")
+    shape = ["shape"] if chance(rng, 0.6) else []
+    g = draw_geometry(rng, pads="any" if shape else "none")
+    # A geometry may fit only in ceil mode, for which ONNX Runtime refuses to unpool.
+    g.spatial = np.maximum(g.spatial, g.kernel).tolist()
     g.batch = max(g.batch, 1)  # ONNX Runtime refuses an empty batch.
-    # Indices are positions in the pool's input, so the unpooled shape must be the same.
-    g.spatial = [i - (i - k) % s for i, k, s in zip(g.spatial, g.kernel, g.stride, strict=True)]
-    window = {"kernel_shape": g.kernel, "strides": g.stride}
+    if not shape:
+        # Indices are positions in the pool's input, so the default shape must be the same.
+        g.spatial = [i - (i - k) % s for i, k, s in zip(g.spatial, g.kernel, g.stride, strict=True)]
+    window = {"kernel_shape": g.kernel, "strides": g.stride, "pads": g.low + g.high}
     nodes = [
         make_node("MaxPool", ["x"], ["pooled", "indices"], **window),
-        make_node("MaxUnpool", ["pooled", "indices"], ["y"], **window),
+        *(make_node("Shape", ["x"], [name]) for name in shape),
+        make_node("MaxUnpool", ["pooled", "indices", *shape], ["y"], **window),
     ]
     return make_case(g, nodes, ["y"], draw_data(rng, g, draw_float(rng)))
 

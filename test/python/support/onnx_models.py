@@ -1,8 +1,12 @@
 """Builds small ONNX models and runs them on ONNX Runtime."""
 
+import re
+
 import numpy as np
 import onnxruntime
 from onnx import helper, numpy_helper
+
+import pooling
 
 
 def value_info(name, dtype, shape):
@@ -23,7 +27,26 @@ def make_model(nodes, inputs, outputs, constants=None, *, opset=22, dynamic=Fals
         [helper.make_empty_tensor_value_info(name) for name in outputs],
         [numpy_helper.from_array(np.asarray(x), name) for name, x in (constants or {}).items()],
     )
-    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10)
+    versions = {node.domain: 1 for node in nodes} | {"": opset}
+    opsets = [helper.make_opsetid(*item) for item in versions.items()]
+    return helper.make_model(graph, opset_imports=opsets, ir_version=10)
+
+
+def chain(*steps):
+    """Nodes from "x" to "y". A step is an op, its further inputs, and perhaps attributes."""
+    names = ["x", *(f"t{i}" for i in range(1, len(steps))), "y"]
+    nodes = []
+    for (op, *rest), source, result in zip(steps, names[:-1], names[1:], strict=True):
+        attributes = rest.pop() if rest and isinstance(rest[-1], dict) else {}
+        nodes.append(helper.make_node(op, [source, *rest], [result], **attributes))
+    return nodes
+
+
+def signatures(model):
+    """The functions that `pools_only` gives, which must verify."""
+    source = pooling.from_onnx(model, pools_only=True)
+    pooling.compile(source, target="reference")
+    return re.findall(r"func.func @(.*) \{", re.sub(r"%arg\d: ", "", source))
 
 
 def run_onnxruntime(model, inputs):
