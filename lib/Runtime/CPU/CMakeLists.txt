@@ -1,3 +1,4 @@
 add_library(PoolingRuntime SHARED ParallelFor.c)
 target_link_libraries(PoolingRuntime PUBLIC PoolingOptions PRIVATE gomp)
+target_compile_definitions(PoolingRuntime PRIVATE _GNU_SOURCE)
 set_target_properties(PoolingRuntime PROPERTIES C_VISIBILITY_PRESET hidden)

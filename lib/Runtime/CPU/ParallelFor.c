@@ -7,7 +7,12 @@
 #include "pooling-c/Runtime.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 // PyTorch's wheels carry libgomp, and LLVM's and Intel's runtimes export these
 // entry points too, so a process keeps its one pool whichever it has. Clang's
@@ -18,22 +23,17 @@ void GOMP_parallel(void (*body)(void *), void *data, unsigned numThreads,
 int omp_get_max_threads(void);
 int omp_get_num_threads(void);
 int omp_get_thread_num(void);
+int omp_in_parallel(void);
 // NOLINTEND(readability-identifier-naming)
 
 /// OpenMP ends the process if it cannot start as many threads as asked for.
 enum { MaxThreads = 1024 };
 
-/// libgomp waits for ever for the threads that a fork has left behind.
-static bool hasLostThreads;
-
-static void noteLostThreads(void) { hasLostThreads = true; }
-
-static void watchForks(void) { pthread_atfork(NULL, NULL, noteLostThreads); }
-
 typedef struct Loop {
   int64_t count;
   PoolingTask task;
   void *closure;
+  int numThreads;
 } Loop;
 
 /// Each thread takes one run of iterations, the same in every call, so it finds
@@ -50,20 +50,96 @@ static void runShare(void *data) {
     loop->task(begin, end, loop->closure);
 }
 
+/// A short loop still takes the whole team, since libgomp would end the threads
+/// that a smaller one leaves out.
+static void runOnTeam(Loop *loop) {
+  GOMP_parallel(runShare, loop, loop->numThreads, 0);
+}
+
+//===----------------------------------------------------------------------===//
+// Forked processes
+//===----------------------------------------------------------------------===//
+//
+// libgomp keeps a team for each thread that starts loops, and after a fork it
+// waits for ever for the members that were left behind. Any library may have
+// started that team, even before this one was loaded. So the thread that
+// survived a fork hands its loops to a deputy, which gets a team of its own.
+
+/// Returns whether Linux says that this process has not forked since its exec.
+static bool isKnownUnforked(void) {
+  enum { ForkedWithoutExec = 0x40, FieldsUpToFlags = 7 };
+  FILE *file = fopen("/proc/self/stat", "re");
+  if (!file)
+    return false;
+  char line[256] = "";
+  size_t length = fread(line, 1, sizeof(line) - 1, file);
+  (void)fclose(file);
+  // The program's name is in brackets, and may hold any character.
+  const char *field = memrchr(line, ')', length);
+  for (int i = 0; field && i < FieldsUpToFlags; ++i)
+    field = strchr(field + 1, ' ');
+  return field && !(strtoul(field, NULL, 10) & ForkedWithoutExec);
+}
+
+static pid_t unforkedProcess;
+
+__attribute__((constructor)) static void noteUnforkedProcess(void) {
+  unforkedProcess = isKnownUnforked() ? getpid() : 0;
+}
+
+/// Only a process's first thread can have survived a fork, so this needs no
+/// lock.
+static struct {
+  pid_t process;
+  sem_t started;
+  sem_t finished;
+  Loop *loop;
+} deputy;
+
+static void await(sem_t *semaphore) {
+  while (sem_wait(semaphore) != 0) // A signal has interrupted it.
+    ;
+}
+
+static void *serveAsDeputy(void *unused) {
+  for (;;) {
+    await(&deputy.started);
+    runOnTeam(deputy.loop);
+    sem_post(&deputy.finished);
+  }
+  return unused;
+}
+
+/// Returns false if the deputy cannot be started.
+static bool runOnDeputy(Loop *loop, pid_t process) {
+  if (deputy.process != process) {
+    sem_init(&deputy.started, 0, 0);
+    sem_init(&deputy.finished, 0, 0);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, serveAsDeputy, NULL) != 0)
+      return false;
+    pthread_detach(thread);
+    deputy.process = process;
+  }
+  deputy.loop = loop;
+  sem_post(&deputy.started);
+  await(&deputy.finished);
+  return true;
+}
+
 void poolingParallelFor(const PoolingContext *context, int64_t count,
                         PoolingTask task, void *closure) {
   int numThreads = context && context->numThreads > 0 ? context->numThreads
                                                       : omp_get_max_threads();
-  if (numThreads == 1 || count == 1 || hasLostThreads) {
+  if (numThreads == 1 || count == 1) {
     task(0, count, closure);
     return;
   }
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watchForks);
-
-  // A short loop still takes the whole team, since libgomp would end the
-  // threads that a smaller one leaves out.
-  Loop loop = {count, task, closure};
-  GOMP_parallel(runShare, &loop,
-                numThreads < MaxThreads ? numThreads : MaxThreads, 0);
+  Loop loop = {count, task, closure,
+               numThreads < MaxThreads ? numThreads : MaxThreads};
+  pid_t process = getpid();
+  if (process == unforkedProcess || gettid() != process)
+    runOnTeam(&loop);
+  else if (omp_in_parallel() || !runOnDeputy(&loop, process))
+    task(0, count, closure);
 }
