@@ -3,11 +3,10 @@
 from typing import Any
 
 import torch
-from torch.autograd.function import once_differentiable
 
 from .._native import Error
 from .kernels import Compiler
-from .plans import Plan, TracedPool
+from .plans import Plan, Tensors, TracedPool
 
 # With dynamic shapes each size has a plan, though they share their kernels.
 _MAX_PLANS = 256
@@ -24,16 +23,15 @@ class _Differentiable(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, grad: torch.Tensor | None, *_: None) -> tuple[Any, ...]:
-        gradient = None if grad is None else _find_gradient(ctx, grad, *ctx.saved_tensors)
+        gradient = None if grad is None else _find_gradient(ctx.plan, grad, ctx.saved_tensors)
         return None, gradient, *[None] * (len(ctx.needs_input_grad) - 2)
 
 
-# The saved tensors are arguments, so that a second derivative through them is refused too.
 @torch.compiler.disable  # type: ignore[untyped-decorator]
-@once_differentiable
-def _find_gradient(ctx: Any, grad: torch.Tensor, *saved: torch.Tensor) -> torch.Tensor:
-    plan: Plan = ctx.plan
-    return plan.run_backward(grad, saved)
+def _find_gradient(plan: Plan, grad: torch.Tensor, saved: Tensors) -> torch.Tensor:
+    # Autograd records during a backward pass only for `create_graph=True`.
+    run = plan.record_backward if torch.is_grad_enabled() else plan.run_backward
+    return run(grad, saved)
 
 
 def _signature(value: Any) -> Any:

@@ -80,19 +80,32 @@ def _global_pool_axes(arguments: dict[str, Any]) -> list[int]:
     return axes if len(axes) == len(dims) and 0 not in axes else []
 
 
+def _eager_lp_pool(p: float, rank: int, /, **arguments: Any) -> Any:
+    kernel = arguments["kernel_size"]
+    return getattr(torch.nn.functional, f"lp_pool{rank}d")(
+        arguments["self"],
+        p,
+        kernel[0] if len(kernel) == 1 else kernel,
+        arguments["stride"] or None,
+        arguments["ceil_mode"],
+    )
+
+
 def _match(node: Node, dtype: torch.dtype) -> TracedPool | None:
     if lp := match_lp_pool(node):
         name = f"{'max' if math.isinf(lp.p) else 'avg'}_pool{lp.rank}d"
-        return TracedPool(name, partial(torch_ops.lp_pool, lp.p, lp.rank), lp.arguments, dtype)
+        to_ir, in_eager = (partial(f, lp.p, lp.rank) for f in (torch_ops.lp_pool, _eager_lp_pool))
+        return TracedPool(name, to_ir, in_eager, lp.arguments, dtype)
     name = aten_name(node)
     if name not in torch_ops.CONVERTERS or schema_of(node).is_mutable:
         return None
     convert, arguments = torch_ops.CONVERTERS[name], named_arguments(node)
+    eager: Any = node.target
     if "pool" in name:
         has_indices = len(schema_of(node).returns) == 2
-        return TracedPool(name, convert, arguments, dtype, has_indices and _is_read(node, 1))
+        return TracedPool(name, convert, eager, arguments, dtype, has_indices and _is_read(node, 1))
     if name in REDUCTIONS and (axes := _global_pool_axes(arguments)):
-        return TracedPool(name, convert, arguments | {"dim": axes}, dtype)
+        return TracedPool(name, convert, eager, arguments | {"dim": axes}, dtype)
     return None
 
 

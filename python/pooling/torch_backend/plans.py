@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -29,10 +29,14 @@ Tensors = Sequence[torch.Tensor]
 
 @dataclass(frozen=True)
 class TracedPool:
-    """An ATen pool, whose `arguments` hold nodes for tensors and for dynamic numbers."""
+    """An ATen pool, whose `arguments` hold nodes for tensors and for dynamic numbers.
+
+    `eager` is PyTorch's own implementation, which takes those arguments as keywords.
+    """
 
     name: str
     convert: Converter
+    eager: Callable[..., Any]
     arguments: dict[str, Any]
     dtype: torch.dtype
     reads_indices: bool = False
@@ -78,6 +82,7 @@ class Plan:
         self._input_shape = x.shape
         self._layout = _choose_layout(pool, x)
         self.positions = [i for i, value in enumerate(values) if isinstance(value, torch.Tensor)]
+        self._numbers = [None if i in self.positions else value for i, value in enumerate(values)]
         self.needs_gradient = self._check_gradient([values[i] for i in self.positions])
         self.dropped_axes = [] if pool.arguments.get("keepdim", True) else pool.arguments["dim"]
 
@@ -111,6 +116,24 @@ class Plan:
         gradient = self._layout.empty(self._input_shape, self._dtypes[0], self._device)
         self._backward([grad, *saved], [gradient])
         return gradient
+
+    def record_backward(self, grad: torch.Tensor, saved: Tensors) -> torch.Tensor:
+        """Does `run_backward` in PyTorch's own ops, so that autograd can differentiate it again."""
+        pool, tensors = self._pool, dict(zip(self._saved, saved, strict=True))
+        if 0 in tensors:
+            # The input's own hooks must not see this inner gradient.
+            tensors[0] = tensors[0].view_as(tensors[0])
+        else:
+            # The gradient does not depend on the input, except through a max pool's winners.
+            tensors[0] = grad.new_zeros(self._input_shape, requires_grad=True)
+            if "max_pool" in pool.name:
+                x, winners, shares = (t.flatten(-pool.rank) for t in (tensors[0], *saved, grad))
+                return x.scatter_add(-1, winners.long(), shares).view(self._input_shape)
+        values = dict(zip(pool.inputs, self._numbers, strict=True))
+        values |= {pool.inputs[position]: tensors[i] for i, position in enumerate(self.positions)}
+        with torch.autocast(self._device.type, enabled=False):
+            y = pool.eager(**map_arg(pool.arguments, values.__getitem__))
+        return torch.autograd.grad(y, tensors[0], grad.reshape(y.shape), create_graph=True)[0]
 
     def _compute(self, tensors: Tensors) -> list[torch.Tensor]:
         layout = self._layout if self._reorders_results else self._result_layout

@@ -317,10 +317,38 @@ def test_refusals():
         compile_pools(torch.nn.MaxUnpool2d(2))(x, torch.full(x.shape, 16))
     with pytest.raises(RuntimeError, match="unknown option 'speed'; the options are target"):
         compile_pools(torch.nn.AvgPool2d(2), speed=1)(x)
-    y = compile_pools(torch.nn.LPPool2d(2, 2), target="reference")(x)
-    (gradient,) = torch.autograd.grad(y.sum(), x, create_graph=True)
-    with pytest.raises(RuntimeError, match="differentiate twice"):
-        gradient.sum().backward()
+
+
+def test_gradient_penalty(target):
+    x, w = (torch.tensor(value, requires_grad=True) for value in ([[[1.0, 2.0]]], 3.0))
+    s = compile_pools(lambda x, w: (functional.max_pool1d(x, 2) * w).sum(), target=target)(x, w)
+    (slope,) = torch.autograd.grad(s, x, create_graph=True)
+    assert torch.autograd.grad(s + slope.square().sum(), w)[0].item() == 8
+
+
+@pytest.mark.parametrize("name", POOLS)
+def test_second_derivatives(name):
+    def pool(x):
+        return as_tuple(POOLS[name](x, 2))[0]
+
+    def derivatives(function):
+        def seeded(x):
+            torch.manual_seed(1)
+            return function(x)
+
+        hessian = torch.autograd.functional.hessian(lambda x: seeded(x).pow(3).sum(), x)
+        return hessian, torch.autograd.functional.jvp(seeded, x, x.cos())
+
+    x = image(1, 2, 5, 5, channel=1, dtype=torch.float64)
+    expected = derivatives(pool)
+    assert expected[0].any()
+    assert_close(derivatives(compile_pools(pool, target="reference")), expected)
+
+
+def test_fractional_pool_draws_on_each_call():
+    pool, x = torch.nn.FractionalMaxPool2d(2, 3), image(2, 8, 9, 9)
+    compiled = compile_pools(pool, target="reference")
+    assert not torch.equal(compiled(x), compiled(x))
 
 
 @pytest.mark.parametrize(
