@@ -7,6 +7,7 @@
 #include "Ops.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
@@ -79,6 +80,12 @@ static LogicalResult evaluate(arith::ConstantOp op, Frame &frame) {
     fill(*result, elements.getSplatValue<Attribute>());
   else
     llvm::copy(elements.getRawData(), result->bytes.begin());
+  return success();
+}
+
+static LogicalResult evaluate(cf::AssertOp op, Frame &frame) {
+  if (cast<IntegerAttr>(frame.getScalar(op.getArg())).getValue().isZero())
+    return op.emitError(op.getMsg());
   return success();
 }
 
@@ -332,7 +339,7 @@ static LogicalResult evaluateExtremum(Operation *op, Frame &frame) {
 
 LogicalResult reference::evaluateUpstreamOp(Operation *op, Frame &frame) {
   return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<arith::ConstantOp, arith::ExtFOp, tensor::ConcatOp,
+      .Case<arith::ConstantOp, arith::ExtFOp, cf::AssertOp, tensor::ConcatOp,
             UnrealizedConversionCastOp, linalg::TransposeOp, tensor::CastOp,
             tensor::CollapseShapeOp, tensor::DimOp, tensor::EmptyOp,
             tensor::ExpandShapeOp, tensor::ExtractSliceOp, tensor::PadOp,

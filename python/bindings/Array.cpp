@@ -49,8 +49,17 @@ struct PyTorch {
   /// Returns null while the program has not imported PyTorch.
   static const PyTorch *get();
 
+  /// Returns whether PyTorch is recording the ops that run, for a replay.
+  bool isTracing() const;
+  /// Returns whether forward-mode autograd has a derivative for `object`.
+  bool hasTangent(nb::handle object) const;
+
   nb::handle module;
   nb::handle tensor;
+  nb::handle isJitTracing;
+  nb::handle dispatchModes;
+  nb::handle forwardAutograd;
+  nb::handle incrementVersion;
   DTypes dtypes;
   /// Null if this PyTorch has none that fits.
   const ExchangeAPI *exchange = nullptr;
@@ -72,17 +81,28 @@ const NumPy &NumPy::get() {
   return numpy;
 }
 
+/// Returns a module that the program has imported, or null.
+static nb::object findModule(nb::handle name) {
+  return nb::borrow(PyDict_GetItem(PyImport_GetModuleDict(), name.ptr()));
+}
+
 const PyTorch *PyTorch::get() {
   static PyTorch torch;
   if (torch.module)
     return &torch;
-  auto module =
-      nb::borrow(PyDict_GetItemString(PyImport_GetModuleDict(), "torch"));
+  nb::object module = findModule(nb::str("torch"));
   if (!module || !nb::hasattr(module, "Tensor"))
     return nullptr;
   for (auto [dtype, element] : llvm::zip_equal(torch.dtypes, kElements))
     dtype = nb::getattr(module, element.dtype.data(), nb::none()).release();
   torch.tensor = nb::getattr(module, "Tensor").release();
+  nb::object native = module.attr("_C");
+  torch.isJitTracing = nb::getattr(native, "_is_tracing").release();
+  torch.incrementVersion = nb::getattr(native, "_increment_version").release();
+  torch.dispatchModes =
+      nb::module_::import_("torch.utils._python_dispatch").release();
+  torch.forwardAutograd =
+      nb::module_::import_("torch.autograd.forward_ad").release();
   nb::object capsule =
       nb::getattr(torch.tensor, "__dlpack_c_exchange_api__", nb::none());
   if (nb::isinstance<nb::capsule>(capsule)) {
@@ -102,6 +122,34 @@ static bool hasType(nb::handle object, nb::handle type) {
 
 static nb::handle intern(const char *name) {
   return PyUnicode_InternFromString(name);
+}
+
+bool PyTorch::isTracing() const {
+  static const nb::handle inMode = intern("_is_in_torch_dispatch_mode");
+  if (isJitTracing().is(Py_True))
+    return true;
+  return nb::getattr(dispatchModes, inMode).is(Py_True) &&
+         !nb::module_::import_("torch.fx.experimental.proxy_tensor")
+              .attr("get_proxy_mode")()
+              .is_none();
+}
+
+bool PyTorch::hasTangent(nb::handle object) const {
+  static const nb::handle level = intern("_current_level");
+  return nb::cast<int>(nb::getattr(forwardAutograd, level)) >= 0 &&
+         !forwardAutograd.attr("unpack_dual")(object).attr("tangent").is_none();
+}
+
+void python::adoptThreadCountOfPyTorch() {
+  static const nb::handle torchName = intern("torch");
+  static thread_local bool isAdopted = false;
+  if (isAdopted)
+    return;
+  nb::object module = findModule(torchName);
+  if (!module || !nb::hasattr(module, "get_num_threads"))
+    return;
+  module.attr("get_num_threads")();
+  isAdopted = true;
 }
 
 /// Returns the first line of an exception's message.
@@ -145,7 +193,14 @@ Array::Array(nb::handle object, const Twine &name)
 void Array::viewNumPy(const Twine &name) {
   static const nb::handle dtypeName = intern("dtype");
   library = Library::NumPy;
-  const DTypes &dtypes = NumPy::get().dtypes;
+  const NumPy &numpy = NumPy::get();
+  if (!object.type().is(numpy.ndarray) &&
+      nb::bool_(numpy.module.attr("ma").attr("is_masked")(object)))
+    throw Error((name + " has masked elements, whose mask this call would "
+                        "ignore; give them values with filled()")
+                    .str());
+
+  const DTypes &dtypes = numpy.dtypes;
   nb::object dtype = nb::getattr(object, dtypeName);
   const auto *found =
       llvm::find_if(dtypes, [&](nb::handle known) { return known.is(dtype); });
@@ -174,6 +229,7 @@ void Array::viewNumPy(const Twine &name) {
 
 void Array::viewPyTorch(const Twine &name) {
   static const nb::handle requiresGrad = intern("requires_grad");
+  static const nb::handle dispatch = intern("__torch_dispatch__");
   static const nb::handle isNegated = intern("is_neg");
   library = Library::PyTorch;
   const PyTorch &torch = *PyTorch::get();
@@ -181,6 +237,19 @@ void Array::viewPyTorch(const Twine &name) {
       torch.module.attr("is_grad_enabled")().is(Py_True))
     throw Error((name + " requires a gradient, which this call would not "
                         "record; detach it")
+                    .str());
+  if (torch.hasTangent(object))
+    throw Error((name + " has a forward-mode derivative, which this call would "
+                        "drop; detach it")
+                    .str());
+  if (torch.isTracing())
+    throw Error("PyTorch is tracing, as in torch.jit.trace, make_fx or "
+                "torch.export, and would leave this call out of the trace");
+  if (!object.type().is(torch.tensor) &&
+      !nb::getattr(object.type(), dispatch)
+           .is(nb::getattr(torch.tensor, dispatch)))
+    throw Error((name + " is a " + nb::inst_name(object).c_str() +
+                 ", whose memory is not all that there is to it")
                     .str());
 
   nb::dlpack::dltensor tensor;
@@ -298,6 +367,12 @@ Array Array::copy(const Twine &name) const try {
   return {array.attr("astype")(NumPy::get().dtypes[element], "C"), name};
 } catch (const nb::python_error &cause) {
   refuseAllocation(getType(), cause);
+}
+
+void Array::noteWritten() const {
+  // Autograd compares versions to find that a tensor it saved has changed.
+  if (library == Library::PyTorch)
+    PyTorch::get()->incrementVersion(nb::make_tuple(object));
 }
 
 void *Array::getStream() const {

@@ -33,6 +33,9 @@ public:
   /// Returns a copy for which `isDense` holds.
   Array copy(const llvm::Twine &name) const;
 
+  /// Tells the array's library that the elements have changed.
+  void noteWritten() const;
+
   nanobind::handle getObject() const { return object; }
   void *getData() const { return data; }
   PoolingTensorType getType() const {
@@ -67,6 +70,10 @@ private:
   bool dense = true;
   bool writable = true;
 };
+
+/// Has OpenMP follow `torch.set_num_threads` on the calling thread, as PyTorch
+/// does only once the thread runs one of its own loops.
+void adoptThreadCountOfPyTorch();
 
 } // namespace mlir::pooling::python
 

@@ -26,9 +26,9 @@ namespace {
 /// One call of a function, and the arrays that must outlive it.
 class Call {
 public:
-  Call(const PoolingExecutable *executable, int32_t position)
-      : executable(executable), position(position),
-        function(poolingGetModule(executable)->functions[position]),
+  Call(const PoolingExecutable *executable, int32_t position,
+       const PoolingFunction &function)
+      : executable(executable), position(position), function(function),
         outputs(function.numOutputs) {}
 
   void setInputs(const nb::tuple &arrays);
@@ -53,6 +53,7 @@ private:
   llvm::SmallVector<std::optional<Array>, 2> outputs;
   std::optional<Array> workspace;
   std::exception_ptr allocationFailure;
+  bool hasGivenOutputs = false;
 };
 
 class Executable {
@@ -60,10 +61,13 @@ public:
   Executable(const nb::bytes &source, const nb::list &options, int32_t threads);
 
   nb::list getNames() const;
+  int32_t countInputs(int32_t function) const;
   nb::object call(int32_t function, const nb::tuple &arrays, nb::handle out,
                   bool checkIndices) const;
 
 private:
+  const PoolingFunction &getFunction(int32_t position) const;
+
   std::unique_ptr<PoolingExecutable, void (*)(PoolingExecutable *)> executable{
       nullptr, poolingDestroy};
   int32_t threads;
@@ -127,6 +131,7 @@ void Call::setOutputs(nb::handle out) {
                  toString(getOutputs(function)) + ", but 'out' holds " +
                  Twine(arrays.size()))
                     .str());
+  hasGivenOutputs = true;
   for (auto [number, output] : llvm::enumerate(outputs)) {
     std::string name = "output " + std::to_string(number);
     output.emplace(arrays[number], name);
@@ -186,6 +191,8 @@ nb::object Call::run(int32_t threads, bool checkIndices) {
     buffers.push_back(input.getData());
   }
   context.numThreads = threads;
+  if (threads == 0)
+    adoptThreadCountOfPyTorch();
 
   PoolingStatus status;
   {
@@ -195,6 +202,9 @@ nb::object Call::run(int32_t threads, bool checkIndices) {
   }
   if (allocationFailure)
     std::rethrow_exception(allocationFailure);
+  if (hasGivenOutputs && status != POOLING_INVALID_ARGUMENT)
+    for (const std::optional<Array> &output : outputs)
+      output->noteWritten();
   check(status);
   if (checkIndices && context.launch && function.reportsBadIndex)
     awaitIndexCheck();
@@ -231,12 +241,20 @@ nb::list Executable::getNames() const {
   return names;
 }
 
+const PoolingFunction &Executable::getFunction(int32_t position) const {
+  const PoolingModule &module = *poolingGetModule(executable.get());
+  if (position < 0 || position >= module.numFunctions)
+    throw nb::index_error();
+  return module.functions[position];
+}
+
+int32_t Executable::countInputs(int32_t function) const {
+  return getFunction(function).numInputs;
+}
+
 nb::object Executable::call(int32_t function, const nb::tuple &arrays,
                             nb::handle out, bool checkIndices) const {
-  if (function < 0 ||
-      function >= poolingGetModule(executable.get())->numFunctions)
-    throw nb::index_error();
-  Call call(executable.get(), function);
+  Call call(executable.get(), function, getFunction(function));
   call.setInputs(arrays);
   if (!out.is_none())
     call.setOutputs(out);
@@ -247,6 +265,7 @@ void python::defineExecutable(nb::module_ &module) {
   nb::class_<Executable>(module, "Executable")
       .def(nb::init<const nb::bytes &, const nb::list &, int32_t>())
       .def("names", &Executable::getNames)
+      .def("count_inputs", &Executable::countInputs)
       .def("call", &Executable::call, nb::arg(), nb::arg(), nb::arg().none(),
            nb::arg());
 }

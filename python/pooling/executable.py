@@ -1,21 +1,38 @@
 """Compiles MLIR and calls the result on arrays."""
 
 import os
+from collections.abc import Callable
 from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from . import _native
+from . import _native, _random_inputs
 from ._native import Error
 
 _MAX_THREADS = 1024
+
+_Call = Callable[[int, tuple[Any, ...], Any, bool], Any]
+
+
+def _with_random_inputs(module: _native.Executable, companion: int) -> _Call:
+    """A call that draws the random inputs, unless the caller passes them."""
+    count = module.count_inputs(companion)
+
+    def call(function: int, arrays: tuple[Any, ...], out: Any, check_indices: bool) -> Any:
+        if len(arrays) == count:
+            shapes = module.call(companion, arrays, None, False)
+            shapes = shapes if isinstance(shapes, tuple) else (shapes,)
+            arrays += tuple(map(_random_inputs.draw_like, shapes))
+        return module.call(function, arrays, out, check_indices)
+
+    return call
 
 
 class Function:
     """One public function of a compiled module."""
 
-    def __init__(self, module: _native.Executable, position: int, name: str) -> None:
-        self._call = module.call
+    def __init__(self, call: _Call, position: int, name: str) -> None:
+        self._call = call
         self._position = position
         self.name = name
 
@@ -41,10 +58,15 @@ class Executable:
 
     def __init__(self, module: _native.Executable) -> None:
         names = [name.decode(errors="surrogateescape") for name in module.names()]
-        self.functions = tuple(names)
-        self._functions = {name: Function(module, i, name) for i, name in enumerate(names)}
-        self._call = module.call
-        self._main = names.index("main") if "main" in names else 0 if len(names) == 1 else None
+        positions = {name: i for i, name in enumerate(names)}
+        companions = {name + _random_inputs.SUFFIX for name in names}
+        self.functions = tuple(name for name in names if name not in companions)
+        self._functions: dict[str, Function] = {}
+        for name in self.functions:
+            companion = positions.get(name + _random_inputs.SUFFIX)
+            call = module.call if companion is None else _with_random_inputs(module, companion)
+            self._functions[name] = Function(call, positions[name], name)
+        self._main = self._functions.get(self.functions[0] if len(self.functions) == 1 else "main")
 
     def __getitem__(self, name: str) -> Function:
         if name not in self._functions:
@@ -53,9 +75,9 @@ class Executable:
 
     def __call__(self, *arrays: Any, out: Any = None, check_indices: bool = False) -> Any:
         """Calls the only function, or else `main`. See `Function.__call__`."""
-        if self._main is None:
+        if (main := self._main) is None:
             raise Error(f"choose one of the functions {self.functions}, as executable[name]")
-        return self._call(self._main, arrays, out, bool(check_indices))
+        return main._call(main._position, arrays, out, bool(check_indices))
 
     def __repr__(self) -> str:
         return f"<pooling.Executable of {', '.join(f'@{name}' for name in self.functions)}>"

@@ -91,6 +91,17 @@ class Value:
     number: int = 0
 
 
+class Assertion(TextOp):
+    """Refuses a call unless `condition` holds. `message` has no quotes or backslashes."""
+
+    def __init__(self, condition: Value, message: str) -> None:
+        super().__init__("cf.assert ", condition, f', "{message}"')
+
+    @property
+    def result_count(self) -> int:
+        return 0
+
+
 class Index(Value):
     """A size that is known only at run time. Its arithmetic is Python's."""
 
@@ -204,7 +215,12 @@ def _ops_in_order(results: Sequence[Value], arguments: Sequence[Value]) -> Itera
             yield op
 
 
-def print_function(name: str, arguments: Sequence[Tensor], results: Sequence[Tensor]) -> str:
+def print_function(
+    name: str,
+    arguments: Sequence[Tensor],
+    results: Sequence[Tensor],
+    checks: Sequence[Assertion] = (),
+) -> str:
     if not results:
         raise Error("the model has no result")
     names = {value.op: f"%arg{i}" for i, value in enumerate(arguments)}
@@ -215,9 +231,10 @@ def print_function(name: str, arguments: Sequence[Tensor], results: Sequence[Ten
     parameters = ", ".join(f"{name_of(value)}: {value.type}" for value in arguments)
     types = ", ".join(value.type for value in results)
     lines = [f"func.func @{name}({parameters}) -> {f'({types})' if results[1:] else types} {{"]
-    for i, op in enumerate(_ops_in_order(results, arguments)):
+    for i, op in enumerate(_ops_in_order([*map(Value, checks), *results], arguments)):
         names[op] = f"%{i}"
         count = f":{op.result_count}" if op.result_count > 1 else ""
-        lines.append(f"  %{i}{count} = {op.render([name_of(value) for value in op.operands])}")
+        text = op.render([name_of(value) for value in op.operands])
+        lines.append(f"  %{i}{count} = {text}" if op.result_count else f"  {text}")
     lines += [f"  return {', '.join(map(name_of, results))} : {types}", "}", ""]
     return "\n".join(lines)

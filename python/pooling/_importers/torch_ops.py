@@ -1,7 +1,6 @@
 """Translates single ATen ops. Each converter takes the op's arguments by their schema names."""
 
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -30,7 +29,7 @@ class Arguments(dict[str, Any]):
     def per_axis(self, name: str, rank: int, default: Sequence[int] = ()) -> list[int]:
         """A list in which one value may stand for all, and none for `default`."""
         value = self.get(name, default)
-        values = [value] if isinstance(value, int) else list(value or default)
+        values = [value] if isinstance(value, int | torch.SymInt) else list(value or default)
         if any(isinstance(item, Index) for item in values):
             raise Error(f"{name} must not depend on a dynamic size")
         return values * rank if len(values) == 1 else values
@@ -47,11 +46,10 @@ def element_of(dtype: torch.dtype) -> str:
     return element_named(str(dtype).removeprefix("torch.").removeprefix("q"))
 
 
-def _sliding_pool(name: str, rank: int, arguments: Arguments) -> Pool:
-    x = arguments.tensor()
+def sliding_window(rank: int, arguments: Arguments) -> Sliding:
     kernel = arguments.per_axis("kernel_size", rank)
     padding = arguments.per_axis("padding", rank, [0])
-    window = Sliding(
+    return Sliding(
         kernel,
         arguments.per_axis("stride", rank, kernel),
         arguments.per_axis("dilation", rank, [1]),
@@ -59,25 +57,40 @@ def _sliding_pool(name: str, rank: int, arguments: Arguments) -> Pool:
         padding,
         arguments["ceil_mode"],
     )
+
+
+def _sliding_pool(name: str, rank: int, arguments: Arguments) -> Pool:
+    x, window = arguments.tensor(), sliding_window(rank, arguments)
     if (divisor := arguments.get("divisor_override")) is not None:
         if divisor == 0:
             raise Error("divisor_override must not be 0")
         options = f"divisor<constant, value = {divisor}>"
     else:
-        options = "divisor<padded>" if arguments.get("count_include_pad") and any(padding) else ""
+        counts_pads = arguments.get("count_include_pad") and any(window.low)
+        options = "divisor<padded>" if counts_pads else ""
     return Pool(name, x, arguments.spatial_axes(rank), window, options)
 
 
+def _global_pool(name: str, arguments: Arguments) -> Pool:
+    x = arguments.tensor()
+    if arguments.get("dtype") is not None:
+        raise Error(f"the argument dtype={arguments['dtype']} is not supported")
+    axes = sorted(map(x.normalize_axis, arguments.get("dim") or range(x.rank)))
+    return Pool(name, x, axes, Global())
+
+
 def lp_pool(p: float, rank: int, arguments: Arguments) -> Tensor:
-    """Takes the arguments of the average or max pool with which PyTorch spells it."""
-    if math.isinf(p):
-        pool = _sliding_pool("max" if p > 0 else "min", rank, arguments)
-        if pool.input.element not in FLOATS:
-            raise Error(f"cannot take the magnitudes of {pool.input.type}")
-        return replace(pool, options="abs").output
-    pool = _sliding_pool("lp", rank, arguments)
-    options = f"{pool_ops.power_option(p)} {pool.options or 'divisor<valid>'} scaled"
-    return replace(pool, options=options).output
+    """Takes the arguments of the pool with which PyTorch spells it, or at rank 0 the reduction."""
+    name = "lp" if math.isfinite(p) else "max" if p > 0 else "min"
+    pool = _sliding_pool(name, rank, arguments) if rank else _global_pool(name, arguments)
+    if math.isfinite(p):
+        options = f"{pool_ops.power_option(p)} {pool.options or 'divisor<valid>'} scaled"
+    elif pool.input.element in FLOATS:
+        options = "abs"
+    else:
+        raise Error(f"cannot take the magnitudes of {pool.input.type}")
+    y = replace(pool, options=options).output
+    return y if arguments.get("keepdim", True) else tensor_ops.squeeze(y, pool.axes)
 
 
 def _adaptive_pool(name: str, rank: int, arguments: Arguments) -> Pool:
@@ -156,12 +169,9 @@ def _unpool(rank: int, arguments: Arguments) -> Tensor:
 
 
 def _reduction(name: str, arguments: Arguments) -> Tensor:
-    x = arguments.tensor()
-    if arguments.get("dtype") is not None:
-        raise Error(f"the argument dtype={arguments['dtype']} is not supported")
-    axes = sorted(map(x.normalize_axis, arguments.get("dim") or range(x.rank)))
-    y = _values(lambda _: Pool(name, x, axes, Global()), arguments)
-    return y if arguments.get("keepdim") else tensor_ops.squeeze(y, axes)
+    pool = _global_pool(name, arguments)
+    y = _values(lambda _: pool, arguments)
+    return y if arguments.get("keepdim") else tensor_ops.squeeze(y, pool.axes)
 
 
 def _clamp(arguments: Arguments, low: float = -math.inf, high: float = math.inf) -> Tensor:
@@ -215,16 +225,6 @@ def _reshape(arguments: Arguments) -> Tensor:
     return tensor_ops.reshape(x, sizes)
 
 
-def _rand(arguments: Arguments) -> NDArray[Any]:
-    warnings.warn(
-        "random samples are drawn once, at import; pass them as an input to vary them",
-        stacklevel=1,
-    )
-    sizes = [1 if isinstance(size, Index) else size for size in arguments["size"]]
-    dtype = torch.float64 if arguments["dtype"] == torch.float64 else torch.float32
-    return torch.rand(sizes, dtype=dtype).numpy()
-
-
 Converter = Callable[[Arguments], Tensor | NDArray[Any] | Pool | Size]
 
 
@@ -275,7 +275,6 @@ CONVERTERS: dict[str, Converter] = {
     "mean": partial(_reduction, "avg"),
     "movedim": _movedim,
     "permute": _permute,
-    "rand": _rand,
     "reshape": _reshape,
     "squeeze": _squeeze,
     "sym_size": lambda arguments: arguments.tensor().size(arguments["dim"]),

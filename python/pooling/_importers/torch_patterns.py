@@ -1,11 +1,13 @@
 """Reads exported graphs, and recognises the Lp pools that PyTorch spells as several ops."""
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch.fx import Node
+from torch.fx.experimental.symbolic_shapes import statically_known_true
 
 
 def aten_name(node: object) -> str:
@@ -21,11 +23,16 @@ def schema_of(node: Node) -> torch.FunctionSchema:
     return schema
 
 
-def named_arguments(node: Node) -> dict[str, Any]:
+def bind_arguments(
+    schema: torch.FunctionSchema, args: Sequence[Any], kwargs: Mapping[str, Any]
+) -> dict[str, Any]:
     """An ATen call's arguments by their schema names, with the defaults filled in."""
-    parameters = schema_of(node).arguments
-    defaults = {parameter.name: parameter.default_value for parameter in parameters}
-    return defaults | dict(zip(defaults, node.args, strict=False)) | dict(node.kwargs)
+    defaults = {parameter.name: parameter.default_value for parameter in schema.arguments}
+    return defaults | dict(zip(defaults, args, strict=False)) | dict(kwargs)
+
+
+def named_arguments(node: Node) -> dict[str, Any]:
+    return bind_arguments(schema_of(node), node.args, node.kwargs)
 
 
 def _operands(node: object, name: str, count: int = 1) -> tuple[Any, ...]:
@@ -41,11 +48,23 @@ def _pool_rank(node: object, prefix: str) -> int:
 
 @dataclass(frozen=True)
 class LpPool:
-    """The `p`-norm, which may be infinite, over the windows of an average or max pool."""
+    """The `p`-norm, which may be infinite, over the windows of an average or max pool.
+
+    With a `rank` of 0 it is over the dimensions of a `mean` or an `amax`.
+    """
 
     p: float
     rank: int
     arguments: dict[str, Any]
+
+
+def _count_taps(average: Node, rank: int) -> Any:
+    arguments = named_arguments(average)
+    if not rank:
+        shape = arguments["self"].meta["val"].shape
+        return math.prod(shape[axis] for axis in arguments["dim"])
+    kernel = arguments["kernel_size"]
+    return math.prod(kernel * rank if len(kernel) == 1 else kernel)
 
 
 def _match_finite(root: Node) -> LpPool | None:
@@ -55,16 +74,18 @@ def _match_finite(root: Node) -> LpPool | None:
     sign, relu = _operands(signed, "mul", 2)
     (average,) = _operands(sign, "sign")
     rank = _pool_rank(average, "avg_pool")
-    if not rank or _operands(_operands(relu, "relu")[0], "abs")[0] is not average:
+    is_pool = rank or _operands(average, "mean", 3)[1]
+    if not is_pool or _operands(_operands(relu, "relu")[0], "abs")[0] is not average:
         return None
     arguments = named_arguments(average)
     x, p = _operands(arguments["self"], "pow", 2)
-    kernel = arguments["kernel_size"]
+    taps = taps.meta["val"] if isinstance(taps, Node) else taps
     if not (
         isinstance(p, int | float)
         and p != 0
         and inverse_p == 1 / p
-        and taps == math.prod(kernel * rank if len(kernel) == 1 else kernel)
+        and isinstance(taps, int | float | torch.SymInt)
+        and statically_known_true(taps == _count_taps(average, rank))
     ):
         return None
     return LpPool(p, rank, arguments | {"self": x})
@@ -74,7 +95,7 @@ def _match_infinite(root: Node) -> LpPool | None:
     """Matches `max_pool(abs(x))` and `-max_pool(-abs(x))`."""
     (negated,) = _operands(root, "neg")
     pool = negated or root
-    if not (rank := _pool_rank(pool, "max_pool")):
+    if not (rank := _pool_rank(pool, "max_pool")) and not _operands(pool, "amax", 3)[1]:
         return None
     arguments = named_arguments(pool)
     magnitude = _operands(arguments["self"], "neg")[0] if negated else arguments["self"]

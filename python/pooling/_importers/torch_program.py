@@ -1,68 +1,38 @@
-"""Exports a PyTorch function and translates the graph."""
+"""Translates the graph of an exported PyTorch program."""
 
-import inspect
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import sympy
 import torch
 from numpy.typing import NDArray
 from torch._subclasses.fake_tensor import is_fake
 from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 from torch.fx import Node
+from torch.fx.experimental.symbolic_shapes import is_concrete_int
 from torch.fx.node import map_arg
-from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
+from torch.utils._pytree import tree_leaves
 
+from .. import _random_inputs
 from .._native import Error
 from . import torch_ops
-from .ir import DTYPES, Quantization, Tensor, argument, print_function
-from .tensor_ops import as_tensor
+from .ir import DTYPES, Quantization, Tensor, argument, print_function, static_shape
+from .tensor_ops import as_tensor, empty
+from .torch_guards import check_assumptions
 from .torch_ops import Arguments, element_of
 from .torch_patterns import LpPool, aten_name, match_lp_pool, named_arguments, schema_of
+from .torch_tracing import export
 
 _SIZE_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.floordiv)
 _VIEW_AS_DTYPE = torch.ops.aten.view.dtype
 
 
-class _Function(torch.nn.Module):
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__()
-        self.function = function
-
-    def forward(self, *inputs: Any) -> Any:
-        return self.function(*inputs)
-
-
-def _automatic_dimensions(value: object) -> dict[int, Any] | None:
-    if not isinstance(value, torch.Tensor):
-        return None
-    return dict.fromkeys(range(value.ndim), torch.export.Dim.AUTO)
-
-
-def _export(function: Callable[..., Any], inputs: Sequence[Any], dynamic: Any) -> ExportedProgram:
-    if not callable(function):
-        raise Error(f"expected a function or a module, but got a {type(function).__name__}")
-    # Export cannot trace quantized tensors, and only their shapes matter to it.
-    inputs = tree_map_only(torch.Tensor, lambda x: x.dequantize() if x.is_quantized else x, inputs)
-    try:
-        if dynamic is True:
-            dynamic = tree_map(_automatic_dimensions, inputs)
-        elif isinstance(dynamic, dict):
-            forward = function.forward if isinstance(function, torch.nn.Module) else function
-            dynamic = inspect.signature(forward).bind_partial(**dynamic).arguments
-            names = list(inspect.signature(forward).parameters)[: len(inputs)]
-            dynamic = [dynamic.get(name) for name in names]
-        shapes = (tuple(dynamic),) if dynamic else None
-        return torch.export.export(_Function(function), tuple(inputs), dynamic_shapes=shapes)
-    except Exception as error:  # Tracing runs the user's code, which may raise anything.
-        raise Error(f"PyTorch cannot export the function: {error}") from error
-
-
 def _argument(traced: torch.Tensor, example: torch.Tensor | None) -> Tensor:
-    shape = tuple(size if isinstance(size, int) else None for size in traced.shape)
+    shape = tuple(int(size) if is_concrete_int(size) else None for size in traced.shape)
     if example is None or not example.is_quantized:
         return argument(shape, element_of(traced.dtype))
     if example.qscheme() != torch.per_tensor_affine:
@@ -118,13 +88,15 @@ class _Importer:
         self._specs = {spec.arg.name: spec for spec in program.graph_signature.input_specs}
         self._patterns = {node: lp for node in program.graph.nodes if (lp := match_lp_pool(node))}
         self._values: dict[Node, Any] = {}
+        # Each random input, and an empty tensor that carries its shape.
+        self._random: dict[Tensor, Tensor] = {}
         examples = (x for x in tree_leaves(example_inputs) if isinstance(x, torch.Tensor))
         for node in program.graph.find_nodes(op="placeholder"):
             spec, traced = self._specs.get(node.name), node.meta.get("val")
             if spec and spec.kind == InputKind.USER_INPUT and isinstance(traced, torch.Tensor):
                 self._values[node] = _argument(traced, next(examples, None))
 
-    def run(self) -> str:
+    def run(self, conditions: Sequence[sympy.Expr]) -> str:
         arguments = list(self._values.values())
         for node in _live_nodes(self._program.graph, self._patterns):
             if node not in self._values:
@@ -143,7 +115,21 @@ class _Importer:
             if not isinstance(result, Tensor | np.ndarray):
                 raise Error(f"result {len(results)} is not a tensor")
             results.append(as_tensor(result))
-        return print_function("main", arguments, results)
+        checks = check_assumptions(self._program, arguments, conditions)
+        text = print_function("main", [*arguments, *self._random], results, checks)
+        if self._random:
+            shapes = list(self._random.values())
+            text += print_function(f"main{_random_inputs.SUFFIX}", arguments, shapes, checks)
+        return text
+
+    def _add_random_input(self, node: Node) -> Tensor:
+        arguments = self._resolve(named_arguments(node))
+        if _is_mutation(node) or arguments.get("generator") is not None:
+            raise Error("this overload is not supported")
+        sizes, element = arguments["size"], element_of(node.meta["val"].dtype)
+        value = argument(static_shape(sizes), element)
+        self._random[value] = empty([0, *sizes], element)
+        return value
 
     def _resolve(self, argument: Any) -> Any:
         return map_arg(argument, self._values.__getitem__)
@@ -165,6 +151,8 @@ class _Importer:
             return node.target(*self._resolve(node.args))
 
         name = aten_name(node)
+        if name == "rand":
+            return self._add_random_input(node)
         if name not in torch_ops.CONVERTERS:
             raise Error("this op is not supported")
         if _is_mutation(node):
@@ -189,6 +177,7 @@ def _siblings(item: Node) -> list[Node]:
 def import_torch(
     source: Callable[..., Any] | ExportedProgram, example_inputs: Sequence[Any], dynamic: Any
 ) -> str:
-    if not isinstance(source, ExportedProgram):
-        source = _export(source, example_inputs, dynamic)
-    return _Importer(source, example_inputs).run()
+    if isinstance(source, ExportedProgram):
+        return _Importer(source, example_inputs).run([])
+    program, conditions = export(source, example_inputs, dynamic)
+    return _Importer(program, example_inputs).run(conditions)

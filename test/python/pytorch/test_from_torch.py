@@ -10,7 +10,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
 
 import pooling
-from harness import as_tuple, run, run_python
+from harness import as_tuple, run, run_python, run_tool
 
 GENERATOR = torch.Generator().manual_seed(0)
 X1, X2, X3 = (
@@ -145,13 +145,33 @@ def test_spare_samples_are_dropped(targets):
     check(lambda x: fractional(x, samples), X2)
 
 
-def test_random_samples_are_drawn_at_import():
-    module = nn.FractionalMaxPool2d(2, (3, 4))
+@pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
+def test_each_call_draws_the_samples_that_eager_mode_would(dynamic, targets):
+    module = nn.Sequential(nn.FractionalMaxPool2d(2, (5, 7)), nn.FractionalMaxPool2d(2, 3))
+    source = pooling.from_torch(module, X2, dynamic_shapes=dynamic)
+    x = X2.repeat(3, 1, 2, 2) if dynamic else X2
     torch.manual_seed(1)
-    expected = module(X2)
-    torch.manual_seed(1)
-    with pytest.warns(UserWarning, match="drawn once"):
-        check(lambda x: expected, X2, source=pooling.from_torch(module, X2))
+    expected = module(x), module(x), module(x)
+    assert not torch.equal(*expected[:2])
+    for target in targets:
+        executable = pooling.compile(source, target=target)
+        assert executable.functions == ("main",)
+        torch.manual_seed(1)
+        results = executable(x), torch.from_numpy(executable["main"](x.numpy()))
+        samples = [torch.rand(len(x), 3, 2, dtype=x.dtype) for _ in module]
+        torch.testing.assert_close((*results, executable(x, *samples)), expected, rtol=0, atol=0)
+
+
+def test_samples_are_drawn_without_pytorch_and_from_a_later_stage():
+    source = pooling.from_torch(nn.FractionalMaxPool2d(2, 3), torch.ones(1, 64, 9, 9).half())
+    assert "pooling_module" in run_tool("pooling-compile", source, "--emit=header")
+    script = f"""
+import sys, numpy, pooling
+executable = pooling.compile({run_tool("pooling-compile", source, "--emit=scheduled")!r})
+x = numpy.broadcast_to(numpy.arange(81, dtype="float16").reshape(9, 9), (1, 64, 9, 9))
+assert (executable(x) != executable(x)).any() and "torch" not in sys.modules
+"""
+    run_python("-c", script)
 
 
 @pytest.mark.parametrize(
