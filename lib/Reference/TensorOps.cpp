@@ -9,13 +9,16 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -282,16 +285,61 @@ static LogicalResult evaluate(UnrealizedConversionCastOp op, Frame &frame) {
   return success();
 }
 
-static LogicalResult evaluate(arith::ExtFOp op, Frame &frame) {
-  if (!isa<TensorType>(op.getType()))
-    return foldScalarOp(op, frame);
-  const Tensor &source = frame.getTensor(op.getIn());
-  Tensor *result = frame.create(op, source.type.getShape());
+/// Creates the result of the elementwise `op`, whose operands are tensors.
+static Tensor *createElementwiseResult(Operation *op, Frame &frame) {
+  ArrayRef<int64_t> shape = frame.getTensor(op->getOperand(0)).type.getShape();
+  const Tensor &rhs = frame.getTensor(op->getOperands().back());
+  if (failed(checkShape(op, "rhs", rhs, shape)))
+    return nullptr;
+  return frame.create(op->getResult(0), shape);
+}
+
+/// Evaluates a cast from integers.
+static LogicalResult evaluateIntegerCast(Operation *op, Frame &frame) {
+  Tensor *result = createElementwiseResult(op, frame);
   if (!result)
     return failure();
+  const Tensor &source = frame.getTensor(op->getOperand(0));
+  auto floatType = dyn_cast<FloatType>(result->type.getElementType());
+  bool isSigned = !isa<arith::ExtUIOp, arith::UIToFPOp>(op);
   Format from = Format::of(source), to = Format::of(*result);
-  for (int64_t offset : llvm::seq(source.type.getNumElements()))
-    to.store(*result, offset, from.load(source, offset));
+  for (int64_t offset : llvm::seq(source.type.getNumElements())) {
+    APInt bits(8 * from.getByteWidth(), from.loadInteger(source, offset),
+               /*isSigned=*/true);
+    if (floatType) {
+      APFloat value(floatType.getFloatSemantics());
+      value.convertFromAPInt(bits, isSigned, APFloat::rmNearestTiesToEven);
+      bits = value.bitcastToAPInt();
+    }
+    bits = isSigned ? bits.sext(64) : bits.zext(64);
+    to.storeInteger(*result, offset, bits.getSExtValue());
+  }
+  return success();
+}
+
+/// Evaluates an op on floats as `compute` does in f64. For the basic
+/// operations, rounding that to a narrower type gives the type's own result.
+static LogicalResult
+evaluateOnFloats(Operation *op, Frame &frame,
+                 function_ref<double(double, double)> compute) {
+  Tensor *result = createElementwiseResult(op, frame);
+  if (!result)
+    return failure();
+  const Tensor &lhs = frame.getTensor(op->getOperand(0));
+  const Tensor &rhs = frame.getTensor(op->getOperands().back());
+  Format from = Format::of(lhs), to = Format::of(*result);
+  for (int64_t offset : llvm::seq(lhs.type.getNumElements())) {
+    double value = compute(from.load(lhs, offset), from.load(rhs, offset));
+    if (to.isFloat()) {
+      to.store(*result, offset, value);
+      continue;
+    }
+    // Out of range the result is poison, so any value will do.
+    llvm::APSInt integer(64, /*isUnsigned=*/false);
+    bool isExact = false;
+    APFloat(value).convertToInteger(integer, APFloat::rmTowardZero, &isExact);
+    to.storeInteger(*result, offset, integer.getSExtValue());
+  }
   return success();
 }
 
@@ -320,15 +368,11 @@ static bool prefersRhs(Operation *op, Format format, const Tensor &lhs,
 }
 
 static LogicalResult evaluateExtremum(Operation *op, Frame &frame) {
-  if (!isa<TensorType>(op->getResult(0).getType()))
-    return foldScalarOp(op, frame);
-  const Tensor &lhs = frame.getTensor(op->getOperand(0));
-  const Tensor &rhs = frame.getTensor(op->getOperand(1));
-  if (failed(checkShape(op, "rhs", rhs, lhs.type.getShape())))
-    return failure();
-  Tensor *result = frame.create(op->getResult(0), lhs.type.getShape());
+  Tensor *result = createElementwiseResult(op, frame);
   if (!result)
     return failure();
+  const Tensor &lhs = frame.getTensor(op->getOperand(0));
+  const Tensor &rhs = frame.getTensor(op->getOperand(1));
   Format format = Format::of(lhs);
   for (int64_t offset : llvm::seq(lhs.type.getNumElements())) {
     const Tensor &chosen = prefersRhs(op, format, lhs, rhs, offset) ? rhs : lhs;
@@ -337,17 +381,46 @@ static LogicalResult evaluateExtremum(Operation *op, Frame &frame) {
   return success();
 }
 
+/// Evaluates an elementwise op on tensors.
+static LogicalResult evaluateElementwise(Operation *op, Frame &frame) {
+  auto onFloats = [&](auto compute) {
+    return [&, compute](Operation *) {
+      return evaluateOnFloats(op, frame, compute);
+    };
+  };
+  auto truncation = dyn_cast<arith::TruncFOp>(op);
+  if (truncation && truncation.getRoundingmode())
+    return refuse(op);
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case<arith::AddFOp>(onFloats(std::plus()))
+      .Case<arith::SubFOp>(onFloats(std::minus()))
+      .Case<arith::MulFOp>(onFloats(std::multiplies()))
+      .Case<arith::DivFOp>(onFloats(std::divides()))
+      .Case<math::RoundEvenOp>(
+          onFloats([](double x, double) { return std::nearbyint(x); }))
+      .Case<arith::ExtFOp, arith::TruncFOp, arith::FPToSIOp>(
+          onFloats([](double x, double) { return x; }))
+      .Case<arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp, arith::SIToFPOp,
+            arith::UIToFPOp>(
+          [&](Operation *) { return evaluateIntegerCast(op, frame); })
+      .Case<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
+            arith::MinNumFOp, arith::MaxSIOp, arith::MinSIOp, arith::MaxUIOp,
+            arith::MinUIOp>(
+          [&](Operation *) { return evaluateExtremum(op, frame); })
+      .Default(refuse);
+}
+
 LogicalResult reference::evaluateUpstreamOp(Operation *op, Frame &frame) {
   return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<arith::ConstantOp, arith::ExtFOp, cf::AssertOp, tensor::ConcatOp,
+      .Case<arith::ConstantOp, cf::AssertOp, tensor::ConcatOp,
             UnrealizedConversionCastOp, linalg::TransposeOp, tensor::CastOp,
             tensor::CollapseShapeOp, tensor::DimOp, tensor::EmptyOp,
             tensor::ExpandShapeOp, tensor::ExtractSliceOp, tensor::PadOp,
             tensor::SplatOp>(
           [&](auto known) { return ::evaluate(known, frame); })
-      .Case<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp,
-            arith::MinNumFOp, arith::MaxSIOp, arith::MinSIOp, arith::MaxUIOp,
-            arith::MinUIOp>(
-          [&](Operation *) { return evaluateExtremum(op, frame); })
-      .Default([&](Operation *) { return foldScalarOp(op, frame); });
+      .Default([&](Operation *) {
+        if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+          return evaluateElementwise(op, frame);
+        return foldScalarOp(op, frame);
+      });
 }

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from onnx.backend import base
 
 from ._importers.onnx_model import Model
-from ._importers.onnx_nodes import data_input_count
 from ._native import Error
 from .executable import Executable, compile
 
@@ -36,8 +35,7 @@ class BackendRep(base.BackendRep):
         graph = self._model.proto.graph
         self._input_names = [value.name for value in self._model.inputs]
         self._outputs = base.namedtupledict("Outputs", [value.name for value in graph.output])
-        used = {name for node in graph.node for name in node.input[data_input_count(node) :]}
-        self._parameter_names = [name for name in self._input_names if name in used]
+        self._parameter_names = self._model.parameter_inputs()
         self._executable = functools.lru_cache(maxsize=16)(self._compile)
         if self._parameter_names:
             self._model.check_ops()

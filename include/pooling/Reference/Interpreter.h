@@ -27,7 +27,8 @@ struct Tensor {
 
 /// Calls `function`, which takes and returns tensors. Besides pooling ops it
 /// may hold what importers put around them: constants, pads, transposes,
-/// reshapes, slices, arithmetic on sizes, and elementwise max and min.
+/// reshapes, slices, arithmetic on sizes, and elementwise casts, float
+/// arithmetic, max and min.
 ///
 /// Any other op, arguments of the wrong type, sizes that make an op invalid and
 /// indices out of range are reported as diagnostics.

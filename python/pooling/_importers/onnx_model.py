@@ -13,26 +13,18 @@ import onnx.inliner
 from numpy.typing import NDArray
 
 from .._native import Error
-from . import onnx_nodes, onnx_pools, onnx_quantization, onnx_tensors, pool_ops
-from .ir import Shape, Tensor, argument, print_function
-from .onnx_nodes import Node, Operand, blaming, op_type
+from . import onnx_constants, onnx_indices, onnx_nodes, onnx_pools, onnx_quantization, onnx_tensors
+from .ir import Tensor, argument, print_function
+from .onnx_nodes import Dequantized, Node, Operand, as_data, blaming, op_type, shape_of
 from .onnx_scopes import graphs_within, with_distinct_names
-from .tensor_ops import as_tensor
 
 # The most that protobuf reads. Larger models keep their weights in external files.
 MAX_FILE_BYTES = 2**31 - 1
 
 _CONVERTERS = onnx_pools.CONVERTERS | onnx_tensors.CONVERTERS | onnx_quantization.CONVERTERS
-
-
-def shape_of(type_: onnx.TypeProto) -> Shape | None:
-    """A tensor type's sizes, or None if even its rank is unknown."""
-    if not type_.tensor_type.HasField("shape"):
-        return None
-    dims = type_.tensor_type.shape.dim
-    return tuple(
-        d.dim_value if d.HasField("dim_value") and d.dim_value >= 0 else None for d in dims
-    )
+_UNSUPPORTED = (
+    "this op is not supported on data; pools_only=True or --pools-only takes just the pools"
+)
 
 
 def _read(path: Path) -> onnx.ModelProto:
@@ -68,6 +60,8 @@ class Model:
     def __init__(self, proto: onnx.ModelProto, directory: str = "") -> None:
         self.proto = with_distinct_names(_inline_functions(proto) if proto.functions else proto)
         self.directory = directory
+        versions = [o.version for o in proto.opset_import if o.domain in ("", "ai.onnx")]
+        self._opset = max(versions, default=1)
         self._constants: dict[str, Any] = {}
         for graph in graphs_within(self.proto.graph):
             self._constants |= {tensor.name: tensor for tensor in graph.initializer}
@@ -113,11 +107,29 @@ class Model:
         except (OSError, TypeError, ValueError, onnx.checker.ValidationError) as error:
             raise Error(f"cannot read the constant '{name}': {error}") from error
 
+    def parameter_inputs(self) -> list[str]:
+        """The graph's inputs on which a shape, pads, axes or a scale depend."""
+        needed: set[str] = set()
+        for node in reversed(self.proto.graph.node):
+            op = op_type(node)
+            if op in onnx_constants.OPS and op != "Shape" and needed.intersection(node.output):
+                needed.update(node.input)
+            elif op in _CONVERTERS:
+                needed.update(node.input[onnx_nodes.data_input_count(node) :])
+        return [value.name for value in self.inputs if value.name in needed]
+
     def check_ops(self) -> None:
+        """Refuses an op that has no converter, unless it only computes a constant."""
+        data = {value.name for value in self.inputs}.difference(self.parameter_inputs())
         for node in self.proto.graph.node:
-            if op_type(node) not in ("Constant", *_CONVERTERS):
+            op, reads_data = op_type(node), bool(data.intersection(node.input))
+            if op not in _CONVERTERS and (
+                reads_data or op not in ("Constant", *onnx_constants.OPS)
+            ):
                 with blaming(node):
-                    raise Error("this op is not supported; pools_only=True imports just the pools")
+                    raise Error(_UNSUPPORTED)
+            if reads_data and op != "Shape":
+                data.update(filter(None, node.output))
 
     def import_graph(self, bound_inputs: Mapping[str, NDArray[Any]] | None = None) -> str:
         """Translates the whole graph, with `bound_inputs` as further constants."""
@@ -135,18 +147,42 @@ class Model:
         self, proto: onnx.NodeProto, inputs: Sequence[Operand | None]
     ) -> Sequence[Operand]:
         """Returns the values of a node's outputs."""
-        node, op = Node(proto, inputs), op_type(proto)
-        x = node.operand(0)
-        needs_codes = op in (*onnx_pools.CONVERTERS, "Pad")
-        if needs_codes and isinstance(x, Tensor) and pool_ops.is_unrounded(x):
-            raise Error("the average of quantized data must go through QuantizeLinear first")
+        if onnx_constants.can_fold(proto, inputs):
+            return onnx_constants.fold(proto, inputs, self._opset)
+        op = op_type(proto)
+        if op not in _CONVERTERS:
+            raise Error(_UNSUPPORTED)
+        converter = _CONVERTERS[op]
         if op == "MaxUnpool" and all(map(self._is_given, filter(None, proto.input[1:]))):
-            return onnx_pools.free_standing_unpool(node)
-        return _CONVERTERS[op](node)
+            converter = onnx_pools.free_standing_unpool
+        if inputs and isinstance(inputs[0], Dequantized) and op not in onnx_quantization.QUANTIZE:
+            return onnx_quantization.convert_dequantized(
+                lambda x: converter(Node(proto, [x, *inputs[1:]])),
+                inputs[0],
+                is_pool=op in onnx_pools.CONVERTERS,
+            )
+        return converter(Node(proto, inputs))
 
     def _is_given(self, name: str) -> bool:
         """Whether a value is a constant or an input of the model, rather than computed in it."""
         return self.is_constant(name) or any(value.name == name for value in self.inputs)
+
+    def look_up(self, name: str, values: Mapping[str, Operand]) -> Operand:
+        return values[name] if name in values else self.constant(name)
+
+    def translate(
+        self, inputs: Mapping[str, Operand], nodes: Iterable[onnx.NodeProto]
+    ) -> dict[str, Operand]:
+        """Returns `inputs` with the outputs of `nodes`."""
+        values = dict(inputs)
+        for node in nodes:
+            with blaming(node):
+                operands = [self.look_up(used, values) if used else None for used in node.input]
+                results = self._convert(node, operands)
+            if op_type(node) == "Sub":
+                values |= onnx_indices.share_pool(values, operands[0], results[0])
+            values.update(zip(node.output, results, strict=False))
+        return values
 
     def import_function(
         self,
@@ -156,25 +192,10 @@ class Model:
         outputs: Sequence[str],
     ) -> str:
         """Translates `nodes` to a function whose arguments are the tensors among `inputs`."""
-        values = dict(inputs)
-
-        def look_up(value_name: str) -> Operand:
-            return values[value_name] if value_name in values else self.constant(value_name)
-
-        for node in nodes:
-            with blaming(node):
-                operands = [look_up(used) if used else None for used in node.input]
-                values.update(zip(node.output, self._convert(node, operands), strict=False))
-
-        results = []
+        values, results = self.translate(inputs, nodes), []
         for output in outputs:
             with blaming(f"output '{output}'"):
-                result = look_up(output)
-                if isinstance(result, tuple):
-                    raise Error("the result of Shape can serve only as MaxUnpool's output_shape")
-                results.append(as_tensor(result))
-                if results[-1].quantization:
-                    raise Error("data from DequantizeLinear must end in a QuantizeLinear")
+                results.append(as_data(self.look_up(output, values)))
         arguments = [value for value in inputs.values() if isinstance(value, Tensor)]
         return print_function(name, arguments, results)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,15 +11,56 @@ from numpy.typing import NDArray
 
 from .._native import Error
 from . import tensor_ops
-from .ir import Size, Tensor, element_named
+from .ir import Index, Shape, Size, Tensor, element_named
 
-Operand = Tensor | NDArray[Any] | tuple[Size, ...]
-"""Data, a constant, or the result of `Shape`."""
+
+@dataclass(frozen=True, eq=False)
+class Sizes:
+    """An integer tensor computed from shapes, of which some elements are `Index` values."""
+
+    array: NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Dequantized:
+    """Data after a DequantizeLinear, in two forms, of which only the one used is printed.
+
+    A QuantizeLinear takes the `codes`, so that the pools before it work on integers.
+    """
+
+    real: Tensor
+    codes: Tensor
+
+
+Operand = Tensor | Dequantized | NDArray[Any] | Sizes
+"""Data, a constant, or what a model computes from dynamic shapes."""
 
 # The domains of ONNX Runtime's own ops, as prefixes of `op_type`.
 CONTRIB = "com.microsoft."
 BLOCKED = "com.microsoft.nchwc."
 CHANNELS_LAST = "com.ms.internal.nhwc."
+
+
+def sizes_or_constant(sizes: Sequence[Size] | NDArray[np.object_]) -> Operand:
+    array = np.array(sizes, dtype=object)
+    is_dynamic = any(isinstance(size, Index) for size in array.flat)
+    return Sizes(array) if is_dynamic else array.astype(np.int64)
+
+
+def as_data(value: Operand) -> Tensor:
+    if isinstance(value, Sizes):
+        raise Error("dynamic sizes can serve only as the shape of a Reshape or a MaxUnpool")
+    return value.real if isinstance(value, Dequantized) else tensor_ops.as_tensor(value)
+
+
+def shape_of(type_: onnx.TypeProto) -> Shape | None:
+    """A tensor type's sizes, or None if even its rank is unknown."""
+    if not type_.tensor_type.HasField("shape"):
+        return None
+    dims = type_.tensor_type.shape.dim
+    return tuple(
+        d.dim_value if d.HasField("dim_value") and d.dim_value >= 0 else None for d in dims
+    )
 
 
 def op_type(node: onnx.NodeProto) -> str:
@@ -51,7 +93,7 @@ def attribute_value(attribute: onnx.AttributeProto) -> Any:
 
 def data_input_count(node: onnx.NodeProto) -> int:
     """How many leading inputs are data. The others are parameters, needed at import."""
-    return 2 if op_type(node) == "MaxUnpool" else 1
+    return 2 if op_type(node) in ("MaxUnpool", "Sub") else 1
 
 
 def element_of(data_type: int) -> str:
@@ -112,10 +154,9 @@ class Node:
         return self._inputs[position] if position < len(self._inputs) else None
 
     def data(self, position: int = 0) -> Tensor:
-        value = self.operand(position)
-        if value is None or isinstance(value, tuple):
-            raise Error(f"input {position} is {'missing' if value is None else 'a shape'}")
-        return tensor_ops.as_tensor(value)
+        if (value := self.operand(position)) is None:
+            raise Error(f"input {position} is missing")
+        return as_data(value)
 
     def constant(self, position: int) -> NDArray[Any] | None:
         """An optional input that must be known now."""
@@ -123,6 +164,8 @@ class Node:
         if value is None:
             return None
         name = self.proto.input[position]
+        if isinstance(value, Sizes):
+            raise Error(f"the input '{name}' must be a constant, but depends on dynamic sizes")
         if not isinstance(value, np.ndarray):
             raise Error(f"the input '{name}' must be a constant")
         if value.dtype.kind in "OSUc":
@@ -143,3 +186,9 @@ class Node:
                 raise Error(f"the input '{self.proto.input[position]}' cannot be {value}")
             return [int(item) for item in value.flat]
         return next((self.integers(name) for name in attribute_names if self.has(name)), None)
+
+    def shape_parameter(self, position: int, *attribute_names: str) -> Sequence[Size] | None:
+        """A `list_parameter` that may hold dynamic sizes."""
+        if isinstance(value := self.operand(position), Sizes):
+            return list(value.array.flat)
+        return self.list_parameter(position, *attribute_names)

@@ -14,6 +14,9 @@ from .onnx_quantization import input_codes, quantization_at
 from .pool_ops import Pool
 from .windows import Global, Sliding, Window
 
+REDUCTIONS = {"ReduceMax": "max", "ReduceMean": "avg"}
+"""Ops that are global pools, with the names of those."""
+
 
 def is_pool(node: onnx.NodeProto) -> bool:
     """Whether `node` goes by the name of a pool, in any domain, known here or not."""
@@ -135,9 +138,21 @@ def _lp_pool(node: Node) -> Sequence[Operand]:
     return _pool(node, "lp", node.data(), pool_ops.power_option(p) + " abs").results
 
 
+def reduced_axes(node: Node) -> list[int] | None:
+    """The axes of one of the `REDUCTIONS`, or None for all."""
+    axes = node.list_parameter(1, "axes")
+    return axes or ([] if node.integer("noop_with_empty_axes", 0) else None)
+
+
+def _reduce(node: Node) -> Sequence[Operand]:
+    x, given = node.data(), reduced_axes(node)
+    axes = range(x.rank) if given is None else sorted(set(map(x.normalize_axis, given)))
+    y = Pool(REDUCTIONS[op_type(node.proto)], x, axes, Global()).output if axes else x
+    return [y if node.integer("keepdims", 1) else tensor_ops.squeeze(y, axes)]
+
+
 def _output_shape(unpool: Node) -> Sequence[Size] | None:
-    x, given = unpool.data(), unpool.operand(2)
-    shape = given if isinstance(given, tuple) else unpool.list_parameter(2)
+    x, shape = unpool.data(), unpool.shape_parameter(2)
     if shape is not None and len(shape) != x.rank:
         raise Error(f"output_shape has {len(shape)} values, but the input is {x.type}")
     return shape
@@ -188,6 +203,7 @@ CONVERTERS: dict[str, Callable[[Node], Sequence[Operand]]] = {
             ("MaxPool", _max_pool),
         ]
     },
+    **dict.fromkeys(REDUCTIONS, _reduce),
     "MaxUnpool": _max_unpool,
     f"{CONTRIB}NhwcMaxPool": _max_pool,
     f"{CONTRIB}QLinearAveragePool": _quantized_average_pool,

@@ -4,12 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import onnx
-
 from .._native import Error
-from . import pool_ops
-from .ir import INTEGERS, Quantization, Tensor, element_named
-from .onnx_nodes import CONTRIB, Node, Operand, element_of
+from . import elementwise, pool_ops
+from .ir import FLOATS, INTEGERS, Quantization, Tensor, element_named
+from .onnx_nodes import CONTRIB, Dequantized, Node, Operand, element_of
 
 # ONNX Runtime writes its own for 16-bit codes, which ONNX gained only with opset 21.
 QUANTIZE = ("QuantizeLinear", f"{CONTRIB}QuantizeLinear")
@@ -29,25 +27,56 @@ def quantization_at(node: Node, position: int) -> Quantization:
 def input_codes(node: Node) -> Tensor:
     """The first input, with the scale and zero point that follow it."""
     x = node.data()
-    if x.element not in INTEGERS or x.quantization:
+    if x.element not in INTEGERS:
         raise Error(f"the input must be integer codes, but is {x.type}")
     return replace(x, quantization=quantization_at(node, 1))
 
 
+def _declared_element(node: Node) -> str | None:
+    data_type = node.integer("output_dtype", 0)
+    return element_of(data_type) if data_type else None
+
+
+def _element_of_input(node: Node, position: int) -> str | None:
+    value = node.scalar(position)
+    return None if value is None else element_named(value.dtype.name)
+
+
 def _dequantize(node: Node) -> Sequence[Operand]:
-    return [input_codes(node)]
+    codes = input_codes(node)
+    element = _declared_element(node) or _element_of_input(node, 1)
+    if element is None or element not in FLOATS:
+        raise Error(f"the result must be a float, not {element}")
+    return [Dequantized(elementwise.dequantize(codes, quantization_at(node, 1), element), codes)]
 
 
 def _quantize(node: Node) -> Sequence[Operand]:
-    x, zero_point = node.data(), node.scalar(2)
-    if not x.quantization:
-        raise Error("the input must come from a DequantizeLinear")
-    if zero_point is None:
-        element = element_of(node.integer("output_dtype", 0) or onnx.TensorProto.UINT8)
-    else:
-        element = element_named(zero_point.dtype.name)
-    codes = pool_ops.requantize(x, x.quantization, quantization_at(node, 1), element)
-    return [replace(codes, quantization=None)]
+    x, quantization = node.operand(0), quantization_at(node, 1)
+    element = _element_of_input(node, 2) or _declared_element(node) or "ui8"
+    if isinstance(x, Dequantized) and x.codes.quantization:
+        codes = pool_ops.requantize(x.codes, x.codes.quantization, quantization, element)
+        return [replace(codes, quantization=None)]
+    if element not in ("i8", "ui8", "i16", "ui16"):
+        raise Error(f"the result must be an integer of 8 or 16 bits, not {element}")
+    return [elementwise.quantize(node.data(), quantization, element)]
+
+
+def convert_dequantized(
+    convert: Callable[[Tensor], Sequence[Operand]], x: Dequantized, *, is_pool: bool
+) -> Sequence[Operand]:
+    """Applies a node to both forms of `x`. The result keeps codes if they are still exact."""
+    results = convert(x.real)
+    try:
+        codes, *indices = convert(x.codes)
+    except Error:  # Such as an Lp pool, or a Pad with another value than 0.
+        return results
+    real = results[0]
+    if not (isinstance(real, Tensor) and isinstance(codes, Tensor) and codes.quantization):
+        return results
+    # An average of codes is rounded by the QuantizeLinear that finds it, and must not be before.
+    if pool_ops.is_unrounded(x.codes) and (is_pool or not pool_ops.is_unrounded(codes)):
+        return results
+    return [Dequantized(real, codes), *indices]
 
 
 CONVERTERS: dict[str, Callable[[Node], Sequence[Operand]]] = {

@@ -14,6 +14,7 @@ from .onnx_nodes import CHANNELS_LAST, CONTRIB, Node, op_type
 
 DOMAIN = "pooling.stand_in"
 
+_POOLS = onnx_pools.CONVERTERS.keys() - onnx_pools.REDUCTIONS.keys()
 # The result has the type of the first input.
 _LIKE_INPUT = {
     *("BatchNormalization", "InstanceNormalization", "LRN", "GroupNorm"),
@@ -75,7 +76,7 @@ class _Body:
         node, inputs, at = self._node, self._proto.input, self._input
         if op_type(self._proto) == "MaxUnpool":
             return self.add("Reshape", x, at(2))
-        if op_type(self._proto) in onnx_pools.CONVERTERS:
+        if op_type(self._proto) in _POOLS:
             return self._pool(x)
         match op := str(self._proto.op_type):
             case _ if op in _LIKE_INPUT:
@@ -137,7 +138,7 @@ def _needs_stand_in(node: onnx.NodeProto) -> bool:
     op = op_type(node)
     if op == "MaxUnpool":  # Inference ignores the value of `output_shape`.
         return any(node.input[2:])
-    return op in (*onnx_pools.CONVERTERS, *_MISPLACED) or op.startswith((CONTRIB, CHANNELS_LAST))
+    return op in (*_POOLS, *_MISPLACED) or op.startswith((CONTRIB, CHANNELS_LAST))
 
 
 def replace_by_call(node: onnx.NodeProto, name: str) -> onnx.FunctionProto | None:

@@ -6,8 +6,8 @@ import onnx
 
 from .._native import Error
 from . import onnx_stand_ins
-from .onnx_model import Model, shape_of
-from .onnx_nodes import blaming, op_type
+from .onnx_model import Model
+from .onnx_nodes import blaming, op_type, shape_of
 from .onnx_scopes import graphs_within
 
 # Shape inference reads the values of small constants only, such as Reshape's sizes.

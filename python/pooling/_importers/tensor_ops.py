@@ -72,6 +72,16 @@ def empty(sizes: Sequence[Size], element: str) -> Tensor:
     return Tensor(_empty(sizes, element), shape=static_shape(sizes), element=element)
 
 
+def splat(value: float, like: Tensor) -> Value:
+    """A tensor of the float type of `like` that holds only `value`."""
+    literal = scalar_literal(value, like.element)
+    dynamic_sizes = comma_separated(size for size in like.sizes() if isinstance(size, Index))
+    if not dynamic_sizes:
+        return Value(TextOp(f"arith.constant dense<{literal}> : {like.type}"))
+    scalar = Value(_constant(literal, like.element, str))
+    return Value(TextOp("tensor.splat ", scalar, "[", *dynamic_sizes, f"] : {like.type}"))
+
+
 def transpose(x: Tensor, permutation: Sequence[int]) -> Tensor:
     if sorted(permutation) != list(range(x.rank)):
         raise Error(f"{list(permutation)} is not a permutation of {x.rank} dimensions")

@@ -197,7 +197,6 @@ def test_external_data_is_read_only_when_needed(tmp_path):
     assert signatures(path) == ["y(tensor<2x8x6x6xf32>) -> tensor<2x8x3x3xf32>"]
 
 
-DEQUANTIZE = ("DequantizeLinear", "s", "z")
 REFUSALS = {
     "Relu node 't1': this op is not supported": model_of(("Relu",), ("MaxPool", HALVE)),
     "example.MaxPool node 'y': this op": model_of(("MaxPool", {"domain": "example"})),
@@ -219,10 +218,26 @@ REFUSALS = {
     "cannot squeeze axis 0 of tensor<?x": model_of(("Squeeze",), dynamic=True),
     "axis 6 is out of range for rank 5": model_of(("Unsqueeze", {"axes": [6]})),
     "[0, 0, 1, 2] is not a permutation": model_of(("Transpose", {"perm": [0, 0, 1, 2]})),
-    "must come from a DequantizeLinear": model_of(("QuantizeLinear", "s"), constants=QUANTIZATION),
-    "must end in a QuantizeLinear": model_of(DEQUANTIZE, x=CODES, constants=QUANTIZATION),
-    "must go through QuantizeLinear first": model_of(
-        DEQUANTIZE, ("AveragePool", HALVE), ("GlobalMaxPool",), x=CODES, constants=QUANTIZATION
+    "Add node 'y': this op is not supported on data": model_of(("Add", "x")),
+    "only where PyTorch rebases": model_of(("Sub", "x")),
+    "cannot reshape tensor<2x3x7x7xf32> to [4, -1]": model_of(
+        ("Reshape", "to"), constants={"to": [4, -1]}
+    ),
+    "only steps of 1 are supported, not [2]": model_of(
+        ("Slice", "a", "b", "a", "b"), constants={"a": [0], "b": [2]}
+    ),
+    "dynamic sizes can serve only as the shape": model_of(("Shape",), dynamic=True),
+    "'t1' must be a constant, but depends on dynamic sizes": make_model(
+        [make_node("Shape", ["x"], ["t1"]), make_node("Pad", ["x", "t1"], ["y"])],
+        {"x": X},
+        ["y"],
+        dynamic=True,
+    ),
+    f"it has {2**40} elements, but the limit is {2**20}": make_model(
+        [make_node("ConstantOfShape", ["n"], ["y"])], {}, ["y"], {"n": [2**40]}
+    ),
+    "Div node 'y': cannot compute this constant": make_model(
+        [make_node("Div", ["a", "b"], ["y"])], {}, ["y"], {"a": [1], "b": [0]}
     ),
     "'s' must be one value for the tensor, not 3": model_of(
         ("DequantizeLinear", "s"), x=CODES, constants={"s": np.ones(3, np.float32)}
