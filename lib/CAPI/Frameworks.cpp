@@ -13,7 +13,10 @@
 #include "pooling/Frameworks/Descriptors.h"
 #include "pooling/Frameworks/Json.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -89,24 +92,30 @@ PoolingStatus poolingBuildDescriptor(const char *builder, const char *inputType,
   return POOLING_SUCCESS;
 }
 
-/// Returns the pool that is all that `module` computes.
-static Expected<PoolOpInterface> getOnlyPool(ModuleOp module) {
+/// Returns the operation for the pool that is all that `module` computes.
+static Expected<nnapi::ExplicitPool>
+convertOnlyPool(ModuleOp module, std::optional<Quantization> quantization) {
   SmallVector<PoolOpInterface> pools;
   Operation *other = nullptr;
-  module.walk([&](Operation *op) {
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (auto pool = dyn_cast<PoolOpInterface>(op))
       pools.push_back(pool);
-    else if (!isa<ModuleOp, func::FuncOp, func::ReturnOp>(op) &&
-             !op->hasTrait<OpTrait::ConstantLike>())
+    // A check of the input's sizes changes no result.
+    else if (!isa<ModuleOp, func::FuncOp, func::ReturnOp, tensor::DimOp,
+                  arith::CmpIOp, cf::AssertOp>(op) &&
+             !op->hasTrait<OpTrait::ConstantLike>() && !other)
       other = op;
   });
-  if (other)
-    return makeArgumentError("expects a pool alone, but the module also has '" +
-                             other->getName().getStringRef() + "'");
   if (pools.size() != 1)
     return makeArgumentError("expects one pool, but the module has " +
                              Twine(pools.size()));
-  return pools.front();
+  // What is wrong with the pool says more than the ops that a builder added.
+  Expected<nnapi::ExplicitPool> pool =
+      nnapi::fromOp(pools.front(), quantization);
+  if (pool && other)
+    return makeArgumentError("expects a pool alone, but the module also has '" +
+                             other->getName().getStringRef() + "'");
+  return pool;
 }
 
 PoolingStatus poolingToNnapi(const char *source, size_t size,
@@ -118,14 +127,11 @@ PoolingStatus poolingToNnapi(const char *source, size_t size,
       Compilation::parse({StringRef(source, size), "<source>"}, {});
   if (!compilation)
     return report(compilation.takeError());
-  Expected<PoolOpInterface> op = getOnlyPool(compilation->getModule());
-  if (!op)
-    return report(op.takeError());
-
   std::optional<Quantization> given;
   if (quantization)
     given = {quantization->scale, quantization->zeroPoint};
-  Expected<nnapi::ExplicitPool> pool = nnapi::fromOp(*op, given);
+  Expected<nnapi::ExplicitPool> pool =
+      convertOnlyPool(compilation->getModule(), given);
   if (!pool)
     return report(pool.takeError());
   operation->type = llvm::to_underlying(pool->operation);

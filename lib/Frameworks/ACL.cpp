@@ -4,17 +4,47 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Element.h"
 #include "Planner.h"
 
 #include "pooling/Dialect/IR/ElementTypes.h"
+#include "pooling/Dialect/IR/Windows.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 #include <cmath>
+#include <limits>
 
 using namespace mlir;
 using namespace mlir::pooling;
 using namespace mlir::pooling::frameworks;
 
 using llvm::Expected;
+
+static bool isPadded(const acl::PadStrideInfo &steps) {
+  return steps.padLeft || steps.padRight || steps.padTop || steps.padBottom;
+}
+
+/// Whether `NEPoolingLayer` takes its assembly kernels, as it does wherever
+/// they accept the layer.
+static bool usesAssembly(const acl::PoolingLayer &layer, Type type,
+                         bool requantizes) {
+  const acl::PoolingLayerInfo &info = layer.poolInfo;
+  const acl::PadStrideInfo &steps = info.padStrideInfo;
+  if (layer.backend != acl::Backend::Neon || info.dataLayout != Format::NHWC ||
+      info.poolType == acl::PoolingType::L2 || layer.hasIndices ||
+      layer.indicesType)
+    return false;
+  if (requantizes)
+    return info.poolType == acl::PoolingType::Max;
+  if (info.excludePadding || !isPadded(steps))
+    return true;
+  return !type.isUnsignedInteger() &&
+         (info.isGlobalPooling ||
+          (std::max(steps.padLeft, steps.padRight) < info.poolSize.width &&
+           std::max(steps.padTop, steps.padBottom) < info.poolSize.height));
+}
 
 static void planWindow(Planner &planner, const acl::PoolingLayer &layer) {
   const acl::PoolingLayerInfo &info = layer.poolInfo;
@@ -29,19 +59,14 @@ static void planWindow(Planner &planner, const acl::PoolingLayer &layer) {
   if (steps.round == acl::DimensionRoundingType::Ceil)
     window.rounding = Rounding::Ceil;
 
-  bool isNeon = layer.backend == acl::Backend::Neon;
-  bool isPadded = !isAll(0, window.low) || !isAll(0, window.high);
-  planner.require(!(isNeon && planner.isQuantized() && isPadded &&
-                    info.poolType == acl::PoolingType::Avg &&
-                    info.dataLayout == Format::NHWC && !info.excludePadding),
-                  "a padded AVG of quantized NHWC data needs exclude_padding");
   if (info.isGlobalPooling)
     return planner.setInputSizedKernel(window);
 
   window.kernel = {
       planner.getScalar("pool_size.height", info.poolSize.height, 1),
       planner.getScalar("pool_size.width", info.poolSize.width, 1)};
-  if (!info.excludePadding && (!isNeon || planner.isQuantized()))
+  if (!info.excludePadding &&
+      (layer.backend != acl::Backend::Neon || planner.isQuantized()))
     planner.requirePadsWithinKernel(window);
   planner.setWindow(window);
 }
@@ -87,7 +112,7 @@ static void planIndices(Planner &planner, const acl::PoolingLayer &layer) {
     planner.setIndices(planner.plan.axes, u32);
 }
 
-/// The Neon kernels for NHWC fold the input's zero point into the output's.
+/// Some Neon kernels fold the input's zero point into the output's.
 static void planFoldedRescale(Planner &planner, Quantization from,
                               Quantization to) {
   float shift = static_cast<float>(from.zeroPoint) / (to.scale / from.scale);
@@ -104,29 +129,164 @@ static void planFoldedRescale(Planner &planner, Quantization from,
     planner.plan.requantize = planner.getDivision(IntegerRounding::Trunc);
 }
 
-static void planQuantized(Planner &planner, const acl::PoolingLayer &layer,
+/// Returns the number of taps that every window has, if no window reaches
+/// outside the input.
+static std::optional<int64_t> getUniformCount(const Planner &planner) {
+  Index count = 1;
+  for (const WindowAxis &axis : planner.getWindowAxes()) {
+    if (!axis.low.is(0) || !getOverhang(planner.plan.window, axis).is(0))
+      return std::nullopt;
+    count = count * axis.kernel;
+  }
+  return count.getConstant();
+}
+
+/// The assembly kernels multiply the sum by the f32 nearest to 1 / divisor, in
+/// fixed point and so without error, and round half up. That rounding comes
+/// from a final shift, which a divisor of 2 does not need: it rounds down.
+static void planAssemblyAverage(Planner &planner) {
+  Plan &plan = planner.plan;
+  plan.reduction = Reduction::Sum;
+  if (std::optional<int64_t> count = getUniformCount(planner)) {
+    plan.rescale = planner.getRescale({}, {static_cast<float>(*count), 0},
+                                      count == 2 ? IntegerRounding::Floor
+                                                 : IntegerRounding::HalfUp,
+                                      Division::Exact, /*roundLast=*/false);
+    return;
+  }
+  plan.rescale = planner.getDivision(IntegerRounding::Trunc);
+  plan.epilogue = [](Element &element) {
+    ImplicitLocOpBuilder &b = element.builder;
+    Type f32 = b.getF32Type(), f64 = b.getF64Type();
+    Value divisor = element.getDivisor();
+    Value reciprocal =
+        arith::DivFOp::create(b, element.constant(f32, 1), divisor);
+    reciprocal =
+        arith::ExtFOp::create(b, f64, reciprocal, /*fastmath=*/nullptr);
+    Value isPair = arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, divisor,
+                                         element.constant(f32, 2));
+    Value none = element.constant(f64, 0), half = element.constant(f64, 0.5);
+    Value bias = arith::SelectOp::create(b, isPair, none, half);
+    Value mean = arith::MulFOp::create(
+        b, arith::SIToFPOp::create(b, f64, element.value), reciprocal);
+    element.setCode(
+        math::FloorOp::create(b, arith::AddFOp::create(b, mean, bias)));
+  };
+}
+
+/// The assembly kernels requantize in fixed point. They round once after the
+/// multiplication, and again after shifting right for a ratio below 1/2.
+static void planAssemblyRescale(Planner &planner, Quantization from,
+                                Quantization to) {
+  auto rescale = [&](Quantization source, Quantization result) {
+    return planner.getRescale(source, result, IntegerRounding::HalfUp,
+                              Division::Exact, /*roundLast=*/false);
+  };
+  planner.plan.rescale = rescale(from, to);
+  float ratio = from.scale / to.scale;
+  if (!planner.isValid() || ratio >= 0.5)
+    return;
+  float shift = std::ldexp(1.0F, std::ilogb(ratio) + 1);
+  planner.plan.rescale = rescale({ratio, from.zeroPoint}, {shift, 0});
+  planner.plan.requantize = rescale({shift, 0}, {1, to.zeroPoint});
+}
+
+/// Returns whether Neon takes its kernels for 2x2 and 3x3 NCHW pools, or
+/// nothing if that depends on a dynamic size.
+static std::optional<bool> usesSmallKernel(const Planner &planner) {
+  SmallVector<WindowAxis, 3> axes = planner.getWindowAxes();
+  if (axes.empty())
+    return false;
+  const WindowAxis &height = axes.front(), &width = axes.back();
+  if (!height.kernel.getConstant() || !width.kernel.getConstant())
+    return std::nullopt;
+  return width.stride < 3 && (width.kernel.is(2) || width.kernel.is(3)) &&
+         height.kernel.is(width.kernel.getStatic());
+}
+
+/// Returns whether the window of `element` is 2x2 or 3x3.
+static Value isSmallSquare(Element &element) {
+  const Index &height = element.axes.front().kernel;
+  const Index &width = element.axes.back().kernel;
+  Index longest = max(height, width), shortest = min(height, width);
+  return element.isZero(
+      max(longest - shortest, max(max(2 - shortest, longest - 3), 0)));
+}
+
+/// The Neon kernels for NCHW take the mean of the raw codes in f32, so counted
+/// padding adds code 0. Unless they requantize, the small ones truncate it.
+static void planNchwAverage(Planner &planner, Quantization from,
+                            Quantization to) {
+  Plan &plan = planner.plan;
+  std::optional<bool> isSmall = usesSmallKernel(planner);
+  if (from == to && isSmall) {
+    plan.rescale = planner.getDivision(*isSmall ? IntegerRounding::Trunc
+                                                : IntegerRounding::HalfAway,
+                                       Division::Reciprocal);
+    return;
+  }
+  plan.reduction = Reduction::Sum;
+  plan.rescale = planner.getDivision(IntegerRounding::Trunc);
+  plan.epilogue = [=](Element &element) {
+    ImplicitLocOpBuilder &b = element.builder;
+    Type f32 = b.getF32Type();
+    auto constant = [&](double value) { return element.constant(f32, value); };
+    Value divisor = element.getDivisor();
+    Value scale = arith::DivFOp::create(b, constant(1), divisor);
+    Value mean = arith::MulFOp::create(
+        b, arith::SIToFPOp::create(b, f32, element.value), scale);
+    if (from == to) {
+      Value rounded = math::RoundOp::create(b, mean);
+      return element.setCode(
+          arith::SelectOp::create(b, isSmallSquare(element), mean, rounded));
+    }
+    Value real = arith::SubFOp::create(b, mean, constant(from.zeroPoint));
+    real = arith::MulFOp::create(b, real, constant(from.scale));
+    Value code = math::RoundOp::create(
+        b, arith::DivFOp::create(b, real, constant(to.scale)));
+    element.setCode(arith::AddFOp::create(b, code, constant(to.zeroPoint)));
+  };
+}
+
+static void planNeonCodes(Planner &planner, const acl::PoolingLayer &layer,
                           Quantization from, Quantization to) {
+  const acl::PoolingLayerInfo &info = layer.poolInfo;
+  bool isAverage = info.poolType == acl::PoolingType::Avg;
+  bool isNhwc = info.dataLayout == Format::NHWC;
+  bool requantizes = !(from == to);
+  if (!isAverage && !requantizes)
+    return;
+  if (usesAssembly(layer, planner.getElementType(), requantizes))
+    return isAverage ? planAssemblyAverage(planner)
+                     : planAssemblyRescale(planner, from, to);
+  if (isAverage && !isNhwc)
+    return planNchwAverage(planner, from, to);
+
+  planner.require(!isAverage || info.excludePadding ||
+                      !isPadded(info.padStrideInfo),
+                  "a padded AVG of quantized NHWC data needs exclude_padding, "
+                  "unless it is int8 and keeps its quantization");
+  if (isNhwc || usesSmallKernel(planner).value_or(false))
+    return planFoldedRescale(planner, from, to);
+  planner.plan.rescale =
+      planner.getRescale(from, to, IntegerRounding::HalfAway,
+                         Division::Reciprocal, /*roundLast=*/false);
+}
+
+static void planOpenCLCodes(Planner &planner, const acl::PoolingLayer &layer,
+                            Quantization from, Quantization to) {
   Plan &plan = planner.plan;
   bool isAverage = plan.reduction == Reduction::Avg;
-  bool isNeon = layer.backend == acl::Backend::Neon;
-  bool isNhwc = layer.poolInfo.dataLayout == Format::NHWC;
-  IntegerRounding nearest =
-      isNeon && !isNhwc ? IntegerRounding::HalfAway : IntegerRounding::HalfEven;
-  if (isAverage && isNeon)
-    plan.rescale = planner.getDivision(nearest, Division::Reciprocal);
-  else if (isAverage && isNhwc)
-    plan.rescale = planner.getDivision(IntegerRounding::BiasTrunc);
-  else if (isAverage)
+  if (isAverage)
     plan.rescale =
-        planner.getDivision(IntegerRounding::Trunc, Division::Reciprocal);
-
-  if (from == to)
-    return;
-  if (isNeon && isNhwc)
-    return planFoldedRescale(planner, from, to);
-  // OpenCL requantizes the rounded average.
-  (isAverage && !isNeon ? plan.requantize : plan.rescale) = planner.getRescale(
-      from, to, nearest, Division::Reciprocal, /*roundLast=*/!isNeon);
+        layer.poolInfo.dataLayout == Format::NHWC
+            ? planner.getDivision(IntegerRounding::BiasTrunc)
+            : planner.getDivision(IntegerRounding::Trunc, Division::Reciprocal);
+  // An average is rounded first, and requantized in a second step.
+  if (!(from == to))
+    (isAverage ? plan.requantize : plan.rescale) =
+        planner.getRescale(from, to, IntegerRounding::HalfEven,
+                           Division::Reciprocal, /*roundLast=*/true);
 }
 
 Expected<Plan> acl::getPlan(RankedTensorType input, const PoolingLayer &layer) {
@@ -147,22 +307,22 @@ Expected<Plan> acl::getPlan(RankedTensorType input, const PoolingLayer &layer) {
                     "L2 needs floats, not {0}", type);
     plan.reduction = isAverage ? Reduction::Avg : Reduction::Lp;
     planner.setDivisor(getDivisor(layer));
-    if (type.isF16() && !info.fpMixedPrecision)
+    planner.divideEmptyWindowsByZero();
+    if (type.isF16() && (isNeon || !info.fpMixedPrecision))
       plan.accType = TypeAttr::get(type);
-  } else if (auto real = dyn_cast<FloatType>(type)) {
+  } else if (isa<FloatType>(type)) {
     if (!isNeon)
       planner.skipNan();
-    APFloat lowest =
-        APFloat::getLargest(real.getFloatSemantics(), /*Negative=*/true);
-    if (!info.useInfAsLimit && planner.isValid())
-      plan.clamp = ClampAttr::get(
-          type.getContext(),
-          Builder(type.getContext()).getF64FloatAttr(lowest.convertToDouble()),
-          /*max=*/{});
+    // The assembly kernels do not read the flag.
+    planner.setStartValue(
+        info.useInfAsLimit || usesAssembly(layer, type, /*requantizes=*/false)
+            ? -std::numeric_limits<double>::infinity()
+            : -getGreatestFinite(type));
   }
   auto [from, to] = planner.getQuantizations(layer.quantization);
+  planner.requireRatio(from, to);
   if (planner.isQuantized())
-    planQuantized(planner, layer, from, to);
+    (isNeon ? planNeonCodes : planOpenCLCodes)(planner, layer, from, to);
 
   Expected<Plan> result = planner.finish();
   if (!result)

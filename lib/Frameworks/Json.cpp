@@ -416,6 +416,7 @@ template <unsigned SpatialRank>
 static Expected<Plan> readPaddleWithIndex(Reader &reader) {
   paddle::MaxPoolWithIndex pool{SpatialRank};
   readPaddleWindow(reader, pool);
+  reader.read("dilations", pool.dilations);
   return finishPaddle(reader, pool);
 }
 

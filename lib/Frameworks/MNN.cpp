@@ -42,6 +42,39 @@ static Sliding getWindow(Planner &planner, const mnn::Pool &pool) {
   return window;
 }
 
+/// The int8 kernels cut the kernel to the unpadded input, after the shape rule
+/// has counted the windows of the whole kernel.
+static void cutKernelToInput(Planner &planner, Sliding window) {
+  bool isCut = false;
+  for (auto [axis, kernel] :
+       llvm::zip(planner.getWindowAxes(), window.kernel)) {
+    std::optional<int64_t> size = axis.inputSize.getConstant();
+    isCut |= size && *size < kernel;
+    // Unpadded windows already refuse a dynamic size that is too short.
+    planner.plan.needsRoomForKernel |=
+        !size && kernel > 1 && !(axis.low.is(0) && axis.high.is(0));
+  }
+  if (!isCut || !llvm::all_of(planner.getWindowAxes(), [&](WindowAxis &axis) {
+        return planner.require(axis.inputSize.getConstant().has_value(),
+                               "an int8 kernel that is longer than the input "
+                               "needs a static height and width");
+      }))
+    return;
+
+  Sizes outputs;
+  window.low.clear();
+  for (auto [axis, kernel] :
+       llvm::zip_equal(planner.getWindowAxes(), window.kernel)) {
+    outputs.push_back(axis.outputSize.getStatic());
+    kernel = std::min(kernel, axis.inputSize.getStatic());
+    axis.kernel = kernel;
+    if (window.padding == Padding::SameEnd)
+      axis = axis.paddedSame(/*oddCellAtEnd=*/true);
+    window.low.push_back(axis.low.getStatic());
+  }
+  planner.setLeadingWindows(window, outputs);
+}
+
 static bool countsPadding(const mnn::Pool &pool) {
   if (pool.countType == mnn::AvgPoolCountType::Default)
     return pool.padType == mnn::PoolPadType::Caffe && pool.pads.empty();
@@ -52,12 +85,21 @@ Expected<Plan> mnn::getPlan(RankedTensorType input, const Pool &pool) {
   Planner planner("MNN Pool", input);
   planner.requireElementType({"f32", "f16", "bf16", "i8"});
   planner.setAxes(2, pool.format);
-  if (pool.isGlobal)
+  if (pool.isGlobal) {
     planner.setGlobalWindow();
-  else
-    planner.setWindow(getWindow(planner, pool));
-  if (pool.type == PoolType::MaxPool)
+  } else {
+    Sliding window = getWindow(planner, pool);
+    planner.setWindow(window);
+    if (planner.isQuantized())
+      cutKernelToInput(planner, window);
+  }
+  if (pool.type == PoolType::MaxPool) {
+    // Copies of the edge change only a window that has no valid tap.
+    planner.plan.replicatesEdges = planner.mayHaveEmptyWindow();
+    if (planner.getElementType().isF32())
+      planner.setStartValue(kMnnStartValue);
     return planner.finish();
+  }
 
   planner.plan.reduction = Reduction::Avg;
   if (planner.isQuantized()) {

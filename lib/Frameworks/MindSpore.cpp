@@ -6,6 +6,8 @@
 
 #include "Planner.h"
 
+#include <cfloat>
+
 using namespace mlir;
 using namespace mlir::pooling;
 using namespace mlir::pooling::frameworks;
@@ -45,6 +47,7 @@ static Expected<Plan> planPoolFusion(Planner &planner,
     planner.setActivation(Activation::Relu, to);
   else if (pool.activationType == ActivationType::Relu6)
     planner.setActivation(Activation::Relu6, to);
+  planner.clampToFinite();
 
   Plan &plan = planner.plan;
   RescaleAttr requantize;
@@ -53,6 +56,7 @@ static Expected<Plan> planPoolFusion(Planner &planner,
                                     Division::Exact, /*roundLast=*/false);
   if (pool.primitive == mindspore::Primitive::MaxPoolFusion) {
     planner.skipNan();
+    planner.setStartValue(-FLT_MAX);
     plan.rescale = requantize;
     return planner.finish();
   }
@@ -91,7 +95,9 @@ Expected<Plan> nnrt::getPlan(RankedTensorType input, const Pool &pool) {
                                                    : mindspore::PadMode::Valid;
   if (!pool.padList.empty())
     fusion.pad = planner.getList("padList", pool.padList, 4, 0);
-  fusion.roundMode = pool.roundMode;
+  // NNRt has no way to hand a rounding to MaxPoolFusion.
+  if (!isMax)
+    fusion.roundMode = pool.roundMode;
   fusion.format = pool.format;
   fusion.global = pool.global;
   if (pool.activationType == FuseType::Relu)

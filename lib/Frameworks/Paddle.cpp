@@ -6,6 +6,7 @@
 
 #include "Planner.h"
 
+#include <cfloat>
 #include <cmath>
 #include <limits>
 
@@ -14,6 +15,10 @@ using namespace mlir::pooling;
 using namespace mlir::pooling::frameworks;
 
 using llvm::Expected;
+
+/// What a maximum starts from, in f64 too.
+static constexpr double kStartValue = -FLT_MAX;
+static constexpr int64_t kStartIndex = -1;
 
 /// Refuses `type` on the CPU, for which Paddle has no such kernel.
 static void requireCudaFor(Planner &planner, Type type,
@@ -68,15 +73,29 @@ static void planSlidingWindow(Planner &planner, const paddle::Pool &pool,
   planner.setWindow(window);
 }
 
-static void planWindow(Planner &planner, const paddle::Pool &pool) {
+/// Fills the shape of an adaptive pool from sliding windows, which read the
+/// same `kernel_size` as their own.
+static void planUnadaptedWindow(Planner &planner, const paddle::Pool &pool,
+                                Sliding window) {
+  if (pool.globalPooling)
+    window.kernel = planner.getStaticSizes("global_pooling with adaptive");
+  window.low.clear();
+  planner.setLeadingWindows(window, window.kernel);
+}
+
+/// The maximum without an index does not read `adaptive`. Unless `adapts`, an
+/// adaptive pool gets its shape and nothing else.
+static void planWindow(Planner &planner, const paddle::Pool &pool, bool adapts,
+                       const Sizes &dilations = {}) {
   unsigned rank =
       planInput(planner, pool.spatialRank, pool.dataFormat, pool.backend);
   bool isSliding = !pool.globalPooling && !pool.adaptive;
   Sliding window;
   window.kernel = planner.getList("kernel_size", pool.kernelSize, rank,
                                   pool.globalPooling ? INT32_MIN : 1);
-  window.stride =
-      planner.getList("strides", pool.strides, rank, pool.adaptive ? 0 : 1);
+  window.stride = planner.getList("strides", pool.strides, rank,
+                                  pool.adaptive && adapts ? 0 : 1);
+  window.dilation = dilations;
   size_t count = pool.paddings.size();
   planner.require(count == rank || count == 2 * size_t{rank},
                   "paddings must have {0} or {1} entries, but is {2}", rank,
@@ -91,6 +110,8 @@ static void planWindow(Planner &planner, const paddle::Pool &pool) {
     planSlidingWindow(planner, pool, window);
   else if (!pool.adaptive)
     planner.setGlobalWindow();
+  else if (!adapts)
+    planUnadaptedWindow(planner, pool, window);
   else if (pool.globalPooling)
     // The kernel size becomes the input's, and is then read as the output's.
     planner.setWindow({Sizes(rank, 1), {}, {}, {}, {}});
@@ -101,14 +122,17 @@ static void planWindow(Planner &planner, const paddle::Pool &pool) {
 
 Expected<Plan> paddle::getPlan(RankedTensorType input, const Pool &pool) {
   Planner planner("pool" + Twine(pool.spatialRank) + "d", input);
-  planWindow(planner, pool);
-  if (pool.poolingType == PoolingType::Max)
+  planWindow(planner, pool, /*adapts=*/pool.poolingType == PoolingType::Avg);
+  if (pool.poolingType == PoolingType::Max) {
+    planner.setStartValue(kStartValue);
     return planner.finish();
+  }
   planner.plan.reduction = Reduction::Avg;
   // The CPU kernel is told only the leading pads.
   if (!pool.exclusive && !pool.adaptive && !pool.globalPooling)
     planner.setDivisor(pool.backend == Backend::CPU ? DivisorKind::Mirrored
                                                     : DivisorKind::Kernel);
+  planner.divideEmptyWindowsByZero();
   return planner.finish();
 }
 
@@ -117,9 +141,12 @@ Expected<Plan> paddle::getPlan(RankedTensorType input, const LpPool &pool) {
   planner.require(pool.spatialRank == 2, "has no form of spatial rank {0}",
                   pool.spatialRank);
   requireCudaFor(planner, Float16Type::get(input.getContext()), pool.backend);
-  planWindow(planner, pool);
-  if (pool.normType == std::numeric_limits<float>::infinity())
+  bool isMax = pool.normType == std::numeric_limits<float>::infinity();
+  planWindow(planner, pool, /*adapts=*/!isMax);
+  if (isMax) {
+    planner.setStartValue(kStartValue);
     return planner.finish();
+  }
   planner.require(std::isfinite(pool.normType) && pool.normType != 0,
                   "norm_type must be +inf, or finite and not 0, but is {0}",
                   pool.normType);
@@ -141,8 +168,11 @@ Expected<Plan> paddle::getPlan(RankedTensorType input,
   plain.adaptive = pool.adaptive;
   plain.ceilMode = pool.ceilMode;
   plain.backend = pool.backend;
-  planWindow(planner, plain);
+  planWindow(
+      planner, plain, /*adapts=*/true,
+      planner.getList("dilations", pool.dilations, plain.spatialRank, 1));
   planner.skipNan();
+  planner.setStartValue(kStartValue, kStartIndex);
   planner.setIndices(planner.plan.axes, planner.getIntegerType(32));
   return planner.finish();
 }
@@ -177,7 +207,11 @@ Expected<Plan> paddle::getPlan(RankedTensorType input,
   if (pool.randomU != 0)
     plan.sample = pool.randomU;
   planner.skipNan();
-  if (pool.returnMask)
+  if (pool.returnMask) {
     planner.setIndices(plan.axes, planner.getIntegerType(32));
+    planner.setStartValue(kStartValue, kStartIndex);
+  } else {
+    planner.setStartValue(kStartValue);
+  }
   return planner.finish();
 }

@@ -6,15 +6,17 @@
 
 #include "Planner.h"
 
+#include "Element.h"
+
 #include "pooling/Dialect/IR/ElementTypes.h"
 #include "pooling/Dialect/IR/Windows.h"
 #include "pooling/Window/SizeList.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/Support/InterleavedRange.h"
 
 #include <cmath>
+#include <limits>
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -25,6 +27,11 @@ static constexpr int64_t kGreatestParameter = INT32_MAX;
 
 std::string frameworks::formatSizes(ArrayRef<int64_t> sizes) {
   return llvm::interleaved_array(sizes);
+}
+
+double frameworks::getGreatestFinite(Type type) {
+  return APFloat::getLargest(cast<FloatType>(type).getFloatSemantics())
+      .convertToDouble();
 }
 
 ClampAttr frameworks::getClamp(Activation activation, Type elementType,
@@ -153,11 +160,13 @@ void Planner::makeRoomForKernel(Sliding &window, ArrayRef<int64_t> limits) {
     return;
   window.low.resize(sizes.size());
   window.high.resize(sizes.size());
-  for (auto [number, size, kernel, low, high] :
-       llvm::enumerate(sizes, window.kernel, window.low, window.high)) {
-    if (ShapedType::isDynamic(size) || size >= kernel)
+  window.dilation.resize(sizes.size(), 1);
+  for (auto [number, size, kernel, dilation, low, high] : llvm::enumerate(
+           sizes, window.kernel, window.dilation, window.low, window.high)) {
+    int64_t extent = (kernel - 1) * dilation + 1;
+    if (ShapedType::isDynamic(size) || size >= extent)
       continue;
-    int64_t excess = kernel - (size + low + high);
+    int64_t excess = extent - (size + low + high);
     if (excess > 0 && (limits.empty() || excess <= limits[number]))
       high += excess;
   }
@@ -178,12 +187,40 @@ void Planner::setWindow(const Sliding &window) {
       omitIfAll(0, window.high), window.padding, window.rounding);
 }
 
+void Planner::setLeadingWindows(Sliding window, const Sizes &outputs) {
+  window.padding = Padding::Explicit;
+  window.rounding = Rounding::Floor;
+  window.low.resize(sizes.size());
+  window.high.clear();
+  for (auto [size, count, kernel, stride, low] : llvm::zip_equal(
+           sizes, outputs, window.kernel, window.stride, window.low)) {
+    int64_t leastSize = ShapedType::isDynamic(size) ? 1 : size;
+    window.high.push_back(
+        std::max<int64_t>((count - 1) * stride + kernel - low - leastSize, 0));
+  }
+  setWindow(window);
+  croppedSizes = outputs;
+}
+
 void Planner::setGlobalWindow() { plan.window = GlobalAttr::get(getContext()); }
 
 SmallVector<WindowAxis, 3> Planner::getWindowAxes() const {
   if (!isValid())
     return {};
   return pooling::getWindowAxes(plan.window, llvm::to_vector_of<Index>(sizes));
+}
+
+bool Planner::mayHaveEmptyWindow() const {
+  auto sliding = dyn_cast_or_null<SlidingAttr>(plan.window);
+  if (!sliding || sliding.getPadding() != Padding::Explicit)
+    return false;
+  return llvm::any_of(getWindowAxes(), [&](const WindowAxis &axis) {
+    if (axis.inputSize.getConstant())
+      return !axis.hasNoEmptyWindow();
+    return axis.dilation > 1 ||
+           max(axis.low, getOverhang(sliding, axis)).getStatic() >=
+               axis.kernel.getStatic();
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -211,6 +248,50 @@ void Planner::setActivation(Activation activation, Quantization output) {
     plan.clamp = getClamp(activation, getElementType(), output);
 }
 
+void Planner::clampToFinite() {
+  if (!isValid() || isQuantized())
+    return;
+  Builder builder(getContext());
+  double greatest = getGreatestFinite(getElementType());
+  FloatAttr min = plan.clamp ? plan.clamp.getMin() : nullptr;
+  FloatAttr max = plan.clamp ? plan.clamp.getMax() : nullptr;
+  plan.clamp =
+      builder.getAttr<ClampAttr>(min ? min : builder.getF64FloatAttr(-greatest),
+                                 max ? max : builder.getF64FloatAttr(greatest));
+}
+
+void Planner::setStartValue(double start, std::optional<int64_t> index) {
+  if (!isValid() || isQuantized())
+    return;
+  // A start that the type cannot hold overflows.
+  if (start < -getGreatestFinite(getElementType()))
+    start = -std::numeric_limits<double>::infinity();
+  if (plan.clamp)
+    start = std::max(start, plan.clamp.getMin().getValueAsDouble());
+  else if (std::isfinite(start))
+    plan.clamp = ClampAttr::get(
+        getContext(), Builder(getContext()).getF64FloatAttr(start), /*max=*/{});
+
+  // A clamp changes neither an index nor the NaN that `nan<ignore>` gives for
+  // an empty window.
+  if (index || (plan.nan == NanMode::Ignore && mayHaveEmptyWindow()))
+    plan.epilogue = [=](Element &element) { element.startFrom(start, index); };
+}
+
+void Planner::divideEmptyWindowsByZero() {
+  if (!isQuantized() && mayHaveEmptyWindow() &&
+      (!plan.divisor || plan.divisor.getKind() != DivisorKind::Kernel))
+    plan.epilogue = [](Element &element) { element.divideByZeroIfEmpty(); };
+}
+
+float Planner::requireRatio(Quantization from, Quantization to) {
+  float ratio = from.scale / to.scale;
+  require(std::isnormal(ratio),
+          "the ratio of the scales {0:e} and {1:e} is out of range for f32",
+          from.scale, to.scale);
+  return ratio;
+}
+
 RescaleAttr Planner::getDivision(IntegerRounding rounding,
                                  Division division) const {
   return RescaleAttr::get(getContext(), /*scale=*/{}, /*input_zero_point=*/0,
@@ -221,10 +302,7 @@ RescaleAttr Planner::getDivision(IntegerRounding rounding,
 RescaleAttr Planner::getRescale(Quantization from, Quantization to,
                                 IntegerRounding rounding, Division division,
                                 bool roundLast) {
-  float ratio = from.scale / to.scale;
-  require(std::isnormal(ratio),
-          "the ratio of the scales {0:e} and {1:e} is out of range for f32",
-          from.scale, to.scale);
+  float ratio = requireRatio(from, to);
   FloatAttr scale =
       ratio == 1 ? FloatAttr() : Builder(getContext()).getF64FloatAttr(ratio);
   return RescaleAttr::get(getContext(), scale, from.zeroPoint, to.zeroPoint,
@@ -266,6 +344,12 @@ void Planner::inferTypes() {
   if (!require(!volume.hasOverflowed(), "the sizes overflow 64 bits with {0}",
                plan.window))
     return;
+  bool isWide =
+      plan.requantize || (plan.reduction == Reduction::Sum && plan.epilogue);
+  plan.pooledType =
+      input.clone(shape, isWide ? getIntegerType(32) : getElementType());
+  for (auto [dim, size] : llvm::zip(plan.axes, croppedSizes))
+    shape[dim] = size;
   plan.outputType = input.clone(shape);
   if (!plan.indexSpace)
     return;
@@ -285,52 +369,4 @@ llvm::Expected<Plan> Planner::finish() {
   if (!isValid())
     return getError();
   return plan;
-}
-
-static PoolOpInterface buildPool(const Plan &plan, OpBuilder &builder,
-                                 Location loc, Value input, Value samples,
-                                 Type type) {
-  DenseI64ArrayAttr axes = builder.getDenseI64ArrayAttr(plan.axes);
-  switch (plan.reduction) {
-  case Reduction::Max:
-    return MaxOp::create(builder, loc, type, plan.indicesType, input, samples,
-                         axes, plan.window, /*abs=*/UnitAttr(),
-                         builder.getAttr<NanModeAttr>(plan.nan),
-                         plan.indexSpace, plan.rescale, ClampAttr());
-  case Reduction::Avg:
-    return AvgOp::create(builder, loc, type, input, axes, plan.window,
-                         plan.divisor, plan.accType, plan.rescale, ClampAttr());
-  case Reduction::Lp:
-    return LpOp::create(builder, loc, type, input, axes, plan.window,
-                        builder.getF64FloatAttr(plan.p), /*abs=*/UnitAttr(),
-                        plan.divisor, /*scaled=*/UnitAttr(), plan.accType,
-                        ClampAttr());
-  }
-  llvm_unreachable("unknown reduction");
-}
-
-Results Plan::build(OpBuilder &builder, Location loc, Value input,
-                    Value samples) const {
-  if (sample)
-    samples = arith::ConstantOp::create(
-        builder, loc, DenseElementsAttr::get(samplesType, *sample));
-  PoolOpInterface pool = buildPool(
-      *this, builder, loc, input, samples,
-      requantize ? outputType.clone(outputType.getShape(), builder.getI32Type())
-                 : outputType);
-  Value indices = indicesType ? pool->getResult(1) : Value();
-
-  if (requantize) {
-    // A window of one tap only rescales.
-    Plan step;
-    step.axes = axes;
-    step.window =
-        SlidingAttr::get(builder.getContext(), Sizes(axes.size(), 1), {}, {},
-                         {}, {}, Padding::Explicit, Rounding::Floor);
-    step.rescale = requantize;
-    pool = buildPool(step, builder, loc, pool.getOutput(), /*samples=*/{},
-                     outputType);
-  }
-  pool.setClampAttr(clamp);
-  return {pool.getOutput(), indices};
 }

@@ -46,6 +46,9 @@ struct Sliding {
   Rounding rounding = Rounding::Floor;
 };
 
+/// What MNN's f32 maximum starts from.
+constexpr double kMnnStartValue = -(1 << 24);
+
 enum class Activation { None, Relu, Relu1, Relu6 };
 
 /// Returns the bounds of `activation` as values of `elementType`, or null.
@@ -89,14 +92,29 @@ public:
   /// Pools a kernel of the input's size, with the pads and strides of `window`.
   void setInputSizedKernel(Sliding window);
   void setWindow(const Sliding &window);
+  /// Pools the first `outputs` windows, however far they reach or stop short.
+  /// The high pads of `window` are not read.
+  void setLeadingWindows(Sliding window, const Sizes &outputs);
   void setGlobalWindow();
   /// Describes the window that was set along each axis.
   SmallVector<WindowAxis, 3> getWindowAxes() const;
+  /// Whether, for some size of the input, a window has no valid tap.
+  bool mayHaveEmptyWindow() const;
 
   void skipNan();
   void setDivisor(DivisorKind kind);
   void setIndices(ArrayRef<int64_t> dims, Type type);
   void setActivation(Activation activation, Quantization output);
+  /// Bounds a float result by the greatest finite values, unless the activation
+  /// already does.
+  void clampToFinite();
+  /// Makes a float maximum start from `start` and not from the first tap. If no
+  /// tap is greater, the result is `start` and has the index `index`.
+  void setStartValue(double start, std::optional<int64_t> index = {});
+  /// Makes a float mean NaN where the framework divides 0 by 0.
+  void divideEmptyWindowsByZero();
+  /// Checks the factor between two quantizations, and returns it.
+  float requireRatio(Quantization from, Quantization to);
   /// Returns a division of raw codes.
   RescaleAttr getDivision(IntegerRounding rounding,
                           Division division = Division::Exact) const;
@@ -115,12 +133,17 @@ private:
   RankedTensorType input;
   /// The input's sizes along the axes.
   Sizes sizes;
+  /// The output's sizes along them, if the window gives more.
+  Sizes croppedSizes;
   Type indexType;
 };
 
 inline bool isAll(int64_t value, ArrayRef<int64_t> list) {
   return llvm::all_of(list, [&](int64_t entry) { return entry == value; });
 }
+
+/// Returns the greatest finite value of a float type.
+double getGreatestFinite(Type type);
 
 /// Returns `[1, 2, 3]`.
 std::string formatSizes(ArrayRef<int64_t> sizes);

@@ -24,6 +24,9 @@ static Expected<Plan> finishLitePool(Planner &planner,
   planner.require(0 <= fuseCode && fuseCode <= 3,
                   "the fused activation must be 0 to 3, but is {0}", fuseCode);
   planner.setActivation(static_cast<Activation>(fuseCode), to);
+  // NNAPI computes f16 in f32, whose bounds are infinite in f16.
+  if (planner.getElementType().isF32())
+    planner.clampToFinite();
 
   Plan &plan = planner.plan;
   if (operation == nnapi::OperationCode::AveragePool2d) {

@@ -69,6 +69,14 @@ static void planWindow(Planner &planner, const tensorflow::Pool &pool,
     window.padding = Padding::SameEnd;
   planner.requirePadsWithinKernel(window);
   planner.setWindow(window);
+
+  // The 3-D kernels of the CPU let a SAME pad be negative. Only the GPU, which
+  // does not, takes other layouts and types.
+  Type type = planner.getElementType();
+  if (is3d && window.padding == Padding::SameEnd &&
+      pool.dataFormat == Format::NDHWC && (type.isF32() || type.isBF16()))
+    for (auto [kernel, stride] : llvm::zip_equal(window.kernel, window.stride))
+      planner.plan.centersWindows |= stride >= kernel + 2;
 }
 
 Expected<Plan> tensorflow::getPlan(RankedTensorType input, const Pool &pool) {
@@ -85,8 +93,12 @@ Expected<Plan> tensorflow::getPlan(RankedTensorType input, const Pool &pool) {
   planWindow(planner, pool, pool.op == Op::MaxPool);
   if (pool.op == Op::AvgPool || pool.op == Op::AvgPool3D)
     planner.plan.reduction = Reduction::Avg;
-  else if (pool.op == Op::MaxPool)
+  if (pool.op == Op::MaxPool && planner.isValid() && !planner.isQuantized()) {
     planner.skipNan();
+    // The kernel that pools channels starts from the first tap.
+    if (planner.plan.axes.size() > 1)
+      planner.setStartValue(-getGreatestFinite(planner.getElementType()));
+  }
   return planner.finish();
 }
 

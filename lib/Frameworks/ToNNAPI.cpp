@@ -122,6 +122,14 @@ static std::pair<double, double> getBounds(ClampAttr clamp, Type type) {
     bounds.first = clamp.getMin().getValueAsDouble();
   if (clamp && clamp.getMax())
     bounds.second = clamp.getMax().getValueAsDouble();
+  if (type.isInteger())
+    return bounds;
+  // These stand for the start value of a framework, not for an activation.
+  double greatest = getGreatestFinite(type);
+  if (bounds.first == -greatest || bounds.first == kMnnStartValue)
+    bounds.first = -INFINITY;
+  if (bounds.second == greatest)
+    bounds.second = INFINITY;
   return bounds;
 }
 

@@ -63,13 +63,28 @@ static LogicalResult foldScalarOp(Operation *op, Frame &frame) {
   return success();
 }
 
+static int64_t getBits(Attribute scalar) {
+  return (isa<FloatAttr>(scalar)
+              ? cast<FloatAttr>(scalar).getValue().bitcastToAPInt()
+              : cast<IntegerAttr>(scalar).getValue())
+      .getSExtValue();
+}
+
+static Attribute getElement(const Tensor &tensor, int64_t offset) {
+  Type type = tensor.type.getElementType();
+  APInt bits(type.getIntOrFloatBitWidth(),
+             Format::of(tensor).loadInteger(tensor, offset),
+             /*isSigned=*/!type.isUnsignedInteger());
+  if (auto real = dyn_cast<FloatType>(type))
+    return FloatAttr::get(type, APFloat(real.getFloatSemantics(), bits));
+  return IntegerAttr::get(type, bits);
+}
+
 static void fill(Tensor &tensor, Attribute scalar) {
   Format format = Format::of(tensor);
-  APInt bits = isa<FloatAttr>(scalar)
-                   ? cast<FloatAttr>(scalar).getValue().bitcastToAPInt()
-                   : cast<IntegerAttr>(scalar).getValue();
+  int64_t bits = getBits(scalar);
   for (int64_t offset : llvm::seq(tensor.type.getNumElements()))
-    format.storeInteger(tensor, offset, bits.getSExtValue());
+    format.storeInteger(tensor, offset, bits);
 }
 
 static LogicalResult evaluate(arith::ConstantOp op, Frame &frame) {
@@ -98,6 +113,18 @@ static LogicalResult evaluate(tensor::DimOp op, Frame &frame) {
   if (dim < 0 || dim >= type.getRank())
     return op.emitOpError() << "finds no dimension " << dim << " in " << type;
   frame.bind(op, IntegerAttr::get(op.getType(), type.getDimSize(dim)));
+  return success();
+}
+
+static LogicalResult evaluate(tensor::ExtractOp op, Frame &frame) {
+  const Tensor &source = frame.getTensor(op.getTensor());
+  ArrayRef<int64_t> shape = source.type.getShape();
+  Coordinates position = frame.getSizes(getAsOpFoldResult(op.getIndices()));
+  for (auto [dim, coordinate, size] : llvm::enumerate(position, shape))
+    if (coordinate < 0 || coordinate >= size)
+      return op.emitOpError() << "reads position " << coordinate
+                              << " along axis " << dim << " of " << source.type;
+  frame.bind(op, getElement(source, getOffset(position, shape)));
   return success();
 }
 
@@ -410,13 +437,59 @@ static LogicalResult evaluateElementwise(Operation *op, Frame &frame) {
       .Default(refuse);
 }
 
+/// Evaluates the body of `op` for the element at `position`.
+static LogicalResult evaluateBody(linalg::GenericOp op, Frame &frame,
+                                  ArrayRef<int64_t> position, int64_t offset) {
+  Block &body = *op.getBody();
+  for (auto [argument, operand] :
+       llvm::zip_equal(body.getArguments(), op->getOperands()))
+    frame.bind(argument, getElement(frame.getTensor(operand), offset));
+  for (Operation &nested : body.without_terminator()) {
+    if (auto index = dyn_cast<linalg::IndexOp>(nested))
+      frame.bind(index,
+                 IntegerAttr::get(index.getType(), position[index.getDim()]));
+    else if (failed(evaluateUpstreamOp(&nested, frame)))
+      return failure();
+  }
+  return success();
+}
+
+/// Evaluates a generic whose operands all have the shape of its results.
+static LogicalResult evaluate(linalg::GenericOp op, Frame &frame) {
+  if (!op.hasPureTensorSemantics() || op.getNumResults() == 0 ||
+      !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) ||
+      !llvm::all_of(op.getIndexingMapsArray(),
+                    [](AffineMap map) { return map.isIdentity(); }))
+    return refuse(op);
+  ArrayRef<int64_t> shape = frame.getTensor(op->getOperand(0)).type.getShape();
+  for (Value operand : op->getOperands())
+    if (failed(checkShape(op, "operand", frame.getTensor(operand), shape)))
+      return failure();
+  SmallVector<Tensor *> results;
+  for (Value result : op->getResults())
+    if (!results.emplace_back(frame.create(result, shape)))
+      return failure();
+
+  bool isValid = true;
+  forEachPosition(shape, [&](ArrayRef<int64_t> position, int64_t offset) {
+    isValid = isValid && succeeded(evaluateBody(op, frame, position, offset));
+    if (!isValid)
+      return;
+    for (auto [result, value] :
+         llvm::zip_equal(results, op.getBody()->back().getOperands()))
+      Format::of(*result).storeInteger(*result, offset,
+                                       getBits(frame.getScalar(value)));
+  });
+  return success(isValid);
+}
+
 LogicalResult reference::evaluateUpstreamOp(Operation *op, Frame &frame) {
   return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<arith::ConstantOp, cf::AssertOp, tensor::ConcatOp,
-            UnrealizedConversionCastOp, linalg::TransposeOp, tensor::CastOp,
-            tensor::CollapseShapeOp, tensor::DimOp, tensor::EmptyOp,
-            tensor::ExpandShapeOp, tensor::ExtractSliceOp, tensor::PadOp,
-            tensor::SplatOp>(
+      .Case<arith::ConstantOp, cf::AssertOp, linalg::GenericOp,
+            tensor::ExtractOp, tensor::ConcatOp, UnrealizedConversionCastOp,
+            linalg::TransposeOp, tensor::CastOp, tensor::CollapseShapeOp,
+            tensor::DimOp, tensor::EmptyOp, tensor::ExpandShapeOp,
+            tensor::ExtractSliceOp, tensor::PadOp, tensor::SplatOp>(
           [&](auto known) { return ::evaluate(known, frame); })
       .Default([&](Operation *) {
         if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))

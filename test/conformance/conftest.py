@@ -36,6 +36,17 @@ class Draw:
             return self.rng.integers(limits.min, limits.max, shape, dtype, endpoint=True)
         return (self.rng.integers(-64, 64, shape) / 8).astype(dtype)
 
+    def add_extremes(self, x):
+        """Sometimes moves most of `x` to the ends of its range, where start values show."""
+        if x.dtype.kind == "f" and self.flag(0.3):
+            limits = np.finfo(x.dtype)
+            low = max(float(limits.min), -3e7)
+            extremes = np.array([-np.inf, limits.min, limits.min, low], x.dtype)
+            moved = self.rng.random(x.shape) < 0.9
+            x[moved] = self.rng.choice(extremes, moved.sum())
+            x[self.rng.random(x.shape) < 0.02] = np.inf
+        return x
+
     def image(self, spatial_rank, channels_last, dtype="float32"):
         spatial = self.integers(1, 12 if spatial_rank == 2 else 7, spatial_rank)
         channels = [self.choice(1, 3, 17)]
@@ -59,11 +70,8 @@ class Comparison:
             results = pooling.compile(source, target=target, threads=1)(x)
             yield results if isinstance(results, tuple) else (results,)
 
-    def check(self, builder, x, parameters, expected, *, empty=None, rtol=0, atol=0):
-        """Expects the framework's results, or a refusal where it gave none or empty ones.
-
-        `empty` marks the windows without a valid tap, whose results are a listed departure.
-        """
+    def check(self, builder, x, parameters, expected, *, rtol=0, atol=0):
+        """Expects the framework's results, or a refusal where it gave none or empty ones."""
         case = f"{builder.__name__} of {x.dtype}{list(x.shape)} with {parameters}"
         if expected is None or expected[0].size == 0:
             with pytest.raises(pooling.Error):  # noqa: PT012
@@ -75,8 +83,7 @@ class Comparison:
             for results in self.run(builder, x, parameters):
                 for ours, theirs in zip(results, expected, strict=True):
                     assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
-                    keep = ... if empty is None else ~empty
-                    pair = (y[keep].astype(np.float64) for y in (ours, theirs))
+                    pair = (y.astype(np.float64) for y in (ours, theirs))
                     np.testing.assert_allclose(*pair, rtol=rtol, atol=atol)
         except (AssertionError, pooling.Error) as error:
             error.add_note(case)

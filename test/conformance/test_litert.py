@@ -81,6 +81,8 @@ def draw_case(draw):
 def test_pool(compare, kernels):
     for draw in compare.draws():
         x, parameters = draw_case(draw)
+        if parameters["builtin_code"] == schema.BuiltinOperator.MAX_POOL_2D:
+            draw.add_extremes(x)
         expected = run(x, parameters, kernels)
         compare.check(frameworks.tflite.pool2d, x, parameters, expected, rtol=1e-6)
 
@@ -104,7 +106,7 @@ def test_nnapi_computes_what_the_kernels_that_it_wraps_do(compare):
         compare.check(frameworks.nnapi.implicit_pool, x, parameters, expected, rtol=1e-6)
 
 
-def test_litert_still_has_the_listed_accidents():
+def test_litert_still_has_the_listed_departures():
     def pool(x, source=None, result=None):
         parameters = {
             "builtin_code": schema.BuiltinOperator.MAX_POOL_2D,
@@ -119,7 +121,5 @@ def test_litert_still_has_the_listed_accidents():
         }
         return run(x.reshape(1, 1, 2, 1), parameters, OpResolverType.BUILTIN_REF)[0].item()
 
-    greatest = np.finfo(np.float32).max
-    assert pool(np.float32([-np.inf, np.nan])) == -greatest
-    assert pool(np.float32([np.inf, np.nan])) == greatest
+    assert pool(np.float32([np.nan, np.nan])) == np.finfo(np.float32).min
     assert pool(np.int8([1, 2]), (1.0, 0), (2.0, 5)) == 2

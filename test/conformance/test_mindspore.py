@@ -97,17 +97,18 @@ def run(kernel, x, fusion):
 def test_pool_fusion(compare, kernel, builder):
     for draw in compare.draws():
         x, kernel_size = draw.image(2, True), draw.integers(1, 5, 2)
+        pads = [draw.integer(0, k - draw.flag(0.8)) for k in kernel_size for _ in "ab"]
         is_padded = draw.flag(0.7)
         fusion = {
             "kernel_size": kernel_size,
             "strides": draw.integers(1, 3, 2),
-            "pad": [draw.integer(0, k - 1) * is_padded for k in kernel_size for _ in "ab"],
+            "pad": [pad * is_padded for pad in pads],
             "pad_mode": draw.choice("PAD", "PAD", "SAME", "VALID"),
             "round_mode": draw.choice("FLOOR", "CEIL"),
             "format": "NHWC",
             "global_": draw.flag(0.15),
             "activation_type": draw.choice(*BOUNDS),
         }
-        (maxima,) = run(nnacl.MaxPooling, x, fusion | {"activation_type": "NO_ACTIVATION"})
-        expected = run(getattr(nnacl, kernel), x, fusion)
-        compare.check(builder, x, fusion, expected, empty=maxima == -GREATEST, rtol=1e-6)
+        if kernel == "MaxPooling":
+            draw.add_extremes(x)
+        compare.check(builder, x, fusion, run(getattr(nnacl, kernel), x, fusion), rtol=1e-6)

@@ -60,7 +60,7 @@ def draw_pool(draw):
         "ceilModel": draw.flag(),
         "countType": draw.choice("DEFAULT", "INCLUDE_PADDING", "EXCLUDE_PADDING"),
     }
-    pads = [draw.integer(0, k - 1) for k in (kernel_y, kernel_x) * 2]
+    pads = [draw.integer(0, k + draw.choice(-1, -1, -1, 1)) for k in (kernel_y, kernel_x) * 2]
     if draw.flag(0.7 if pool["padType"] == "CAFFE" else 0.1):
         pool |= {"padY": pads[0], "padX": pads[1]}
     if pool["padType"] == "CAFFE" and draw.flag(0.4):
@@ -70,42 +70,42 @@ def draw_pool(draw):
     return {name: v for name, v in pool.items() if name not in optional or draw.flag(0.9)}
 
 
-def find_empty(run, x, pool):
-    """MNN's average of a window without a valid tap is 0."""
-    means = run(np.ones(x.shape, np.float32), pool | {"type": "AVEPOOL"})
-    return None if means is None else means == 0
-
-
 def test_float(compare, run):
     for draw in compare.draws():
         x, pool = draw.image(2, False), draw_pool(draw)
+        if pool.get("type") != "AVEPOOL":
+            draw.add_extremes(x)
         y = run(x, pool)
-        empty = None if pool.get("type") == "AVEPOOL" else find_empty(run, x, pool)
         # MNN scales each tap, of magnitude up to 8, before it sums them.
-        compare.check(frameworks.mnn.pool, x, pool, y if y is None else [y], empty=empty, atol=4e-6)
+        compare.check(frameworks.mnn.pool, x, pool, y if y is None else [y], atol=4e-6)
+
+
+def int8_kernel_faults(run, x, pool):
+    """Whether it divides by zero or leaves its buffers, for a window without a valid tap."""
+    means = run(np.ones(x.shape, np.float32), pool | {"type": "AVEPOOL"})
+    if means is None:
+        return False
+    pads = pool.get("pads") or [pool.get("padY", 0), pool.get("padX", 0)]
+    is_cut_away = pads[0] >= x.shape[2] or pads[1] >= x.shape[3]
+    # It writes every window that starts in the left pad, even beyond the output.
+    left = x.shape[3] // 2 if pool.get("padType") == "SAME" else pads[1]
+    is_cut = pool["kernelX"] > x.shape[3]
+    overruns = is_cut and -(-left // pool["strideX"]) > means.shape[3]
+    return is_cut_away or overruns or np.any(means == 0)
 
 
 def test_int8(compare, run):
     for draw in compare.draws():
-        # The int8 kernels ignore `pads`, and cut the kernel to the unpadded input.
-        x = draw.data([2, draw.choice(1, 3, 17), *draw.integers(5, 12, 2)], "int8")
-        pool = draw_pool(draw)
-        pool.pop("pads", None)
-        if np.any(find_empty(run, x, pool)):
-            continue  # MNN would crash.
-        if pool.get("type") != "AVEPOOL":
-            x &= 127  # On x86, MNN's max puts negative codes above the others.
-        y = run(x, pool)
-        compare.check(frameworks.mnn.pool, x, pool, y if y is None else [y])
+        x, pool = draw.image(2, False, "int8"), draw_pool(draw)
+        if int8_kernel_faults(run, x, pool):
+            continue
+        # The x86 max compares codes with their sign bits flipped, unlike Arm's.
+        flip = np.int8(0 if pool.get("type") == "AVEPOOL" else -128)
+        y = run(x ^ flip, pool)
+        compare.check(frameworks.mnn.pool, x, pool, y if y is None else [y ^ flip])
 
 
-def test_mnn_still_has_the_listed_accidents(run):
-    def pool(*values, dtype=np.float32, **options):
-        window = {"kernelX": 2, "kernelY": 1, "strideX": 2, "strideY": 1}
-        return run(np.array([[[values]]], dtype), window | options).ravel().tolist()
-
-    assert pool(-3e7, -2e7) == [-(2**24)]
-    assert pool(1, 2, 3, 4, 5, padX=1) == [1, 3, 5, 5]
-    assert pool(np.nan, 3) == [3]
-    assert np.isnan(pool(3, np.nan))
-    assert pool(-1, 2, dtype=np.int8) == [-1]
+def test_nan_in_a_max_still_depends_on_its_position(run):
+    window = {"kernelX": 2, "kernelY": 1, "strideX": 2, "strideY": 1}
+    assert run(np.float32([[[[np.nan, 3]]]]), window).item() == 3
+    assert np.isnan(run(np.float32([[[[3, np.nan]]]]), window).item())

@@ -6,8 +6,6 @@ import pytest
 
 from pooling import frameworks
 
-LOWEST = np.finfo(np.float32).min
-
 
 def run(op, x, parameters):
     """Passes `parameters` by position, which also checks the order of ours."""
@@ -46,34 +44,22 @@ def draw_pool(draw, rank):
     }
 
 
-def find_empty(op, x, parameters):
-    """Paddle's max leaves its start value in a window without a valid tap."""
-    if "pooling_type" in parameters:
-        if parameters["adaptive"]:
-            return None
-        parameters = parameters | {"pooling_type": "max"}
-    results = run(op, x.astype(np.float32), parameters)
-    return results and results[0] <= LOWEST
-
-
 @pytest.mark.parametrize("rank", [2, 3])
 def test_pool(compare, rank):
     op = f"pool{rank}d"
     for draw in compare.draws():
         x, parameters = draw_pool(draw, rank)
-        # Of these kernels only the average reads the flag; the others just take its shape.
-        parameters["adaptive"] &= parameters["pooling_type"] == "avg"
-        check(compare, op, x, parameters, empty=find_empty(op, x, parameters))
+        if parameters["pooling_type"] == "max":
+            draw.add_extremes(x)
+        check(compare, op, x, parameters)
 
 
 def test_lp_pool(compare):
     for draw in compare.draws():
         x, parameters = draw_pool(draw, 2)
-        parameters["adaptive"] = False
-        empty = find_empty("pool2d", x, parameters)
         p = draw.choice(1.0, 2.0, 3.0, 2.5, np.inf, 0.0)
         parameters |= {"pooling_type": "lp", "norm_type": p}
-        check(compare, "lp_pool2d", x, parameters, empty=empty, rtol=1e-5)
+        check(compare, "lp_pool2d", x, parameters, rtol=1e-5)
 
 
 @pytest.mark.parametrize("rank", [2, 3])
@@ -89,15 +75,16 @@ def test_max_pool_with_index(compare, rank):
             "adaptive": draw.flag(0.15),
             "ceil_mode": draw.flag(),
         }
-        x = draw.image(rank, False, draw_dtype(draw))
+        x = draw.add_extremes(draw.image(rank, False, draw_dtype(draw)))
         x[draw.rng.random(x.shape) < 0.1] = np.nan
-        check(compare, op, x, parameters, empty=find_empty(op, x, parameters))
+        check(compare, op, x, parameters)
 
 
 @pytest.mark.parametrize("rank", [2, 3])
 def test_fractional_max_pool(compare, rank):
     for draw in compare.draws():
         x = draw.data([2, 3, *draw.integers(4, 20, rank)], draw_dtype(draw))
+        draw.add_extremes(x)
         has_kernel = draw.flag()
         parameters = {
             # With a kernel, Paddle divides by one less than the output size.
@@ -109,14 +96,9 @@ def test_fractional_max_pool(compare, rank):
         check(compare, f"fractional_max_pool{rank}d", x, parameters)
 
 
-def test_paddle_still_has_the_listed_accidents():
-    def pool(*values, op=paddle.nn.functional.max_pool2d, **options):
-        results = op(paddle.to_tensor(np.float32([[[values]]])), [1, 4], **options)
-        return np.ravel(results).tolist()
+def test_nan_in_a_plain_max_still_depends_on_its_position():
+    def pool(*values):
+        return paddle.nn.functional.max_pool2d(paddle.to_tensor(np.float32([[[values]]])), [1, 4])
 
-    assert pool(1, 5, np.nan, 2) == [2]
-    assert pool(*[-np.inf] * 4, return_mask=True) == [LOWEST, -1]
-    assert pool(*[np.nan] * 4, return_mask=True) == [LOWEST, -1]
-    x = paddle.to_tensor(np.float32([[[[1, 2, 3, 4]]]]))
-    adaptive = (x, [1, 2], [1, 1], [0, 0], False, True, "NCHW", "max", False, True, "EXPLICIT")
-    assert paddle._C_ops.pool2d(*adaptive).numpy().ravel().tolist() == [2, 3]
+    assert pool(1, 5, np.nan, 2).item() == 2
+    assert np.isnan(pool(1, 5, 2, np.nan).item())

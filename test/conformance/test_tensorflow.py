@@ -25,7 +25,7 @@ def run(op, x, parameters):
 def draw_window(draw, rank):
     return {
         "ksize": [draw.choice(*[1] * 30, 2), *draw.integers(1, 4, rank), 1],
-        "strides": [1, *draw.integers(1, 3, rank), 1],
+        "strides": [1, *draw.integers(1, 5, rank), 1],
         "padding": draw.choice("SAME", "SAME", "VALID"),
     }
 
@@ -42,9 +42,6 @@ def test_pool(compare, op, builder):
     rank = 3 if op.endswith("3D") else 2
     for draw in compare.draws():
         x, parameters = draw.image(rank, True), draw_window(draw, rank)
-        if rank == 3 and parameters["padding"] == "SAME":
-            # With a longer stride the CPU kernels crop, unlike the documented rule.
-            parameters["strides"] = list(map(min, parameters["strides"], parameters["ksize"]))
         compare.check(builder, x, parameters, run(op, x, parameters), rtol=1e-6)
 
 
@@ -60,6 +57,7 @@ def test_max_pool(compare):
         elif draw.flag(0.2):
             x = draw.data([*x.shape[:3], 12], x.dtype)
             parameters["ksize"] = parameters["strides"] = [1, 1, 1, draw.integer(2, 6)]
+        draw.add_extremes(x)
         compare.check(frameworks.tensorflow.max_pool, x, parameters, run("MaxPool", x, parameters))
 
 
@@ -69,17 +67,16 @@ def test_max_pool_with_argmax(compare):
         parameters = draw_window(draw, 2) | {"include_batch_in_index": draw.flag()}
         if draw.flag(0.3):
             parameters["Targmax"] = "int32"
+        draw.add_extremes(x)
         expected = run("MaxPoolWithArgmax", x, parameters)
         compare.check(frameworks.tensorflow.max_pool_with_argmax, x, parameters, expected)
 
 
-def test_tensorflow_still_has_the_listed_accidents():
-    def pool(op, values, kernel, stride=1, padding="VALID"):
+def test_tensorflow_still_has_the_listed_departures():
+    def pool(op, values, kernel):
         lead = [1] * (3 if op.endswith("3D") else 2)
-        window = {"ksize": [*lead, kernel, 1], "strides": [*lead, stride, 1], "padding": padding}
+        window = {"ksize": [*lead, kernel, 1], "strides": [*lead, 1, 1], "padding": "VALID"}
         return run(op, np.float32(values).reshape(*lead, -1, 1), window)[0].ravel().tolist()
 
-    assert pool("MaxPool", [-np.inf] * 2, 2) == [np.finfo(np.float32).min]
     assert np.isnan(pool("MaxPoolWithArgmax", [np.nan, 1, 3, 2], 4))
     assert pool("MaxPool3D", [1, 5, np.nan, 2], 4) == [2]
-    assert pool("MaxPool3D", [1, 2, 3, 4, 5, 6], 1, 3, "SAME") == [2, 5]

@@ -174,7 +174,7 @@ fromOp(PoolOpInterface op, std::optional<Quantization> quantization = {});
 //===----------------------------------------------------------------------===//
 
 namespace acl {
-/// `Neon` stands for the generic kernels on AArch64.
+/// `Neon` stands for the kernels that the library chooses on AArch64.
 enum class Backend { Neon, OpenCL };
 enum class PoolingType { Max, Avg, L2 };
 enum class DimensionRoundingType { Floor, Ceil };
@@ -310,6 +310,7 @@ struct MaxPoolWithIndex {
   bool adaptive = false;
   bool ceilMode = false;
   Backend backend = Backend::CPU;
+  Sizes dilations = Sizes(spatialRank, 1);
 };
 
 /// `fractional_max_pool2d`, or with a rank of 3, `fractional_max_pool3d`.

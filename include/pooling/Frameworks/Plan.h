@@ -9,11 +9,14 @@
 
 #include "pooling/Dialect/IR/Pooling.h"
 
+#include <functional>
 #include <optional>
 
 namespace mlir::pooling::frameworks {
 
-enum class Reduction { Max, Avg, Lp };
+class Element;
+
+enum class Reduction { Max, Avg, Lp, Sum };
 
 struct Results {
   Value output;
@@ -33,13 +36,24 @@ struct Plan {
   double p = 2;
   TypeAttr accType;
   RescaleAttr rescale;
-  /// A second step, for frameworks that round twice. The pool's own result is
-  /// then `i32`.
+  /// A second step, for frameworks that round twice.
   RescaleAttr requantize;
   ClampAttr clamp;
   /// Places fractional windows along every axis.
   std::optional<float> sample;
 
+  /// Whether the function refuses an input that is shorter than the kernel.
+  bool needsRoomForKernel = false;
+  /// Whether SAME windows that leave cells over skip half of them at the start.
+  bool centersWindows = false;
+  /// Whether a tap outside the input reads the nearest cell of the input.
+  bool replicatesEdges = false;
+  /// Rewrites each element of the results, where no attribute can.
+  std::function<void(Element &)> epilogue;
+
+  /// What the pool itself returns. The output is its leading part, after any
+  /// `requantize` and `epilogue`.
+  RankedTensorType pooledType;
   RankedTensorType outputType;
   RankedTensorType indicesType;
   RankedTensorType samplesType;

@@ -1,4 +1,4 @@
-"""Arm Compute Library. `backend` is "NEON", for the generic AArch64 kernels, or "OPENCL"."""
+"""Arm Compute Library. `backend` is "NEON", for the AArch64 kernels, or "OPENCL"."""
 
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any

@@ -70,6 +70,7 @@ def max_pool2d_with_index(
     adaptive: bool = False,
     ceil_mode: bool = False,
     *,
+    dilations: Sizes = (1, 1),
     backend: str = "CPU",
 ) -> str:
     """A max of NCHW data, and its int32 offsets in the plane."""
@@ -85,6 +86,7 @@ def max_pool3d_with_index(
     adaptive: bool = False,
     ceil_mode: bool = False,
     *,
+    dilations: Sizes = (1, 1, 1),
     backend: str = "CPU",
 ) -> str:
     """A max of NCDHW data, and its int32 offsets in the volume."""

@@ -102,11 +102,15 @@ def test_last_window_starts_in_the_padding(check):
     check(in_mnn(2, 2, padX=1, type="AVEPOOL", countType="EXCLUDE_PADDING"), x, [1, 2.5, 4.5, 0])
     with pytest.raises(pooling.Error, match="a window along axis 3 holds only padding"):
         in_mindspore(mindspore.avg_pool_fusion, 2, 2, 1, round_mode="CEIL")(x)
-    # For the last value Paddle and MindSpore give LOWEST, MNN 5, and Paddle's average NaN.
-    check(in_paddle(paddle.pool2d, 2, 2, (1, 1), ceil_mode=True), x, [1, 3, 5, -INF])
-    check(in_mindspore(mindspore.max_pool_fusion, 2, 2, 1, round_mode="CEIL"), x, [1, 3, 5, NAN])
-    check(in_mnn(2, 2, padX=1), x, [1, 3, 5, -INF])
-    check(paddle_avg(2, 2, (1, 1), ceil_mode=True), x, [1, 2.5, 4.5, 0])
+    check(in_paddle(paddle.pool2d, 2, 2, (1, 1), ceil_mode=True), x, [1, 3, 5, LOWEST])
+    argmax = in_paddle(paddle.max_pool2d_with_index, 2, 2, [1], ceil_mode=True)
+    check(argmax, x, [1, 3, 5, LOWEST], [0, 2, 4, -1])
+    lite = partial(in_mindspore, mindspore.max_pool_fusion, 2, 2, 1, round_mode="CEIL")
+    check(lite(), x, [1, 3, 5, LOWEST])
+    check(lite(activation_type="RELU"), x, [1, 3, 5, 0])
+    check(in_mnn(2, 2, padX=1), x, [1, 3, 5, 5])
+    check(paddle_avg(2, 2, (1, 1), ceil_mode=True), x, [1, 2.5, 4.5, NAN])
+    check(in_acl("MAX", 2, 2, (1, 1), rounding="CEIL", backend="OPENCL"), x, [1, 3, 5, -INF])
 
 
 def test_whether_the_overhang_of_ceil_is_counted(check):
@@ -204,15 +208,15 @@ def test_nan_as_the_first_tap(check):
     check(in_tensorflow(tensorflow.max_pool_with_argmax, 4, 4), nhwc(x), [3], [2])
 
 
-def test_no_start_value_shows(check):
+def test_start_value(check):
     x = row(-INF, -INF, -INF, -INF)
     check(op("max", "sliding<kernel = [4]> indices<[2, 3]>"), x, [-INF], [0])
     check(in_tensorflow(tensorflow.max_pool_with_argmax, 4, 4), nhwc(x), [-INF], [0])
-    # TFLite and Paddle give LOWEST, Paddle at index -1, and MNN never goes below -2^24.
-    check(in_tflite("MAX_POOL_2D", 4), nhwc(x), [-INF])
-    check(paddle_argmax(4), x, [-INF], [0])
-    check(in_mnn(4, 4), x, [-INF])
-    check(in_mnn(2, 2), row(-3e7, -2e7), [-2e7])
+    check(in_tensorflow(tensorflow.max_pool, 4, 4), nhwc(x), [LOWEST])
+    check(in_tflite("MAX_POOL_2D", 4), nhwc(x), [LOWEST])
+    check(paddle_argmax(4), x, [LOWEST], [-1])
+    check(paddle_argmax(2), row(LOWEST, LOWEST), [LOWEST], [-1])
+    check(in_mnn(2, 2), row(-3e7, -2e7), [-(2**24)])
 
 
 def test_numbering_of_one_position(target):
@@ -289,7 +293,7 @@ def test_rounding_of_integer_means(check):
             [3, -3, -2, 3],
         ),
         (rescaled("rounding = half_even"), np.asarray, [2, -2, -2, 3]),
-        (arm(), nhwc, [2, -2, -2, 3]),
+        (arm(), nhwc, [2, -3, -2, 3]),
         (arm(backend="OPENCL"), nhwc, [3, -2, -1, 3]),
         (lambda k: in_mnn(k, k, type="AVEPOOL"), np.asarray, [2, -3, -2, 2]),
     ]:

@@ -169,7 +169,7 @@ REFUSALS = {
         arm, CODES, "MAX", (2, 2), pad_top=2
     ),
     "quantized NHWC data needs exclude_padding": partial(
-        arm, CODES, "AVG", (2, 2), "NHWC", pad_top=1
+        arm, spec("uint8"), "AVG", (2, 2), "NHWC", pad_top=1, quantized=[(1, 0)]
     ),
     "only MAX returns indices": partial(arm, IMAGE, "AVG", (2, 2), has_indices=True),
     "indices need floats, not i8": partial(arm, CODES, "MAX", (2, 2), has_indices=True),
@@ -328,15 +328,15 @@ def test_nnrt_builds_the_mindspore_primitive():
         return source.splitlines()[1]
 
     sizes = (IMAGE, [3, 4], [2, 3])
-    for ours, lite in (
-        (nnrt.max_pool, mindspore.max_pool_fusion),
-        (nnrt.avg_pool, mindspore.avg_pool_fusion),
+    for ours, lite, rounding in (
+        (nnrt.max_pool, mindspore.max_pool_fusion, "FLOOR"),
+        (nnrt.avg_pool, mindspore.avg_pool_fusion, "CEIL"),
     ):
         assert body(ours(*sizes, padMode=0, activationType=2)) == body(
             lite(*sizes, pad_mode="SAME", format="NHWC", activation_type="RELU6")
         )
         assert body(ours(*sizes, padList=[2, 0, 1, 1], roundMode=1, activationType=1)) == body(
-            lite(*sizes, [2, 0, 1, 1], "PAD", "CEIL", "NHWC", activation_type="RELU")
+            lite(*sizes, [2, 0, 1, 1], "PAD", rounding, "NHWC", activation_type="RELU")
         )
 
 
@@ -394,8 +394,8 @@ def lite_codes(builder, source, result, **options):
         (arm_codes("AVG", "NCHW", "OPENCL", (1, 0)), False, [2, 5, 120]),
         # One step, with the zero point 1 - trunc(3 * 2).
         (arm_codes("AVG", "NHWC", "NEON", (2, 3), (1, 1)), True, [0, 6, 127]),
-        # The zero point 0 - trunc(3 / 4) loses the input's.
-        (arm_codes("MAX", "NHWC", "NEON", (1, 3), (4, 0)), True, [1, 2, 32]),
+        # Two halvings, each of which rounds half up: 5 becomes 3, and then 2.
+        (arm_codes("MAX", "NHWC", "NEON", (1, 1), (4, 0)), True, [1, 2, 32]),
         # The zero point 0 - trunc(100 * 2) is no int8.
         (arm_codes("AVG", "NHWC", "NEON", (2, 100), (1, 0)), True, [-128, -128, 40]),
         # Two steps: the means are rounded first.
@@ -446,8 +446,9 @@ def test_arm_validate_returns_a_status():
 def test_arm_back_ends_accept_different_layers():
     steps = acl.PadStrideInfo(pad_left=1)
     padded_mean = acl.PoolingLayerInfo("AVG", (2, 2), "NHWC", steps)
-    assert not acl.validate(CODES, None, padded_mean, **UNIT)
-    assert acl.validate(CODES, None, padded_mean, **UNIT, backend="OPENCL")
+    assert acl.validate(CODES, None, padded_mean, **UNIT)
+    assert not acl.validate(spec("uint8"), None, padded_mean, **UNIT)
+    assert acl.validate(spec("uint8"), None, padded_mean, **UNIT, backend="OPENCL")
     wide_pad = acl.PoolingLayerInfo("MAX", (1, 1), "NHWC", steps)
     assert acl.validate(IMAGE, None, wide_pad)
     assert not acl.validate(IMAGE, None, wide_pad, backend="OPENCL")
