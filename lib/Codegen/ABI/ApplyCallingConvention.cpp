@@ -56,7 +56,7 @@ static LogicalResult verifyCanBecomeKernel(func::FuncOp function) {
   return failure(result.wasInterrupted());
 }
 
-/// Returns the allocation that has the very elements of `buffer`, if any.
+/// Returns the allocation that `buffer` is, or is a cast or reshape of, if any.
 static memref::AllocOp findAllocation(Value buffer) {
   while (isa_and_present<memref::CastOp, memref::ExpandShapeOp,
                          memref::CollapseShapeOp>(buffer.getDefiningOp()))
@@ -64,7 +64,8 @@ static memref::AllocOp findAllocation(Value buffer) {
   return buffer.getDefiningOp<memref::AllocOp>();
 }
 
-/// Returns the strides of a dense buffer of `sizes`, whose last is `step`.
+/// Returns the row-major strides for `sizes`, given the innermost stride
+/// `step`.
 static SmallVector<OpFoldResult> getDenseStrides(OpBuilder &builder,
                                                  Location loc,
                                                  ArrayRef<OpFoldResult> sizes,
@@ -91,7 +92,7 @@ static Value viewAsAllocation(OpBuilder &builder, Value output,
 }
 
 /// Upstream's lowering crashes on a dimension that is split into two dynamic
-/// ones, so this spells such a view out.
+/// ones, so this replaces such an op by a `memref.reinterpret_cast`.
 static void spellOutStrides(memref::ExpandShapeOp op) {
   MemRefType type = op.getResultType();
   if (llvm::all_of(op.getReassociationIndices(), [&](ArrayRef<int64_t> group) {
@@ -202,7 +203,7 @@ Value KernelBuilder::addWorkspace() {
       bytes = bytes * rewriter.getAffineSymbolExpr(dim);
     bytes = bytes.ceilDiv(POOLING_WORKSPACE_ALIGNMENT) *
             POOLING_WORKSPACE_ALIGNMENT;
-    // In one affine expression, each offset would spell out all before it.
+    // Composing this into the affine map would make the IR quadratic in size.
     Value next = rewriter.createOrFold<arith::AddIOp>(
         loc, offset,
         getValueOrCreateConstantIndexOp(rewriter, loc,

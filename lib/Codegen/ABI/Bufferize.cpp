@@ -10,11 +10,13 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SCF/Transforms/Transforms.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -28,8 +30,9 @@ using namespace mlir;
 using namespace mlir::bufferization;
 using namespace mlir::pooling;
 
-/// Upstream takes a dynamic stride for the dense one, and so casts a slice of
-/// the first columns of a tensor where a nest needs a dense copy.
+/// Upstream casts a buffer with dynamic strides to the identity layout, even if
+/// it is a slice with gaps between its rows. A pool's nest flattens its
+/// operands, so it gets a dense copy instead.
 static void copyIfNotDense(RewriterBase &rewriter, memref::CastOp op) {
   auto from = dyn_cast<MemRefType>(op.getSource().getType());
   auto to = dyn_cast<MemRefType>(op.getType());
@@ -47,7 +50,7 @@ static void copyIfNotDense(RewriterBase &rewriter, memref::CastOp op) {
   op.getSourceMutable().set(dense);
 }
 
-/// Whether a loop in `root` passes on a memref, and `root` may allocate.
+/// Whether a loop in `root` carries a memref, and `root` may allocate.
 static bool mayCopyBuffers(Operation *root) {
   bool passesBuffers = false, makesTensors = false;
   root->walk([&](Operation *op) {
@@ -61,8 +64,9 @@ static bool mayCopyBuffers(Operation *root) {
   return passesBuffers && (makesTensors || allocates(root));
 }
 
-/// A loop that allocates copies what it passes on, which only a tensor cannot
-/// tell. `loc` is that of a loop in the bufferised `function` with a memref.
+/// Hoisting allocations out of a loop copies the buffers that it carries. That
+/// is invisible for what were tensors, but would break the aliasing of a memref
+/// that the source carried. `loc` is that of a loop that does so.
 static LogicalResult verifyCopiesNoBuffers(func::FuncOp function,
                                            Location loc) {
   if (llvm::none_of(function.getOps(), [](Operation &op) {
@@ -73,14 +77,40 @@ static LogicalResult verifyCopiesNoBuffers(func::FuncOp function,
                         "create tensors or buffers; use a tensor");
 }
 
-/// Run before and after bufferisation, this marks the accesses that it made.
-static void toggleGuardMarks(ModuleOp module) {
-  module.walk([](Operation *op) {
-    if (isa<memref::LoadOp, memref::StoreOp>(op) &&
-        !op->removeDiscardableAttr(kNeedsGuardAttrName))
+namespace {
+struct GuardMarker : RewriterBase::Listener {
+  void notifyOperationInserted(Operation *op, OpBuilder::InsertPoint) override {
+    if (isa<memref::LoadOp, memref::StoreOp>(op))
       op->setDiscardableAttr(kNeedsGuardAttrName,
                              UnitAttr::get(op->getContext()));
+  }
+};
+} // namespace
+
+/// Runs One-Shot Bufferize, and marks the loads and stores that it makes of
+/// `tensor.extract` and `tensor.insert`. Upstream's driver takes no listener,
+/// but once the copies are inserted, ops may be bufferised in any order.
+static LogicalResult bufferizeAndMarkAccesses(ModuleOp module) {
+  OneShotBufferizationOptions options;
+  options.allowReturnAllocsFromLoops = true;
+  options.bufferizeFunctionBoundaries = true;
+  options.setFunctionBoundaryTypeConversion(LayoutMapOption::IdentityLayoutMap);
+  BufferizationState state;
+  if (failed(insertTensorCopies(module, options, state)))
+    return failure();
+
+  GuardMarker marker;
+  IRRewriter rewriter(module.getContext(), &marker);
+  WalkResult result = module.walk([&](Operation *op) -> WalkResult {
+    if (!isa<tensor::ExtractOp, tensor::InsertOp>(op))
+      return WalkResult::advance();
+    rewriter.setInsertionPoint(op);
+    return cast<BufferizableOpInterface>(op).bufferize(rewriter, options,
+                                                       state);
   });
+  if (result.wasInterrupted())
+    return failure();
+  return bufferizeModuleOp(module, options, state);
 }
 
 namespace {
@@ -101,23 +131,14 @@ struct BufferizePass : pooling::impl::BufferizePassBase<BufferizePass> {
         loopsOfBuffers.emplace_back(function, op->getLoc());
     });
 
-    OneShotBufferizationOptions options;
-    options.allowReturnAllocsFromLoops = true;
-    options.bufferizeFunctionBoundaries = true;
-    options.setFunctionBoundaryTypeConversion(
-        LayoutMapOption::IdentityLayoutMap);
-    BufferizationState state;
-    toggleGuardMarks(module);
-    if (failed(runOneShotModuleBufferize(module, options, state)))
+    if (failed(bufferizeAndMarkAccesses(module)))
       return signalPassFailure();
-    toggleGuardMarks(module);
-
     module.walk([&](memref::CastOp op) { copyIfNotDense(rewriter, op); });
     module.walk([&](scf::ForallOp loop) {
       if (failed(scf::forallToForLoop(rewriter, loop)))
         signalPassFailure();
     });
-    // An allocation that nothing needs does not count.
+    // Remove dead allocations first, so that they cause no error.
     OpPassManager cleanUp(func::FuncOp::getOperationName());
     cleanUp.addPass(createCanonicalizerPass());
     for (auto [function, loc] : loopsOfBuffers)

@@ -27,7 +27,8 @@ struct CallLibmPass : pooling::impl::CallLibmPassBase<CallLibmPass> {
   void runOnOperation() override {
     SmallVector<Operation *> ops;
     getOperation().walk([&](Operation *op) {
-      // Upstream spells `expm1` and `log1p` out, and loses small arguments.
+      // Upstream lowers `expm1` to `exp(x) - 1`, which is inaccurate near 0,
+      // and `log1p` likewise.
       if (isa<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp,
               math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp>(op))
         ops.push_back(op);

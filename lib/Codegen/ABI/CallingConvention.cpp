@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 
@@ -46,6 +47,27 @@ FunctionType pooling::getSignature(func::FuncOp function) {
     if (auto signature = dyn_cast<FunctionType>(attr.getValue()))
       return signature;
   return function.getFunctionType();
+}
+
+void pooling::inferResultRanks(func::FuncOp function) {
+  if (!function.getBody().hasOneBlock())
+    return;
+  auto results = dyn_cast<func::ReturnOp>(function.front().back());
+  if (!results)
+    return;
+  for (OpOperand &result : results->getOpOperands()) {
+    while (isa<UnrankedTensorType>(result.get().getType())) {
+      auto cast = result.get().getDefiningOp<tensor::CastOp>();
+      if (!cast)
+        break;
+      result.set(cast.getSource());
+      if (cast->use_empty())
+        cast.erase();
+    }
+  }
+  function.setType(FunctionType::get(function.getContext(),
+                                     function.getArgumentTypes(),
+                                     results.getOperandTypes()));
 }
 
 LogicalResult pooling::verifySignature(func::FuncOp function) {

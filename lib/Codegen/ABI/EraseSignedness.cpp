@@ -32,6 +32,7 @@ struct EraseSignednessPass
     for (auto function : module.getOps<func::FuncOp>()) {
       if (!function.isPublic())
         continue;
+      inferResultRanks(function);
       if (failed(verifySignature(function)))
         return signalPassFailure();
       function->setAttr(kSignatureAttrName,

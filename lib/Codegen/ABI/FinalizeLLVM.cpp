@@ -28,8 +28,9 @@ static Operation *findUnconvertedOp(ModuleOp module) {
   return found;
 }
 
-/// Returns whether all uses of `address` access the memory there. Those of a
-/// masked access do not, so it may start outside its buffer.
+/// Returns whether `address` is used only by plain loads and stores. The
+/// address of a masked access may lie outside its buffer, and so is not
+/// `inbounds`.
 static bool isOnlyAccessed(Value address) {
   return llvm::all_of(address.getUsers(), [&](Operation *user) {
     auto store = dyn_cast<LLVM::StoreOp>(user);
@@ -37,8 +38,8 @@ static bool isOnlyAccessed(Value address) {
   });
 }
 
-/// Renames what LLVM would take for an intrinsic, such as all that belongs to
-/// a function called `llvm`.
+/// Renames the symbols that LLVM would take for intrinsics. A user's function
+/// `@llvm` has the shape function `@llvm.shapes`, for one.
 static LogicalResult avoidIntrinsicNames(ModuleOp module) {
   SymbolTable symbols(module);
   for (auto symbol : module.getOps<SymbolOpInterface>())

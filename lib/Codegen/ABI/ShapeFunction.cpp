@@ -103,8 +103,8 @@ Value ShapeFunctionBuilder::getSize(Value buffer, int64_t dim) {
   OpBuilder inSource(source.front().getTerminator());
   OpFoldResult size = buildSize(inSource, buffer, dim);
   auto value = dyn_cast<Value>(size);
-  auto question = value ? value.getDefiningOp<memref::DimOp>() : nullptr;
-  if (!question || question.getSource() != buffer)
+  auto dimOp = value ? value.getDefiningOp<memref::DimOp>() : nullptr;
+  if (!dimOp || dimOp.getSource() != buffer)
     return clone(size);
   auto argument = dyn_cast<BlockArgument>(buffer);
   if (!argument || dim < 0 ||
@@ -165,7 +165,8 @@ LogicalResult ShapeFunctionBuilder::build(Value workspaceBytes) {
       if (!results.emplace_back(getSize(output, dim)))
         return failure();
   }
-  // Each offset follows from the one before. In order, recursion stays shallow.
+  // Each offset uses the previous one. Cloning them in order keeps the
+  // recursion of `clone` shallow.
   for (auto view : source.getOps<memref::ViewOp>())
     if (view.getSource() == source.getArguments().back() &&
         !clone(view.getByteShift()))

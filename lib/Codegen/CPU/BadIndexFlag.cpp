@@ -23,8 +23,7 @@ static bool isFlag(Value buffer, func::FuncOp kernel) {
          isZeroInteger(view.getByteShift());
 }
 
-/// Makes `report`, a store to the flag under a condition, wait for the end of
-/// `body`.
+/// Defers `report`, a conditional store to the flag, until the end of `body`.
 static void defer(memref::StoreOp report, Block &body) {
   auto b = ImplicitLocOpBuilder::atBlockBegin(report.getLoc(), &body);
   Value zero = arith::ConstantIntOp::create(b, 0, 32);

@@ -102,8 +102,8 @@ Value Emulator::extend(Value narrow) {
                                    builder.getF32Type());
 }
 
-/// Converts f64 to f32 toward zero, and sets the last bit if that is inexact.
-/// Rounding the result again then equals rounding `value` once.
+/// Converts f64 to f32 with round-to-odd, which avoids double rounding when the
+/// result is narrowed further.
 Value Emulator::roundToOdd(Value value) {
   Type i32 = builder.getI32Type();
   Value nearest = convert<arith::TruncFOp>(value, builder.getF32Type());
@@ -133,7 +133,7 @@ Value Emulator::truncate(Value wide, Type element, bool exact) {
 
   Value bits = convert<arith::BitcastOp>(wide, builder.getI32Type());
   if (!exact) {
-    // Half a unit, less one unless the kept part is odd, carries into it.
+    // Round to nearest even: add 0x7fff plus the last kept bit, then truncate.
     Value isOdd = apply<arith::AndIOp>(apply<arith::ShRUIOp>(bits, 16), 1);
     Value rounded = arith::AddIOp::create(
         builder, apply<arith::AddIOp>(bits, 0x7fff), isOdd);

@@ -325,7 +325,7 @@ struct OutlineTasksPass
   LogicalResult outlineLoops(SymbolTable &symbols, func::FuncOp kernel) {
     if (!kernel.getBody().hasOneBlock())
       return kernel.emitError("expected a kernel of one block");
-    // Tiles are on vectors, and their schedule has weighed threads already.
+    // For a vectorised nest, the schedule has already decided on threads.
     SmallPtrSet<Operation *, 8> plainLoops;
     kernel.walk([&](scf::ParallelOp loop) {
       if (!containsOp(loop, llvm::IsaPred<vector::LoadOp>))
@@ -337,7 +337,7 @@ struct OutlineTasksPass
     SmallVector<Operation *> nests;
     findNests(kernel, nests);
     for (auto [number, loop] : llvm::enumerate(nests)) {
-      // Left to the symbol table, each name would be found by trying all.
+      // Uniquing names through the symbol table would take quadratic time.
       std::string name = (kernel.getName() + ".task").str();
       if (number > 0)
         name += "_" + std::to_string(number - 1);

@@ -45,7 +45,7 @@ private:
   }
   Value passBuffer(TypedValue<MemRefType> buffer);
 
-  /// Returns whether `buffer` shares no written memory with another such one.
+  /// Returns whether `buffer` may be passed as a `noalias` pointer.
   bool isDistinct(Value buffer) {
     if (auto view = buffer.getDefiningOp<memref::ViewOp>())
       return view.getSource() == getWorkspace(kernel);

@@ -23,7 +23,8 @@ namespace mlir::pooling {
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Divides the threads that a multiprocessor holds on every supported chip.
+/// A divisor of the resident threads per multiprocessor on every supported
+/// chip.
 static constexpr int64_t kThreadsPerBlock = 256;
 
 /// Creates a one-dimensional launch and moves `b` into its body.

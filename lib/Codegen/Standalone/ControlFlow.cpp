@@ -1,4 +1,4 @@
-//===- ControlFlow.cpp - Loops and branches around kernels ----------------===//
+//===- ControlFlow.cpp - Rewriting structured control flow ----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -6,58 +6,40 @@
 
 #include "ControlFlow.h"
 
-#include "pooling/Codegen/ABI/Utils.h"
-
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
 
-SmallVector<Value, 2> Flow::getReceivers(Operation *op, size_t index) const {
-  SmallVector<Value, 2> receivers;
-  if (block)
-    receivers.push_back(block->getArguments().take_back(size)[index]);
-  if (givesResults)
-    receivers.push_back(op->getResult(index));
-  return receivers;
+SmallVector<Operation *, 2> pooling::getTerminators(Operation *op) {
+  SmallVector<Operation *, 2> terminators;
+  for (RegionBranchPoint point :
+       cast<RegionBranchOpInterface>(op).getAllRegionBranchPoints())
+    if (!point.isParent())
+      terminators.push_back(point.getTerminatorPredecessorOrNull());
+  return terminators;
 }
 
-SmallVector<Flow, 2> pooling::getFlows(Operation *op) {
-  size_t numResults = op->getNumResults();
-  if (auto loop = dyn_cast<scf::ForOp>(op))
-    return {{numResults,
-             {op, loop.getBody()->getTerminator()},
-             loop.getBody(),
-             /*givesResults=*/true}};
-  if (auto loop = dyn_cast<scf::WhileOp>(op))
-    return {{op->getNumOperands(),
-             {op, loop.getYieldOp()},
-             loop.getBeforeBody(),
-             /*givesResults=*/false},
-            {numResults,
-             {loop.getConditionOp()},
-             loop.getAfterBody(),
-             /*givesResults=*/true}};
-  Flow flow{numResults, {}, /*block=*/nullptr, /*givesResults=*/true};
-  for (Region &region : op->getRegions())
-    if (!region.empty())
-      flow.senders.push_back(region.front().getTerminator());
-  return {flow};
+static SmallVector<Operation *> getBranchPoints(Operation *op) {
+  SmallVector<Operation *> points = {op};
+  points.append(getTerminators(op));
+  return points;
 }
 
-bool pooling::isIrregular(Type type) {
-  auto buffer = dyn_cast<MemRefType>(type);
-  return buffer &&
-         !(buffer.hasStaticShape() && buffer.getLayout().isIdentity());
+RegionBranchSuccessorMapping pooling::getForwarding(Operation *op) {
+  RegionBranchSuccessorMapping forwarding;
+  cast<RegionBranchOpInterface>(op).getSuccessorOperandInputMapping(forwarding);
+  return forwarding;
 }
 
-bool pooling::needsOwnBuffers(Operation *op) {
-  bool needs = allocates(op) || llvm::any_of(op->getResultTypes(), isIrregular);
-  walkThroughControlFlow(op, [&](Operation *nested) {
-    needs |= nested->hasTrait<OpTrait::IsTerminator>() &&
-             llvm::any_of(nested->getOperandTypes(), isIrregular);
-  });
-  return needs;
+SmallVector<Value> pooling::getControlOperands(Operation *op) {
+  RegionBranchSuccessorMapping forwarding = getForwarding(op);
+  SmallVector<Value> operands;
+  for (Operation *point : getBranchPoints(op))
+    for (OpOperand &operand : point->getOpOperands())
+      if (!forwarding.contains(&operand))
+        operands.push_back(operand.get());
+  return operands;
 }
 
 Operation *pooling::createLike(OpBuilder &builder, Operation *op,
@@ -87,4 +69,56 @@ void pooling::replaceByBranch(arith::SelectOp select) {
   rewriter.replaceOpWithNewOp<scf::IfOp>(select, select.getCondition(),
                                          yield(select.getTrueValue()),
                                          yield(select.getFalseValue()));
+}
+
+Operation *ForwardedValueConverter::convert(Operation *op) const {
+  RegionBranchSuccessorMapping forwarding = getForwarding(op);
+  DenseSet<Value> inputs;
+  for (const auto &[operand, receivers] : forwarding)
+    inputs.insert_range(receivers);
+  ImplicitLocOpBuilder b(op->getLoc(), op);
+
+  // Block arguments go first, so that `split` sees what replaces them.
+  for (Region &region : op->getRegions()) {
+    for (BlockArgument argument : llvm::to_vector(region.getArguments())) {
+      if (!inputs.contains(argument))
+        continue;
+      SmallVector<Value> parts;
+      for (Type type : getPartTypes(argument.getType()))
+        parts.push_back(region.addArgument(type, argument.getLoc()));
+      b.setInsertionPointToStart(&region.front());
+      argument.replaceAllUsesWith(join(b, argument, parts));
+    }
+  }
+
+  // In `scf`, the forwarded operands come last.
+  for (Operation *point : getBranchPoints(op)) {
+    SmallVector<Value> receivers;
+    for (OpOperand &operand : point->getOpOperands())
+      if (forwarding.contains(&operand))
+        receivers.push_back(forwarding.at(&operand).front());
+    OperandRange forwarded = point->getOperands().take_back(receivers.size());
+    b.setInsertionPoint(point);
+    point->setOperands(point->getNumOperands() - forwarded.size(),
+                       forwarded.size(), split(b, forwarded, receivers));
+  }
+
+  SmallVector<Type> types;
+  for (Type type : op->getResultTypes())
+    types.append(getPartTypes(type));
+  b.setInsertionPoint(op);
+  Operation *converted = moveRegionsToLike(b, op, types);
+  ValueRange parts = converted->getResults();
+  for (Value result : op->getResults()) {
+    size_t count = getPartTypes(result.getType()).size();
+    result.replaceAllUsesWith(join(b, result, parts.take_front(count)));
+    parts = parts.drop_front(count);
+  }
+
+  for (Region &region : converted->getRegions())
+    for (Block &block : region)
+      block.eraseArguments(
+          [&](BlockArgument argument) { return inputs.contains(argument); });
+  op->erase();
+  return converted;
 }

@@ -20,8 +20,8 @@ namespace mlir::pooling {
 
 using namespace mlir;
 
-/// Flattens the source and expands it again, which keeps the sizes in values
-/// where `memref.reshape` would have them in memory.
+/// Rewrites a dynamic reshape as a collapse and an expansion. `memref.reshape`
+/// would read its sizes from memory, where the shape function cannot see them.
 static void expandReshape(RewriterBase &rewriter, tensor::ReshapeOp op) {
   auto from = dyn_cast<RankedTensorType>(op.getSource().getType());
   auto to = dyn_cast<RankedTensorType>(op.getType());

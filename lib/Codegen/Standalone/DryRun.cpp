@@ -20,100 +20,6 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-//===----------------------------------------------------------------------===//
-// DataDependence
-//===----------------------------------------------------------------------===//
-
-static bool isScalarArithmetic(Operation *op) {
-  return op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
-         llvm::all_of(op->getResultTypes(),
-                      [](Type type) { return type.isIntOrIndexOrFloat(); });
-}
-
-DataDependence::DataDependence(func::FuncOp function,
-                               const DenseSet<Value> &carriedSizes)
-    : carriedSizes(carriedSizes) {
-  values.insert_range(function.getArguments());
-  walkThroughControlFlow(function, [&](Operation *op) {
-    if (!isControlFlow(op) && !isScalarArithmetic(op))
-      values.insert_range(op->getResults());
-  });
-  // The set grows as it is read.
-  for (size_t next = 0; next < values.size();)
-    for (OpOperand &use : values[next++].getUses())
-      propagate(use);
-}
-
-void DataDependence::propagate(OpOperand &use) {
-  Operation *user = use.getOwner();
-  if (auto size = dyn_cast<memref::DimOp>(user);
-      size && size.getConstantIndex() &&
-      isa<func::FuncOp>(size.getSource().getParentRegion()->getParentOp()))
-    return;
-  Operation *op =
-      user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user;
-  if (!isControlFlow(op))
-    return values.insert_range(user->getResults());
-
-  SmallVector<Flow, 2> flows = getFlows(op);
-  size_t fromEnd = user->getNumOperands() - use.getOperandNumber();
-  for (const Flow &flow : flows)
-    if (llvm::is_contained(flow.senders, user) && fromEnd <= flow.size)
-      return values.insert_range(flow.getReceivers(op, flow.size - fromEnd));
-
-  // The operand is a bound or a condition.
-  steered.insert(op);
-  SmallVector<Value> passed(op->getResults());
-  for (Region &region : op->getRegions())
-    llvm::append_range(passed, region.getArguments());
-  for (Value value : passed)
-    if (!carriedSizes.contains(value))
-      values.insert(value);
-}
-
-/// Appends what `value`, which the control flow `op` defines, follows from: the
-/// operands sent to it, and the bounds or the condition.
-static void appendSources(Operation *op, Value value,
-                          SmallVectorImpl<Value> &sources) {
-  for (const Flow &flow : getFlows(op)) {
-    for (Operation *sender : flow.senders) {
-      llvm::append_range(sources, sender->getOperands().drop_back(flow.size));
-      for (auto [index, sent] : llvm::enumerate(flow.getSent(sender))) {
-        SmallVector<Value, 2> receivers = flow.getReceivers(op, index);
-        if (!llvm::is_contained(receivers, value))
-          continue;
-        sources.push_back(sent.get());
-        // The twin passes a value to all its receivers or to none.
-        sources.append(receivers);
-      }
-    }
-  }
-  if (!isa<LoopLikeOpInterface>(op))
-    sources.push_back(op->getOperand(0));
-}
-
-DenseSet<Value> DataDependence::getKnownSources(ArrayRef<Value> results) const {
-  DenseSet<Value> sources;
-  SmallVector<Value> pending(results);
-  while (!pending.empty()) {
-    Value value = pending.pop_back_val();
-    if (onData(value) || !sources.insert(value).second)
-      continue;
-    Operation *op = value.getDefiningOp();
-    if (!op)
-      op = value.getParentRegion()->getParentOp();
-    if (isControlFlow(op))
-      appendSources(op, value, pending);
-    else
-      llvm::append_range(pending, op->getOperands());
-  }
-  return sources;
-}
-
-//===----------------------------------------------------------------------===//
-// The twin
-//===----------------------------------------------------------------------===//
-
 namespace {
 class DryRunBuilder {
 public:
@@ -125,17 +31,18 @@ public:
   LogicalResult build();
 
 private:
-  bool isKnown(Value value) const { return !dependence.onData(value); }
-  Value getTwin(Value value) const { return twins.lookupOrDefault(value); }
-  /// Returns the twins of the operands of `sender` that the twin of `op` needs.
-  SmallVector<Value> getOperands(Operation *op, Operation *sender) const;
-  /// Pairs the known ones of `values` with `copies`, of which the rest are the
-  /// new state.
-  void receive(ValueRange values, ValueRange copies);
+  bool isKnown(Value value) const { return !dependence.isData(value); }
+  Value getCopy(Value value) const { return copies.lookupOrDefault(value); }
+  /// Returns the operands for the copy of `point`, which is `op` or one of its
+  /// terminators. Data is not forwarded, and `state` is.
+  SmallVector<Value> getOperands(Operation *op, Operation *point) const;
+  /// Maps the known ones of `values` to the first of `received`. The rest of
+  /// those are the new `state`.
+  void receive(ValueRange values, ValueRange received);
 
   void visit(Operation *op);
   void visitBody(Block &block);
-  void followSteps(Operation *op);
+  void copyControlFlow(Operation *op);
   void visitEachRegionOnce(Operation *op);
   void compute(Operation *op);
   void reserve(memref::ViewOp view);
@@ -147,9 +54,10 @@ private:
   Operation *root;
   ArrayRef<Value> slots;
   const DataDependence &dependence;
-  IRMapping twins;
-  /// What every loop and branch of the twin passes on: the most bytes of each
-  /// slot so far, and last the number of the first failed check, or 0.
+  IRMapping copies;
+  /// Forwarded through all control flow: for each slot, the size in bytes of
+  /// its largest view so far, and then the number of the first failed check, or
+  /// 0.
   SmallVector<Value> state;
   SmallVector<StringAttr> messages;
   LogicalResult status = success();
@@ -188,55 +96,53 @@ void DryRunBuilder::reserve(memref::ViewOp view) {
   for (int64_t size : view.getType().getShape())
     bytes = b.createOrFold<arith::MulIOp>(
         bytes, ShapedType::isDynamic(size)
-                   ? getTwin(*dynamicSize++)
+                   ? getCopy(*dynamicSize++)
                    : arith::ConstantIndexOp::create(b, size));
-  Value &most = state[slot - slots.begin()];
-  most = b.createOrFold<arith::MaxUIOp>(most, bytes);
+  Value &largest = state[slot - slots.begin()];
+  largest = b.createOrFold<arith::MaxUIOp>(largest, bytes);
 }
 
 void DryRunBuilder::compute(Operation *op) {
   if (isSpeculatable(op) || op->getNumResults() != 1) {
-    b.clone(*op, twins);
+    b.clone(*op, copies);
     return;
   }
-  // The check that has failed may be the one that guards this division.
+  // After a failed check, a division might trap.
   Type type = op->getResult(0).getType();
   auto guard = scf::IfOp::create(b, type, buildAllChecksHold(),
                                  /*withElseRegion=*/true);
   OpBuilder::InsertionGuard restore(b);
   b.setInsertionPointToStart(guard.thenBlock());
-  scf::YieldOp::create(b, b.clone(*op, twins)->getResults());
+  scf::YieldOp::create(b, b.clone(*op, copies)->getResults());
   b.setInsertionPointToStart(guard.elseBlock());
   scf::YieldOp::create(
       b, arith::ConstantOp::create(b, b.getOneAttr(type)).getResult());
-  twins.map(op->getResults(), guard.getResults());
+  copies.map(op->getResults(), guard.getResults());
 }
 
 SmallVector<Value> DryRunBuilder::getOperands(Operation *op,
-                                              Operation *sender) const {
-  SmallVector<Value> operands = llvm::map_to_vector(
-      sender->getOperands(), [&](Value value) { return getTwin(value); });
-  for (const Flow &flow : getFlows(op)) {
-    if (!llvm::is_contained(flow.senders, sender))
-      continue;
-    operands.pop_back_n(flow.size);
-    for (auto [index, sent] : llvm::enumerate(flow.getSent(sender)))
-      if (isKnown(flow.getReceivers(op, index).front()))
-        operands.push_back(getTwin(sent.get()));
+                                              Operation *point) const {
+  RegionBranchSuccessorMapping forwarding = getForwarding(op);
+  SmallVector<Value> operands;
+  for (OpOperand &operand : point->getOpOperands())
+    if (!forwarding.contains(&operand) ||
+        isKnown(forwarding.at(&operand).front()))
+      operands.push_back(getCopy(operand.get()));
+  // The regions of a branch have no arguments, and capture the state instead.
+  if (point != op || isa<LoopLikeOpInterface>(op))
     operands.append(state);
-  }
   return operands;
 }
 
-void DryRunBuilder::receive(ValueRange values, ValueRange copies) {
-  auto copy = copies.begin();
+void DryRunBuilder::receive(ValueRange values, ValueRange received) {
+  auto next = received.begin();
   for (Value value : values)
     if (isKnown(value))
-      twins.map(value, *copy++);
-  state.assign(copy, copies.end());
+      copies.map(value, *next++);
+  state.assign(next, received.end());
 }
 
-void DryRunBuilder::followSteps(Operation *op) {
+void DryRunBuilder::copyControlFlow(Operation *op) {
   auto getTypes = [&](ValueRange values) {
     SmallVector<Type> types;
     for (Value value : values)
@@ -245,11 +151,11 @@ void DryRunBuilder::followSteps(Operation *op) {
     types.append(state.size(), b.getIndexType());
     return types;
   };
-  Operation *twin =
+  Operation *dryRun =
       createLike(b, op, getOperands(op, op), getTypes(op->getResults()));
   SmallVector<Value> before = state;
   for (auto [region, copy] :
-       llvm::zip_equal(op->getRegions(), twin->getRegions())) {
+       llvm::zip_equal(op->getRegions(), dryRun->getRegions())) {
     Block *block = b.createBlock(&copy);
     state = before;
     if (region.empty()) {
@@ -264,42 +170,38 @@ void DryRunBuilder::followSteps(Operation *op) {
     visitBody(region.front());
     Operation *terminator = region.front().getTerminator();
     SmallVector<Value> operands = getOperands(op, terminator);
-    // With sizes that do not fit, the loop might never end.
+    // Stop at a failed check: with invalid sizes the loop might never end.
     if (isa<scf::ConditionOp>(terminator))
       operands[0] = arith::AndIOp::create(b, operands[0], buildAllChecksHold());
     createLike(b, terminator, operands, /*resultTypes=*/{});
   }
-  b.setInsertionPointAfter(twin);
-  receive(op->getResults(), twin->getResults());
+  b.setInsertionPointAfter(dryRun);
+  receive(op->getResults(), dryRun->getResults());
 }
 
 void DryRunBuilder::visitEachRegionOnce(Operation *op) {
-  auto send = [&](Operation *sender) {
-    for (const Flow &flow : getFlows(op)) {
-      if (!llvm::is_contained(flow.senders, sender))
+  RegionBranchSuccessorMapping forwarding = getForwarding(op);
+  // The first size to reach a successor input defines it. Others must equal it.
+  auto forward = [&](Operation *point) {
+    for (OpOperand &operand : point->getOpOperands()) {
+      SmallVector<Value> inputs = forwarding.lookup(&operand);
+      if (inputs.empty() || !isKnown(inputs.front()))
         continue;
-      for (auto [index, sent] : llvm::enumerate(flow.getSent(sender))) {
-        SmallVector<Value, 2> receivers = flow.getReceivers(op, index);
-        if (!isKnown(receivers.front()))
-          continue;
-        Value size = getTwin(sent.get());
-        if (sender == flow.senders.front())
-          twins.map(receivers, SmallVector<Value, 2>(receivers.size(), size));
-        else
-          check(b.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::eq, size,
-                                              getTwin(receivers.front())),
-                b.getStringAttr("the size of a tensor from " +
-                                op->getName().getStringRef() +
-                                " would depend on data"));
-      }
+      Value size = getCopy(operand.get());
+      if (Value first = copies.lookupOrNull(inputs.front()))
+        check(b.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::eq, size,
+                                            first),
+              b.getStringAttr("the size of a tensor from " +
+                              op->getName().getStringRef() +
+                              " would depend on data"));
+      else
+        copies.map(inputs, SmallVector<Value>(inputs.size(), size));
     }
   };
-  send(op);
-  for (Region &region : op->getRegions()) {
-    for (Block &block : region) {
-      visitBody(block);
-      send(block.getTerminator());
-    }
+  forward(op);
+  for (Operation *terminator : getTerminators(op)) {
+    visitBody(*terminator->getBlock());
+    forward(terminator);
   }
 }
 
@@ -308,30 +210,32 @@ void DryRunBuilder::visitBody(Block &block) {
     visit(&op);
 }
 
-/// Whether the twin has anything to learn from the control flow `op`.
-static bool bearsOnSizes(Operation *op, const DataDependence &dependence) {
-  bool bears = llvm::any_of(op->getResults(), [&](Value result) {
-    return !dependence.onData(result);
+/// Whether the control flow `op` yields a size, allocates, or asserts something
+/// that the dry run can check.
+static bool affectsSizes(Operation *op, const DataDependence &dependence) {
+  bool affects = llvm::any_of(op->getResults(), [&](Value result) {
+    return !dependence.isData(result);
   });
   walkThroughControlFlow(op, [&](Operation *nested) {
     auto assertion = dyn_cast<cf::AssertOp>(nested);
-    bears |= assertion ? !dependence.steersByData(op) &&
-                             !dependence.onData(assertion.getArg())
-                       : isa<memref::ViewOp>(nested);
+    affects |= assertion ? !dependence.isControlledByData(op) &&
+                               !dependence.isData(assertion.getArg())
+                         : isa<memref::ViewOp>(nested);
   });
-  return bears;
+  return affects;
 }
 
 void DryRunBuilder::visit(Operation *op) {
   b.setLoc(op->getLoc());
   if (isControlFlow(op)) {
-    if (bearsOnSizes(op, dependence))
-      dependence.steersByData(op) ? visitEachRegionOnce(op) : followSteps(op);
+    if (affectsSizes(op, dependence))
+      dependence.isControlledByData(op) ? visitEachRegionOnce(op)
+                                        : copyControlFlow(op);
   } else if (auto view = dyn_cast<memref::ViewOp>(op)) {
     reserve(view);
   } else if (auto assertion = dyn_cast<cf::AssertOp>(op)) {
     if (isKnown(assertion.getArg())) {
-      check(getTwin(assertion.getArg()), assertion.getMsgAttr());
+      check(getCopy(assertion.getArg()), assertion.getMsgAttr());
       assertion.erase();
     }
   } else if (op->getNumResults() != 0 && isKnown(op->getResult(0))) {
@@ -339,7 +243,8 @@ void DryRunBuilder::visit(Operation *op) {
   }
 }
 
-/// Moves `op` to just before `root`, and so all users that would precede it.
+/// Moves `op`, and the transitive users that it would no longer dominate, to
+/// just before `root`.
 static void sinkWithUsers(Operation *op, Operation *root) {
   op->moveBefore(root);
   for (Operation *user : op->getUsers())
@@ -349,7 +254,7 @@ static void sinkWithUsers(Operation *op, Operation *root) {
 
 LogicalResult DryRunBuilder::build() {
   state.assign(slots.size() + 1, arith::ConstantIndexOp::create(b, 0));
-  // A loop's first values take room even if it never runs.
+  // A loop's initial values need their slots even if it has no iteration.
   for (Value slot : slots)
     for (Operation *view : slot.getUsers())
       if (view->getBlock() == root->getBlock() && view->isBeforeInBlock(root))
@@ -369,7 +274,7 @@ LogicalResult DryRunBuilder::build() {
   }
   for (Value result : root->getResults())
     if (isKnown(result))
-      result.replaceAllUsesWith(getTwin(result));
+      result.replaceAllUsesWith(getCopy(result));
   return status;
 }
 

@@ -4,48 +4,28 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The shape function must know, before a call, how large the tensors in a loop
-// get and whether their sizes fit. So a loop gets a twin that touches no
-// buffer: it takes the same steps, and only computes sizes.
+// Before a call, the shape function must know how large the tensors in a loop
+// get, and whether their sizes are valid. It learns both from a dry run: a copy
+// of the loop that runs the same iterations, but computes only sizes.
 //
-// Where the steps depend on data, the twin goes through each region once, and
-// checks that the sizes of the tensors passed on are the same either way. If
-// there are no sizes to learn there, it stays out and leaves the assertions to
-// guards, so that a region that does not run refuses nothing.
+// If data controls a loop or branch, its iterations are not known. The dry run
+// then visits each region once, and checks that the forwarded sizes are equal
+// on all paths. If such an op allocates nothing and yields no size, the dry run
+// skips it. Its assertions become run-time guards, so that a region that does
+// not run cannot make the call fail.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef POOLING_LIB_CODEGEN_STANDALONE_DRYRUN_H
 #define POOLING_LIB_CODEGEN_STANDALONE_DRYRUN_H
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "DataDependence.h"
 
 namespace mlir::pooling {
 
-/// Finds the values of a function that do not follow from its inputs' sizes.
-class DataDependence {
-public:
-  /// `carriedSizes` are the values in which control flow passes on the sizes of
-  /// buffers. Data that decides the steps does not count against them.
-  DataDependence(func::FuncOp function, const DenseSet<Value> &carriedSizes);
-
-  bool onData(Value value) const { return values.contains(value); }
-  /// Whether data decides which regions of `op` run, or how often.
-  bool steersByData(Operation *op) const { return steered.contains(op); }
-  /// Returns `results` and all that they follow from, short of any data.
-  DenseSet<Value> getKnownSources(ArrayRef<Value> results) const;
-
-private:
-  void propagate(OpOperand &use);
-
-  const DenseSet<Value> &carriedSizes;
-  SetVector<Value> values;
-  DenseSet<Operation *> steered;
-};
-
-/// Builds the twin of the top-level control flow `op` before it. The twin takes
-/// over the assertions on sizes, gives the results that are sizes, and sets the
-/// size of each of `slots`, a `memref.alloc` of bytes, to hold all its views.
+/// Builds the dry run of the top-level loop or branch `op` before it. The dry
+/// run takes over the assertions on sizes and the results that are sizes. Each
+/// of `slots`, a `memref.alloc` of bytes, gets the size of its largest view.
 LogicalResult buildDryRun(Operation *op, ArrayRef<Value> slots,
                           const DataDependence &dependence);
 

@@ -1,4 +1,4 @@
-//===- GuardAccesses.cpp - Skip and report what data would make fault -----===//
+//===- GuardAccesses.cpp - Guard accesses and divisions at run time -------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -45,7 +45,7 @@ static bool isMarked(Operation *op) {
   return op && op->hasAttr(kNeedsGuardAttrName);
 }
 
-/// Builds whether the load or store `op` finds its element in its buffer.
+/// Builds the condition that the load or store `op` is in bounds.
 static Value buildIsInside(ImplicitLocOpBuilder &b, Operation *op) {
   return TypeSwitch<Operation *, Value>(op)
       .Case<memref::LoadOp, memref::StoreOp>([&](auto access) {
@@ -65,8 +65,8 @@ static Value buildIsInside(ImplicitLocOpBuilder &b, Operation *op) {
       .Default(Value());
 }
 
-/// Whether `op` is a division that may trap, and that neither the shape
-/// function nor a pool's nest answers for.
+/// Whether `op` is a division that may trap, either in a linalg body or because
+/// of an element of a tensor. The shape function checks divisions of sizes.
 static bool isUncheckedDivision(Operation *op) {
   return mayTrap(op) && (op->getParentOfType<linalg::LinalgOp>() ||
                          dependsOn(op->getResult(0), [](Value value) {
@@ -74,7 +74,8 @@ static bool isUncheckedDivision(Operation *op) {
                          }));
 }
 
-/// Makes `op` run only if `condition` holds, and give zeros otherwise.
+/// Makes `op` run only if `condition` holds, and yield zeros otherwise. With
+/// `reports`, the call then returns the status of a bad index.
 static void guard(Operation *op, Value condition, bool reports) {
   ImplicitLocOpBuilder b(op->getLoc(), op);
   auto branch = scf::IfOp::create(b, op->getResultTypes(), condition,
@@ -101,7 +102,7 @@ static bool canBeSkipped(Operation *op) {
          });
 }
 
-/// Whether `op` is a view that leaves its source if an assertion has failed.
+/// Whether `op` is a view that may be out of bounds if an assertion has failed.
 static bool reliesOnAssertions(Operation *op) {
   auto cast = dyn_cast<memref::CastOp>(op);
   return cast ? !memref::CastOp::canFoldIntoConsumerOp(cast)
@@ -111,20 +112,23 @@ static bool reliesOnAssertions(Operation *op) {
 namespace {
 class Guarder {
 public:
-  /// Guards the ops of `region`, which is entered with assertions that hold if
-  /// `isValid`. Those of host code have been made already.
-  void guardRegion(Region &region, Value isValid, bool isHostCode);
+  /// Guards the ops of `region`. `isValid` is the conjunction of the assertions
+  /// that dominate it. `isAsserted` says whether `pooling-assert-sizes` has
+  /// covered the region, which it does for all that lie only in control flow.
+  void guardRegion(Region &region, Value isValid, bool isAsserted);
 
 private:
-  void guardOp(Operation *op, Value isValid, bool isHostCode);
-  /// Builds whether all buffers among `values` may be accessed.
+  void guardOp(Operation *op, Value isValid, bool isAsserted);
+  /// Builds the condition that all buffers among `values` are in bounds.
   Value buildAreUsable(ImplicitLocOpBuilder &b, ValueRange values) const;
-  /// Makes `branch` also give whether the buffers that it gives are usable.
+  /// Adds an `i1` result to `branch`: whether the buffers it yields are usable.
   void passOnUsability(Operation *branch);
-  /// Results are copied out with no guard, so this returns usable copies.
+  /// The calling convention copies results to the outputs without a guard. So
+  /// this replaces each result that may be out of bounds by a guarded copy.
   void copyUnusableResults(func::ReturnOp op);
 
-  /// When each view may be accessed. It can outlive its assertion's region.
+  /// For each view, the condition under which it is in bounds, or usable. A
+  /// view can be yielded out of the region that holds its assertion.
   DenseMap<Value, Value> usability;
 };
 } // namespace
@@ -138,7 +142,7 @@ Value Guarder::buildAreUsable(ImplicitLocOpBuilder &b,
 }
 
 void Guarder::passOnUsability(Operation *branch) {
-  SmallVector<Operation *, 2> yields = getFlows(branch).front().senders;
+  SmallVector<Operation *, 2> yields = getTerminators(branch);
   if (llvm::none_of(yields, [&](Operation *yield) {
         return llvm::any_of(yield->getOperands(), [&](Value value) {
           return usability.contains(value);
@@ -177,7 +181,7 @@ void Guarder::copyUnusableResults(func::ReturnOp op) {
   }
 }
 
-void Guarder::guardOp(Operation *op, Value isValid, bool isHostCode) {
+void Guarder::guardOp(Operation *op, Value isValid, bool isAsserted) {
   ImplicitLocOpBuilder b(op->getLoc(), op);
   bool isGuardedWhole = op->getNumRegions() == 0 ||
                         (op->getNumResults() == 0 && !isControlFlow(op));
@@ -189,9 +193,9 @@ void Guarder::guardOp(Operation *op, Value isValid, bool isHostCode) {
 
   for (Region &nested : op->getRegions()) {
     if (isGuardedWhole)
-      Guarder().guardRegion(nested, Value(), /*isHostCode=*/false);
+      Guarder().guardRegion(nested, Value(), /*isAsserted=*/false);
     else
-      guardRegion(nested, isValid, isHostCode && isControlFlow(op));
+      guardRegion(nested, isValid, isAsserted && isControlFlow(op));
   }
   if (Value condition = reliesOnAssertions(op) ? isValid : isUsable)
     for (Value result : op->getResults())
@@ -211,8 +215,8 @@ void Guarder::guardOp(Operation *op, Value isValid, bool isHostCode) {
     guard(op, isValid, /*reports=*/false);
 }
 
-void Guarder::guardRegion(Region &region, Value isValid, bool isHostCode) {
-  if (!isHostCode)
+void Guarder::guardRegion(Region &region, Value isValid, bool isAsserted) {
+  if (!isAsserted)
     for (Operation &op : region.getOps())
       if (!mayTrap(&op))
         assertSizes(&op);
@@ -221,13 +225,13 @@ void Guarder::guardRegion(Region &region, Value isValid, bool isHostCode) {
        llvm::to_vector(llvm::make_pointer_range(region.getOps()))) {
     ImplicitLocOpBuilder b(op->getLoc(), op);
     if (auto assertion = dyn_cast<cf::AssertOp>(op)) {
-      // Those at the top of the function go to the shape function.
+      // The shape function checks top-level assertions before the call.
       if (!isa<func::FuncOp>(region.getParentOp()))
         isValid = buildBoth(b, isValid, assertion.getArg());
     } else if (auto results = dyn_cast<func::ReturnOp>(op)) {
       copyUnusableResults(results);
     } else {
-      guardOp(op, isValid, isHostCode);
+      guardOp(op, isValid, isAsserted);
     }
   }
 }
@@ -240,7 +244,7 @@ struct GuardAccessesPass
     if (isKernel(function))
       return;
     Guarder().guardRegion(function.getBody(), /*isValid=*/Value(),
-                          /*isHostCode=*/true);
+                          /*isAsserted=*/true);
     function.walk([](Operation *op) { op->removeAttr(kNeedsGuardAttrName); });
     eraseDeadOps(function);
   }

@@ -46,7 +46,7 @@ struct LowerToParallelLoopsPass
     });
     if (result.wasInterrupted())
       return signalPassFailure();
-    // Loops load every operand, even one that only gives a loop its range.
+    // Upstream loads every operand, even one that the body does not read.
     eraseDeadOps(getOperation());
   }
 };

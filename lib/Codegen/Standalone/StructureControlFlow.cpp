@@ -13,6 +13,7 @@
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -20,7 +21,9 @@
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Dominance.h"
-#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Transforms/Inliner.h"
+#include "mlir/Transforms/InliningUtils.h"
 #include "llvm/ADT/SCCIterator.h"
 
 namespace mlir::pooling {
@@ -31,12 +34,12 @@ namespace mlir::pooling {
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// A few functions that each call the next twice would fill any memory.
-constexpr int64_t kMaxInlinedOps = 1 << 20;
+/// Inlining is exponential if each function calls the next one twice.
+constexpr uint64_t kMaxInlinedOps = 1 << 20;
 
 namespace {
-/// Stands an empty tensor in for one that a path does not define, since poison
-/// cannot be bufferised.
+/// Uses `tensor.empty` for a tensor that is undefined on some path. Upstream
+/// uses `ub.poison`, which cannot be bufferised.
 struct Lifter : ControlFlowToSCFTransformation {
   Value getUndefValue(Location loc, OpBuilder &builder, Type type) override {
     auto tensor = dyn_cast<RankedTensorType>(type);
@@ -62,8 +65,8 @@ static LogicalResult liftBranches(func::FuncOp function) {
   return failure(result.wasInterrupted());
 }
 
-/// Whether `op` is affine, and needs operands that a loop or a branch around it
-/// would not provide.
+/// Whether `op` needs its operands to be valid affine dimensions and symbols,
+/// which values defined in an `scf` region are not.
 static bool needsAffineScope(Operation *op) {
   return isa_and_present<affine::AffineDialect>(op->getDialect()) &&
          !isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp>(
@@ -77,7 +80,8 @@ static bool makesTensors(Operation *op) {
 static LogicalResult structure(func::FuncOp function) {
   if (failed(liftBranches(function)))
     return failure();
-  // The canonicaliser then inlines such a region, as the workspace needs.
+  // Let the canonicaliser inline these, so that their allocations can be
+  // hoisted.
   function.walk([](scf::ExecuteRegionOp region) { region.setNoInline(false); });
   function.walk([](arith::SelectOp select) {
     if (makesTensors(select) &&
@@ -90,79 +94,124 @@ static LogicalResult structure(func::FuncOp function) {
   return hasAffineTensors ? lowerAffine(function) : success();
 }
 
+/// For each function that can be inlined, its number of ops once all calls in
+/// it are inlined.
+using InlinedSizes = DenseMap<Operation *, uint64_t>;
+
+/// Returns how many ops inlining adds to `function`.
+static uint64_t countAddedOps(func::FuncOp function, const SymbolTable &symbols,
+                              const InlinedSizes &sizes) {
+  uint64_t count = 0;
+  function.walk([&](func::CallOp call) {
+    count = llvm::SaturatingAdd(count,
+                                sizes.lookup(symbols.lookup(call.getCallee())));
+  });
+  return count;
+}
+
+static InlinedSizes getInlinedSizes(ModuleOp module,
+                                    const SymbolTable &symbols) {
+  InlinedSizes sizes;
+  const CallGraph graph(module);
+  // Callees come before their callers.
+  for (auto scc = llvm::scc_begin(&graph); !scc.isAtEnd(); ++scc) {
+    const CallGraphNode *node = scc->front();
+    if (scc.hasCycle() || node->isExternal())
+      continue;
+    Region *body = node->getCallableRegion();
+    auto function = dyn_cast<func::FuncOp>(body->getParentOp());
+    if (!function || !body->hasOneBlock() ||
+        !isa<func::ReturnOp>(body->front().back()))
+      continue;
+    uint64_t numOps = 0;
+    for (Operation &op : body->front().without_terminator())
+      op.walk([&](Operation *) { ++numOps; });
+    sizes[function] =
+        llvm::SaturatingAdd(numOps, countAddedOps(function, symbols, sizes));
+  }
+  return sizes;
+}
+
 namespace {
-/// Upstream's inliner keeps `affine.apply` out of `scf` ops, and with it any
-/// pool that has dynamic sizes.
-class Inliner {
-public:
-  explicit Inliner(ModuleOp module) : symbols(module) {
-    const CallGraph graph(module);
-    for (auto cycle = llvm::scc_begin(&graph); !cycle.isAtEnd(); ++cycle)
-      for (const CallGraphNode *node : *cycle)
-        if (cycle.hasCycle() && !node->isExternal())
-          recursive.insert(node->getCallableRegion()->getParentOp());
+/// The dialects' own rules honour `no_inline`, and keep `affine.apply`, and
+/// with it any pool of dynamic sizes, out of `scf` regions.
+struct PermissiveInliner : InlinerInterface {
+  using InlinerInterface::InlinerInterface;
+
+  bool isLegalToInline(Operation *, Operation *, bool) const override {
+    return true;
+  }
+  bool isLegalToInline(Region *, Region *, bool, IRMapping &) const override {
+    return true;
+  }
+  bool isLegalToInline(Operation *, Region *, bool,
+                       IRMapping &) const override {
+    return true;
+  }
+  void processInlinedBlocks(iterator_range<Region::iterator> blocks) override {
+    for (Block &block : blocks)
+      addCalls(block);
   }
 
-  LogicalResult inlineInto(func::FuncOp function) {
-    function.walk([&](func::CallOp call) { calls.push_back(call); });
-    while (!calls.empty())
-      if (failed(inlineCall(calls.pop_back_val())))
-        return failure();
-    return success();
+  /// Inlining a call moves all ops after it, so the first call goes first.
+  void addCalls(Block &block) {
+    block.walk<WalkOrder::PostOrder, ReverseIterator>(
+        [&](func::CallOp call) { worklist.push_back(call); });
   }
 
-private:
-  LogicalResult inlineCall(func::CallOp call);
-
-  SymbolTable symbols;
-  DenseSet<Operation *> recursive;
-  SmallVector<func::CallOp> calls;
-  int64_t numCopied = 0;
+  SmallVector<func::CallOp> worklist;
 };
 } // namespace
 
-LogicalResult Inliner::inlineCall(func::CallOp call) {
-  auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-  if (!callee || callee.isExternal() || recursive.contains(callee) ||
-      !isa<func::ReturnOp>(callee.front().back()))
-    return success();
-  if (numCopied > kMaxInlinedOps)
-    return emitError(call.getLoc(),
-                     "inlining the calls of this module takes over ")
-           << kMaxInlinedOps << " ops";
-  if (!isa<func::FuncOp>(call->getParentOp()) &&
-      containsOp(callee, needsAffineScope) && failed(lowerAffine(callee)))
-    return failure();
-
-  IRRewriter rewriter(call);
-  IRMapping copies;
-  copies.map(callee.getArguments(), call.getOperands());
-  for (Operation &op : callee.front().without_terminator()) {
-    rewriter.clone(op, copies)->walk([&](Operation *copy) {
-      ++numCopied;
-      if (auto inner = dyn_cast<func::CallOp>(copy))
-        calls.push_back(inner);
-    });
+static LogicalResult inlineIntoPublicFunctions(ModuleOp module) {
+  SymbolTable symbols(module);
+  InlinedSizes sizes = getInlinedSizes(module, symbols);
+  PermissiveInliner inliner(module.getContext());
+  uint64_t numAdded = 0;
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (!function.isPublic())
+      continue;
+    numAdded =
+        llvm::SaturatingAdd(numAdded, countAddedOps(function, symbols, sizes));
+    if (numAdded > kMaxInlinedOps)
+      return emitError(function.getLoc(),
+                       "inlining the calls of this module takes over ")
+             << kMaxInlinedOps << " ops";
+    for (Block &block : function)
+      inliner.addCalls(block);
   }
-  rewriter.replaceOp(
-      call,
-      llvm::map_to_vector(callee.front().back().getOperands(),
-                          [&](Value value) { return copies.lookup(value); }));
+
+  InlinerConfig config;
+  while (!inliner.worklist.empty()) {
+    func::CallOp call = inliner.worklist.pop_back_val();
+    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    if (!sizes.contains(callee))
+      continue;
+    if (!isa<func::FuncOp>(call->getParentOp()) &&
+        containsOp(callee, needsAffineScope) && failed(lowerAffine(callee)))
+      return failure();
+    if (failed(inlineCall(inliner, config.getCloneCallback(), call, callee,
+                          &callee.getBody())))
+      return call.emitOpError("cannot be inlined");
+    call.erase();
+  }
   return success();
 }
 
 namespace {
 struct StructureControlFlowPass
     : pooling::impl::StructureControlFlowPassBase<StructureControlFlowPass> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    func::registerInlinerExtension(registry);
+  }
+
   void runOnOperation() override {
-    auto functions = getOperation().getOps<func::FuncOp>();
-    for (func::FuncOp function : functions)
+    for (auto function : getOperation().getOps<func::FuncOp>())
       if (failed(structure(function)))
         return signalPassFailure();
-    Inliner inliner(getOperation());
-    for (func::FuncOp function : functions)
-      if (function.isPublic() && failed(inliner.inlineInto(function)))
-        return signalPassFailure();
+    if (failed(inlineIntoPublicFunctions(getOperation())))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -21,7 +21,7 @@ using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpIPredicate;
 
-/// No memory holds more, and sums of such buffers' bytes still fit in 64 bits.
+/// Larger than any memory, yet small enough that byte counts cannot overflow.
 constexpr int64_t kMaxElements = int64_t{1} << 52;
 
 namespace {
@@ -100,7 +100,7 @@ public:
     }
   }
 
-  /// Covers a division `op` unless data decides it, which then needs a guard.
+  /// A division of elements cannot be checked before the call, and is guarded.
   void visitDivision(Operation *op) {
     if (!dependsOnElements(op->getResult(0)))
       require(buildHasQuotient(builder, op), kDividedByZero);
@@ -139,7 +139,8 @@ public:
       }
     }
 
-    // A pool's nest takes such reads in, and does not guard them.
+    // Such a read may be fused into a pool's nest, which has no run-time
+    // guards.
     for (auto read : op.getBlock()->getOps<tensor::ExtractOp>()) {
       for (auto [dim, index] : llvm::enumerate(read.getIndices())) {
         if (!isPlainIndex(read, index))

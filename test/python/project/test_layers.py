@@ -1,4 +1,4 @@
-"""The folders of the C++ code include each other in one direction only."""
+"""The folders of the C++ code include each other in one direction only, and lit tests each pass."""
 
 import graphlib
 import re
@@ -9,6 +9,8 @@ import pytest
 
 ROOT = Path(__file__).parents[3]
 INCLUDE = re.compile(r'^#include [<"](pooling/|\.\./)(.*)/[^/]+[>"]', re.MULTILINE)
+PASS = re.compile(r':\s*(?:Interface)?Pass<\s*"([\w-]+)"')
+RUN = re.compile(r"\bRUN:(.*)")
 OPS = ["Dialect", "Conversion", "Frameworks", "Reference"]
 
 
@@ -46,6 +48,57 @@ def test_code_generation_does_not_know_the_ops():
     reachable = find_reachable(merge(read_includes(), 1), "Codegen")
     assert "Window" in reachable
     assert reachable.isdisjoint(OPS)
+
+
+def test_the_support_folders_need_nothing_of_ours():
+    assert merge(read_includes(), 1)["Support"] == set()
+    assert merge(read_includes(), 2)["Codegen/Support"] == set()
+
+
+def read_links():
+    """Maps each of our libraries to those of ours that it links."""
+    links = defaultdict(set)
+    for file in (ROOT / "lib").rglob("CMakeLists.txt"):
+        for name, body in re.findall(r"add_pooling_library\((\w+)([^)]*)", file.read_text()):
+            links[name] = set(re.findall(r"\bPooling\w+", body.partition("LINK_LIBS")[2]))
+    return links
+
+
+def test_a_guest_needs_neither_our_abi_nor_the_standalone_compiler():
+    linked = find_reachable(read_links(), "PoolingCodegen")
+    assert "PoolingCodegenSupport" in linked
+    assert linked.isdisjoint({"PoolingABI", "PoolingStandalone"})
+
+    includes = merge(read_includes(), 2)
+    users = {
+        folder
+        for folder in list(includes)
+        if folder.startswith("Codegen") and "Codegen/ABI" in find_reachable(includes, folder)
+    }
+    assert users == {"Codegen/CPU", "Codegen/GPU", "Codegen/Standalone"}
+
+
+@pytest.mark.parametrize("folder", ["Codegen/Standalone", "Codegen/GPU/NVVM"])
+def test_only_the_drivers_use(folder):
+    includes = merge(read_includes(), 3)
+    users = {user for user, others in includes.items() if folder in others}
+    assert "Pipelines" in users
+    assert users <= {"Compiler", "Pipelines"}
+
+
+def test_every_pass_is_run_by_a_lit_test():
+    passes = {
+        name for file in (ROOT / "include").rglob("*.td") for name in PASS.findall(file.read_text())
+    }
+    assert {"pooling-bufferize", "convert-tosa-to-pooling"} <= passes
+    commands = [
+        command
+        for suffix in ("mlir", "test")
+        for file in (ROOT / "test").rglob(f"*.{suffix}")
+        for command in RUN.findall(file.read_text())
+    ]
+    words = {word.lstrip("-") for word in re.findall(r"[\w-]+", " ".join(commands))}
+    assert passes - words == set()
 
 
 def test_what_generated_code_runs_with_needs_no_compiler():

@@ -36,6 +36,10 @@ std::optional<PoolingElementType> getABIElementType(Type type);
 /// Returns the type that `function` had in the source.
 FunctionType getSignature(func::FuncOp function);
 
+/// Makes `function` return each unranked result as the ranked tensor that it is
+/// a cast of, if there is one. The ABI describes only ranked tensors.
+void inferResultRanks(func::FuncOp function);
+
 /// Checks that the ABI can describe the signature of `function`.
 LogicalResult verifySignature(func::FuncOp function);
 

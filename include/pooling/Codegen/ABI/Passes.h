@@ -14,8 +14,8 @@ namespace mlir::pooling {
 /// The name of a module's `PoolingModule` unless another is asked for.
 constexpr StringLiteral kDefaultModuleSymbol = "pooling_module";
 
-/// Marks a load or a store that was an access to an element of a tensor, and
-/// may leave it. Those of a pool's nest do not.
+/// Marks a load or a store that was a `tensor.extract` or `tensor.insert`, for
+/// `pooling-guard-accesses`. The accesses of a pool's nest are in bounds.
 constexpr StringLiteral kNeedsGuardAttrName = "pooling.needs_guard";
 
 #define GEN_PASS_DECL

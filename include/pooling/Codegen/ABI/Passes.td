@@ -51,7 +51,8 @@ def EraseSignednessPass : Pass<"pooling-erase-signedness", "::mlir::ModuleOp"> {
     public function in `pooling.signature`, for its callers, and then removes
     the signedness and the casts.
 
-    It refuses a public function whose type the C ABI cannot describe.
+    An unranked result that is a cast of a ranked tensor takes that tensor's type.
+    The pass refuses a public function whose type the C ABI cannot describe.
   }];
 }
 
@@ -61,6 +62,9 @@ def BufferizePass : Pass<"pooling-bufferize", "::mlir::ModuleOp"> {
     Runs One-Shot Bufferize with the terms of the calling convention: arguments
     and results are dense, and arguments are never written. An `scf.forall`
     becomes `scf.for`, so that its iterations can share their workspace.
+
+    Loads and stores that were `tensor.extract` and `tensor.insert` get the
+    attribute `pooling.needs_guard`, which `--pooling-guard-accesses` reads.
   }];
   let dependentDialects = [
     "::mlir::bufferization::BufferizationDialect",
@@ -72,10 +76,10 @@ def BufferizePass : Pass<"pooling-bufferize", "::mlir::ModuleOp"> {
 def AssertSizesPass : Pass<"pooling-assert-sizes", "::mlir::func::FuncOp"> {
   let summary = "Asserts what ops assume about dynamic sizes";
   let description = [{
-    Upstream leaves it undefined what an allocation, cast, reshape, slice, copy
-    or linalg op does when its dynamic sizes do not fit. Here the sizes come
-    from the caller, who is owed an error, so each assumption becomes a
-    `cf.assert` and later a check of the shape function.
+    An allocation, cast, reshape, slice, copy or linalg op with invalid dynamic
+    sizes has undefined behaviour upstream. Here the sizes come from the caller,
+    who should get an error. So each precondition becomes a `cf.assert`, and
+    later a check in the shape function.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",

@@ -20,9 +20,8 @@ void reinterpretScalarTypes(Operation *root, function_ref<Type(Type)> convert);
 /// Replaces `op`, which is on buffers, by a single `scf.parallel`.
 LogicalResult lowerToParallelLoop(RewriterBase &rewriter, linalg::LinalgOp op);
 
-/// Returns a size of `buffer` in terms of what its allocation or view was
-/// given. Where that is not known, a `memref.dim` follows the buffer's
-/// definition.
+/// Returns size `dim` of `buffer`, taken from the operands of its allocation or
+/// view. Failing that, this inserts a `memref.dim` after its definition.
 OpFoldResult buildSize(OpBuilder &builder, Value buffer, int64_t dim);
 
 /// Views the memory of `buffer` as a buffer of `type`.
@@ -34,11 +33,12 @@ Value reinterpretBuffer(OpBuilder &builder, Location loc, MemRefType type,
 /// Lowers all affine ops under `root`.
 LogicalResult lowerAffine(Operation *root);
 
-/// Whether `op` is a loop or a branch whose regions run one at a time.
+/// Whether `op` is one of the sequential `scf` loops and branches that may
+/// surround the loop nests of a kernel. All have `RegionBranchOpInterface`.
 bool isControlFlow(Operation *op);
 
-/// Visits what lies in `op` with nothing but control flow around it. An op
-/// comes after its contents, and may be erased.
+/// Walks the ops in `op` in post-order, entering only the regions of control
+/// flow. `visit` may erase its op.
 void walkThroughControlFlow(Operation *op,
                             function_ref<void(Operation *)> visit);
 

@@ -44,14 +44,14 @@ def HoistFromControlFlowPass
     : Pass<"pooling-hoist-from-control-flow", "::mlir::func::FuncOp"> {
   let summary = "Moves allocations and size checks out of loops and branches";
   let description = [{
-    Each allocation in `scf` control flow becomes one before it, which all
-    iterations share. A buffer that a loop carries is copied into an allocation
-    of its own, and only its sizes are carried. Control flow that allocates
-    nothing passes on its buffers themselves.
+    Each allocation in an `scf` loop or branch moves before the outermost one,
+    and all iterations reuse it. If that op allocates, each loop-carried buffer
+    is copied into an allocation of its own, and only its sizes are carried.
+    Otherwise buffers are forwarded without a copy.
 
-    A twin of the control flow, which touches no buffer, finds the greatest
-    size of each allocation and runs the assertions on sizes. The shape function
-    can so do both before the call.
+    A dry run, which is a copy of the control flow that computes only sizes,
+    finds the largest size of each allocation and evaluates the assertions on
+    sizes. The shape function can then do both before the call.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
@@ -61,15 +61,16 @@ def HoistFromControlFlowPass
 
 def GuardAccessesPass
     : Pass<"pooling-guard-accesses", "::mlir::func::FuncOp"> {
-  let summary = "Skips and reports what data would make fault";
+  let summary = "Guards the accesses and divisions that data can make invalid";
   let description = [{
-    Outside the nests of pools, a load or store that may leave its buffer, and
-    an integer division that may trap, goes into an `scf.if`. The other side
-    gives 0 and holds a `cf.assert`, which will report a bad index.
+    A load or store with `pooling.needs_guard` that may be out of bounds, and an
+    integer division that may trap, moves into an `scf.if`. The else branch
+    yields 0 and holds a `cf.assert`, which later reports a bad index.
 
-    An assertion that is still in a region depends on data, as that of a slice
-    at an offset read from a tensor does, or data decides whether it runs. It
-    guards all accesses after it there, and those to a view that leaves there.
+    An assertion that is still inside a region could not be hoisted, because data
+    decides its condition or whether it runs. The accesses that follow it in its
+    region then run only if it holds. So do the accesses to any view that the
+    region yields.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",

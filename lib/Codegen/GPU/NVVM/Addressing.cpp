@@ -35,9 +35,9 @@ static bool isSmall(MemRefType type) {
          type.getNumElements() <= kMaxNarrowOffset;
 }
 
-/// Whether `op` gives the right low 32 bits from the low 32 bits of its
-/// indices. An access does, because the offset of an element of a small buffer
-/// has no others.
+/// Whether the low 32 bits of the result of `op` depend only on the low 32 bits
+/// of its indices. A memory access counts, since offsets into a small buffer
+/// fit in 32 bits.
 static bool ignoresHighBits(Operation *op) {
   if (isa<arith::IndexCastOp, arith::IndexCastUIOp>(op)) {
     auto type = dyn_cast<IntegerType>(getElementTypeOrSelf(op->getResult(0)));
@@ -50,7 +50,8 @@ static bool ignoresHighBits(Operation *op) {
              memref::StoreOp, memref::AtomicRMWOp>(op);
 }
 
-/// Whether the result of `op` depends on how many ones lead a negative index.
+/// Whether `op` reads an index as unsigned, so that the width of a negative one
+/// changes its result.
 static bool countsSignBits(Operation *op) {
   return isa<arith::DivUIOp, arith::CeilDivUIOp, arith::RemUIOp, arith::ShRUIOp,
              arith::IndexCastUIOp>(op);
