@@ -9,6 +9,7 @@
 #include "Buffers.h"
 #include "ModuleTable.h"
 
+#include "pooling/Codegen/ABI/CallingConvention.h"
 #include "pooling/Compiler/Status.h"
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Conversion/Passes.h"
@@ -108,6 +109,7 @@ pooling::createReferenceExecutable(std::unique_ptr<Source> source) {
   pm.addPass(createConvertTosaToPoolingPass());
   if (failed(pm.run(source->getModule())))
     return source->takeError(POOLING_COMPILE_ERROR);
+  source->getModule().walk(inferResultRanks);
   llvm::BumpPtrAllocator storage;
   FailureOr<PoolingModule> table = describeModule(source->getModule(), storage);
   if (failed(table))

@@ -12,6 +12,7 @@ add_pooling_library(PoolingPipelines
   PoolingFromTosa
   PoolingGPU
   PoolingNVVM
+  PoolingReference
   PoolingStandalone
   PoolingToLinalg
   PoolingTransforms

@@ -16,8 +16,10 @@
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Dialect/Transforms/Passes.h"
 #include "pooling/Dialect/Transforms/TilingInterfaceImpl.h"
+#include "pooling/Dialect/Transforms/ValueBoundsOpInterfaceImpl.h"
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Pipelines.h"
+#include "pooling/Reference/Folding.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -25,7 +27,9 @@ using namespace mlir;
 
 void pooling::registerDialects(DialectRegistry &registry) {
   registry.insert<PoolingCodegenDialect, PoolingDialect>();
+  registerConstantFolding(registry);
   registerTilingInterfaceExternalModels(registry);
+  registerValueBoundsOpInterfaceExternalModels(registry);
 }
 
 void pooling::registerPasses() {

@@ -75,7 +75,8 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     pm.addPass(createLowerTosaPass());
     // Callers get the signature that they wrote. If the module is the output of
     // a later stage, that signature is on record already.
-    pm.addPass(createInferShapesPass({/*keepSignatures=*/true}));
+    pm.addPass(
+        createInferShapesPass({/*keepSignatures=*/true, /*allOps=*/true}));
     pm.addPass(createCanonicalizerPass());
   }
   if (stages.produces(Stage::Linalg))

@@ -1,5 +1,6 @@
 add_pooling_library(PoolingReference
   Elements.cpp
+  Folding.cpp
   Interpreter.cpp
   Inverses.cpp
   Pools.cpp

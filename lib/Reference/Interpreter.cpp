@@ -30,6 +30,13 @@ Tensor *Frame::create(Value result, ArrayRef<int64_t> shape) {
   return tensors[result].get();
 }
 
+LogicalResult reference::evaluateOp(Operation *op, Frame &frame) {
+  return TypeSwitch<Operation *, LogicalResult>(op)
+      .Case<PoolOpInterface, UnpoolOp, UnpoolGradOp, SelectGradOp, AvgGradOp,
+            LpGradOp>([&](auto known) { return evaluate(known, frame); })
+      .Default([&](Operation *) { return evaluateUpstreamOp(op, frame); });
+}
+
 static LogicalResult checkCall(func::FuncOp function,
                                ArrayRef<Tensor> arguments) {
   if (!function.getBody().hasOneBlock())
@@ -70,17 +77,9 @@ FailureOr<SmallVector<Tensor>> pooling::interpret(func::FuncOp function,
     frame.bind(value, tensor);
 
   Block &body = function.front();
-  for (Operation &op : body.without_terminator()) {
-    LogicalResult status =
-        TypeSwitch<Operation *, LogicalResult>(&op)
-            .Case<PoolOpInterface, UnpoolOp, UnpoolGradOp, SelectGradOp,
-                  AvgGradOp, LpGradOp>(
-                [&](auto known) { return evaluate(known, frame); })
-            .Default(
-                [&](Operation *) { return evaluateUpstreamOp(&op, frame); });
-    if (failed(status))
+  for (Operation &op : body.without_terminator())
+    if (failed(evaluateOp(&op, frame)))
       return failure();
-  }
 
   if (!isa<func::ReturnOp>(body.back()))
     return body.back().emitOpError("is not supported by the interpreter");

@@ -38,6 +38,7 @@ private:
 };
 
 // Each of these reads the operands of `op` from `frame` and binds its results.
+LogicalResult evaluateOp(Operation *op, Frame &frame);
 LogicalResult evaluate(PoolOpInterface op, Frame &frame);
 LogicalResult evaluate(UnpoolOp op, Frame &frame);
 LogicalResult evaluate(UnpoolGradOp op, Frame &frame);

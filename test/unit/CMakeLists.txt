@@ -14,5 +14,6 @@ add_pooling_executable(pooling-unit-tests
   Pooling
   PoolingReference
   PoolingRuntime
+  PoolingTransforms
   PoolingWindow
 )

@@ -31,8 +31,8 @@ def ConvertTosaToPoolingPass : Pass<"convert-tosa-to-pooling"> {
   let description = [{
     Replaces `tosa.max_pool2d` by `pooling.max` and `tosa.avg_pool2d` by
     `pooling.avg`, with the results of the TOSA specification, bit for bit on
-    integers. A pool that no pooling op states exactly is left as it is, and so
-    are all other ops.
+    integers. A pool that no pooling op states exactly is left as it is, with a
+    remark that says why. All other ops are left as they are.
   }];
   let dependentDialects = [
     "::mlir::pooling::PoolingDialect", "tensor::TensorDialect"
@@ -44,8 +44,8 @@ def LowerTosaPass : Pass<"pooling-lower-tosa", "::mlir::ModuleOp"> {
   let description = [{
     Runs `--tosa-infer-shapes` and `--convert-tosa-to-pooling`, and then
     upstream's conversions of TOSA to `scf`, `linalg`, `tensor` and `arith`. It
-    does not validate against a TOSA profile. A module without TOSA ops is left
-    as it is.
+    does not validate against a TOSA profile. A pool that neither route can
+    lower is an error that says why. A module without TOSA ops is left as it is.
   }];
 }
 

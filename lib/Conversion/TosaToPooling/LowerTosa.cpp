@@ -4,7 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "TosaPools.h"
+
 #include "pooling/Conversion/Passes.h"
+#include "pooling/Dialect/IR/Pooling.h"
 
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
@@ -13,6 +16,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_LOWERTOSAPASS
@@ -20,6 +24,7 @@ namespace mlir::pooling {
 } // namespace mlir::pooling
 
 using namespace mlir;
+using namespace mlir::pooling;
 
 static bool isTosaOp(Operation *op) {
   return isa_and_present<tosa::TosaDialect>(op->getDialect());
@@ -33,11 +38,14 @@ static bool getsRank(Value value) {
   return producer && isTosaOp(producer) && producer->getNumRegions() == 0;
 }
 
-static OpPassManager buildTosaLowering() {
+static OpPassManager buildOnFunctions(std::unique_ptr<Pass> pass) {
   OpPassManager pm(ModuleOp::getOperationName());
-  // Inference stops at any op of another dialect, so it goes first.
-  pm.addNestedPass<func::FuncOp>(tosa::createTosaInferShapesPass());
-  pm.addPass(pooling::createConvertTosaToPoolingPass());
+  pm.addNestedPass<func::FuncOp>(std::move(pass));
+  return pm;
+}
+
+static OpPassManager buildUpstreamLowering() {
+  OpPassManager pm(ModuleOp::getOperationName());
   tosa::addTosaToSCFPasses(pm);
   tosa::addTosaToLinalgPasses(pm, /*options=*/{},
                               /*tosaToLinalgNamedOptions=*/{},
@@ -50,6 +58,8 @@ static OpPassManager buildTosaLowering() {
 namespace {
 struct LowerTosaPass : pooling::impl::LowerTosaPassBase<LowerTosaPass> {
   void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<PoolingDialect>();
+    inference.getDependentDialects(registry);
     lowering.getDependentDialects(registry);
   }
 
@@ -66,11 +76,30 @@ struct LowerTosaPass : pooling::impl::LowerTosaPassBase<LowerTosaPass> {
                  << "needs ranked operands, but gets " << operand.getType();
       return WalkResult::advance();
     });
-    if (walk.wasInterrupted() ||
-        (hasTosa && failed(runPipeline(lowering, getOperation()))))
+    if (walk.wasInterrupted() || (hasTosa && failed(lower(getOperation()))))
       signalPassFailure();
   }
 
-  OpPassManager lowering = buildTosaLowering();
+  LogicalResult lower(ModuleOp module) {
+    // Inference stops at any op of another dialect, so it goes first.
+    if (failed(runPipeline(inference, module)) ||
+        failed(convertTosaPools(module)))
+      return failure();
+    // A zero point may become a constant only by folding.
+    if (!getTosaPools(module).empty() &&
+        (failed(runPipeline(folding, module)) ||
+         failed(convertTosaPools(module))))
+      return failure();
+    // Upstream would only say that it failed to legalise the op.
+    for (Operation *pool : getTosaPools(module))
+      if (std::optional<Obstacle> obstacle = findObstacle(pool);
+          obstacle && !obstacle->lowersUpstream)
+        return pool->emitOpError(obstacle->reason);
+    return runPipeline(lowering, module);
+  }
+
+  OpPassManager inference = buildOnFunctions(tosa::createTosaInferShapesPass());
+  OpPassManager folding = buildOnFunctions(createCanonicalizerPass());
+  OpPassManager lowering = buildUpstreamLowering();
 };
 } // namespace

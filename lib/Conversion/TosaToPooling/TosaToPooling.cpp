@@ -9,16 +9,22 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "TosaPools.h"
+
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
 #include "pooling/Dialect/IR/Windows.h"
 #include "pooling/Window/SizeList.h"
 
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/Remarks.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "llvm/ADT/APSInt.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_CONVERTTOSATOPOOLINGPASS
@@ -60,34 +66,6 @@ static SlidingAttr getSlidingWindow(TosaOp op) {
       Rounding::Floor);
 }
 
-/// Replaces `op` by a `PoolOp` over the same windows, whose other attributes
-/// are in `properties`.
-template <typename PoolOp, typename TosaOp>
-static LogicalResult replaceWithPool(PatternRewriter &rewriter, TosaOp op,
-                                     typename PoolOp::Properties properties) {
-  properties.axes = rewriter.getDenseI64ArrayAttr(kNHWCAxes);
-  properties.window = getSlidingWindow(op);
-  RankedTensorType inputType = getNHWCType(op.getInput());
-  RankedTensorType outputType = getNHWCType(op.getOutput());
-  // TOSA's verifier compares neither batches nor channels.
-  FailureOr<SmallVector<int64_t>> shape =
-      inferPooledShape([] { return InFlightDiagnostic(); },
-                       inputType.getShape(), kNHWCAxes, properties.window);
-  if (failed(shape) ||
-      failed(verifyCompatibleShape(*shape, outputType.getShape())))
-    return rewriter.notifyMatchFailure(op, "has shapes that no pool has");
-
-  auto castTo = [&](Type type, Value tensor) -> Value {
-    if (tensor.getType() == type)
-      return tensor;
-    return tensor::CastOp::create(rewriter, op.getLoc(), type, tensor);
-  };
-  auto pool = PoolOp::create(rewriter, op.getLoc(), TypeRange(outputType),
-                             castTo(inputType, op.getInput()), properties);
-  rewriter.replaceOp(op, castTo(op.getType(), pool.getOutput()));
-  return success();
-}
-
 /// Returns a zero point that is a constant. TOSA allows only 0 for floats.
 static std::optional<int64_t> getConstantZeroPoint(Value zeroPoint) {
   if (matchPattern(zeroPoint, m_AnyZeroFloat()))
@@ -99,21 +77,122 @@ static std::optional<int64_t> getConstantZeroPoint(Value zeroPoint) {
   return APSInt(value, isUnsigned).tryExtValue();
 }
 
+//===----------------------------------------------------------------------===//
+// Obstacles
+//===----------------------------------------------------------------------===//
+
+template <typename TosaOp>
+static std::optional<Obstacle> findObstacleOfAnyPool(TosaOp op) {
+  for (Value tensor : {op.getInput(), op.getOutput()})
+    if (auto type =
+            dyn_cast<quant::QuantizedType>(getElementTypeOrSelf(tensor)))
+      return Obstacle{llvm::formatv(
+          "has the quantized element type {0}; pool its storage type {1} "
+          "instead",
+          Type(type), type.getStorageType())};
+
+  // An abandoned error still converts to failure, which an empty one does not.
+  auto emitNothing = [&] {
+    InFlightDiagnostic error = emitError(op.getLoc());
+    error.abandon();
+    return error;
+  };
+  FailureOr<SmallVector<int64_t>> shape =
+      inferPooledShape(emitNothing, getNHWCType(op.getInput()).getShape(),
+                       kNHWCAxes, getSlidingWindow(op));
+  if (failed(shape))
+    return Obstacle{llvm::formatv("has windows that do not fit its input {0}",
+                                  op.getInput().getType())};
+  // TOSA's verifier compares neither batches nor channels.
+  RankedTensorType result = getNHWCType(op.getOutput());
+  if (failed(verifyCompatibleShape(*shape, result.getShape())))
+    return Obstacle{llvm::formatv(
+        "has the result type {0}, but pooling its input gives {1}", result,
+        result.clone(*shape))};
+  return std::nullopt;
+}
+
+static std::optional<Obstacle> findObstacleOf(tosa::MaxPool2dOp op) {
+  if (std::optional<Obstacle> obstacle = findObstacleOfAnyPool(op))
+    return obstacle;
+  Type type = getElementTypeOrSelf(op.getInput());
+  if (type == getElementTypeOrSelf(op.getOutput()) &&
+      (isPoolableFloat(type) || isNarrowInteger(type) || type.isInteger(32)))
+    return std::nullopt;
+  return Obstacle{
+      llvm::formatv("has the element type {0}, but a maximum takes f64, f32, "
+                    "f16, bf16, or integers of 8, 16 or 32 bits",
+                    type),
+      /*lowersUpstream=*/type.isInteger()};
+}
+
+static std::optional<Obstacle> findObstacleOf(tosa::AvgPool2dOp op) {
+  if (std::optional<Obstacle> obstacle = findObstacleOfAnyPool(op))
+    return obstacle;
+  if (!getConstantZeroPoint(op.getInputZp()))
+    return Obstacle{"has an input zero point that is not a constant"};
+  if (!getConstantZeroPoint(op.getOutputZp()))
+    return Obstacle{"has an output zero point that is not a constant"};
+
+  Type from = getElementTypeOrSelf(op.getInput());
+  Type to = getElementTypeOrSelf(op.getOutput());
+  // A sum of wider integers would wrap around in TOSA's i32.
+  if ((isNarrowInteger(from) && isNarrowInteger(to)) ||
+      (isPoolableFloat(from) && from == to && op.getAccType().isFloat()))
+    return std::nullopt;
+  auto isWide = [](Type type) {
+    return type.isInteger() && type.getIntOrFloatBitWidth() > 32;
+  };
+  return Obstacle{
+      llvm::formatv("averages {0} to {1} in {2}, but an average takes integers "
+                    "of 8 or 16 bits, or keeps one of f64, f32, f16 and bf16",
+                    from, to, op.getAccType()),
+      /*lowersUpstream=*/!isWide(from) && !isWide(to)};
+}
+
+std::optional<Obstacle> pooling::findObstacle(Operation *pool) {
+  if (auto max = dyn_cast<tosa::MaxPool2dOp>(pool))
+    return findObstacleOf(max);
+  return findObstacleOf(cast<tosa::AvgPool2dOp>(pool));
+}
+
+//===----------------------------------------------------------------------===//
+// Conversion
+//===----------------------------------------------------------------------===//
+
+/// Replaces `op` by a `PoolOp` over the same windows, whose other attributes
+/// are in `properties`.
+template <typename PoolOp, typename TosaOp>
+static void replaceWithPool(PatternRewriter &rewriter, TosaOp op,
+                            typename PoolOp::Properties properties) {
+  properties.axes = rewriter.getDenseI64ArrayAttr(kNHWCAxes);
+  properties.window = getSlidingWindow(op);
+  auto castTo = [&](Type type, Value tensor) -> Value {
+    if (tensor.getType() == type)
+      return tensor;
+    return tensor::CastOp::create(rewriter, op.getLoc(), type, tensor);
+  };
+  auto pool = PoolOp::create(
+      rewriter, op.getLoc(), TypeRange(getNHWCType(op.getOutput())),
+      castTo(getNHWCType(op.getInput()), op.getInput()), properties);
+  rewriter.replaceOp(op, castTo(op.getType(), pool.getOutput()));
+}
+
 namespace {
 struct ConvertMaxPool2d : OpRewritePattern<tosa::MaxPool2dOp> {
   using OpRewritePattern::OpRewritePattern;
 
   LogicalResult matchAndRewrite(tosa::MaxPool2dOp op,
                                 PatternRewriter &rewriter) const override {
-    Type type = getElementTypeOrSelf(op.getInput());
-    if (type != getElementTypeOrSelf(op.getOutput()) ||
-        !(isPoolableFloat(type) || isNarrowInteger(type) || type.isInteger(32)))
-      return rewriter.notifyMatchFailure(op, "has a type that no pool takes");
+    if (std::optional<Obstacle> obstacle = findObstacleOf(op))
+      return rewriter.notifyMatchFailure(op, obstacle->reason);
 
     MaxOp::Properties properties;
-    if (type.isFloat() && op.getNanMode() == tosa::NanPropagationMode::IGNORE)
+    if (getElementTypeOrSelf(op.getInput()).isFloat() &&
+        op.getNanMode() == tosa::NanPropagationMode::IGNORE)
       properties.nan = NanModeAttr::get(getContext(), NanMode::Ignore);
-    return replaceWithPool<MaxOp>(rewriter, op, properties);
+    replaceWithPool<MaxOp>(rewriter, op, properties);
+    return success();
   }
 };
 
@@ -122,56 +201,30 @@ struct ConvertAvgPool2d : OpRewritePattern<tosa::AvgPool2dOp> {
 
   LogicalResult matchAndRewrite(tosa::AvgPool2dOp op,
                                 PatternRewriter &rewriter) const override {
-    std::optional<int64_t> inputZero = getConstantZeroPoint(op.getInputZp());
-    std::optional<int64_t> outputZero = getConstantZeroPoint(op.getOutputZp());
-    if (!inputZero || !outputZero)
-      return rewriter.notifyMatchFailure(op, "a zero point is not constant");
+    if (std::optional<Obstacle> obstacle = findObstacleOf(op))
+      return rewriter.notifyMatchFailure(op, obstacle->reason);
 
-    Type from = getElementTypeOrSelf(op.getInput());
-    Type to = getElementTypeOrSelf(op.getOutput());
-    Type accumulator = op.getAccType();
+    Type type = getElementTypeOrSelf(op.getInput());
     AvgOp::Properties properties;
-    // A sum of wider integers would wrap around in TOSA's i32.
-    if (isNarrowInteger(from) && isNarrowInteger(to)) {
+    if (type.isInteger()) {
       // These are TOSA's `reciprocal_scale` and `apply_scale_32`.
       properties.rescale = RescaleAttr::get(
-          getContext(), /*scale=*/nullptr, *inputZero, *outputZero,
+          getContext(), /*scale=*/nullptr,
+          getConstantZeroPoint(op.getInputZp()).value_or(0),
+          getConstantZeroPoint(op.getOutputZp()).value_or(0),
           IntegerRounding::HalfUp, Division::Fixed30, /*round_last=*/false);
-    } else if (isPoolableFloat(from) && from == to && accumulator.isFloat()) {
-      if (from.isF64() || !accumulator.isF32())
-        properties.acc_type = op.getAccTypeAttr();
-    } else {
-      return rewriter.notifyMatchFailure(op, "has types that no pool takes");
+    } else if (type.isF64() || !op.getAccType().isF32()) {
+      properties.acc_type = op.getAccTypeAttr();
     }
 
     SetVector<Operation *> constants;
     constants.insert(op.getInputZp().getDefiningOp());
     constants.insert(op.getOutputZp().getDefiningOp());
-    if (failed(replaceWithPool<AvgOp>(rewriter, op, properties)))
-      return failure();
+    replaceWithPool<AvgOp>(rewriter, op, properties);
     for (Operation *constant : constants)
       if (constant->use_empty())
         rewriter.eraseOp(constant);
     return success();
-  }
-};
-
-struct ConvertTosaToPoolingPass
-    : pooling::impl::ConvertTosaToPoolingPassBase<ConvertTosaToPoolingPass> {
-  void runOnOperation() override {
-    SmallVector<Operation *> pools;
-    getOperation()->walk([&](Operation *op) {
-      if (isa<tosa::AvgPool2dOp, tosa::MaxPool2dOp>(op))
-        pools.push_back(op);
-    });
-    RewritePatternSet patterns(&getContext());
-    populateTosaToPoolingPatterns(patterns);
-    // The driver would otherwise go on to fold the ops around the pools.
-    if (failed(
-            applyOpPatternsGreedily(pools, std::move(patterns),
-                                    GreedyRewriteConfig().setStrictness(
-                                        GreedyRewriteStrictness::ExistingOps))))
-      signalPassFailure();
   }
 };
 } // namespace
@@ -179,3 +232,48 @@ struct ConvertTosaToPoolingPass
 void pooling::populateTosaToPoolingPatterns(RewritePatternSet &patterns) {
   patterns.add<ConvertAvgPool2d, ConvertMaxPool2d>(patterns.getContext());
 }
+
+SmallVector<Operation *> pooling::getTosaPools(Operation *root) {
+  SmallVector<Operation *> pools;
+  root->walk([&](Operation *op) {
+    if (isa<tosa::AvgPool2dOp, tosa::MaxPool2dOp>(op))
+      pools.push_back(op);
+  });
+  return pools;
+}
+
+LogicalResult pooling::convertTosaPools(Operation *root) {
+  RewritePatternSet patterns(root->getContext());
+  populateTosaToPoolingPatterns(patterns);
+  // The driver would otherwise go on to fold the ops around the pools.
+  return applyOpPatternsGreedily(getTosaPools(root), std::move(patterns),
+                                 GreedyRewriteConfig().setStrictness(
+                                     GreedyRewriteStrictness::ExistingOps));
+}
+
+/// A pool that misses our code generation is mentioned even if nobody asks.
+static void reportNotConverted(Operation *pool, const Obstacle &obstacle) {
+  auto function = pool->getParentOfType<FunctionOpInterface>();
+  remark::RemarkOpts options =
+      remark::RemarkOpts::name("NotConverted")
+          .category(PoolingDialect::getDialectNamespace())
+          .function(function ? function.getName() : "");
+  if (auto missed = remark::missed(pool->getLoc(), options))
+    missed << remark::reason("it {0}", obstacle.reason);
+  else
+    emitRemark(pool->getLoc(), "this pool is not converted: it ")
+        << obstacle.reason;
+}
+
+namespace {
+struct ConvertTosaToPoolingPass
+    : pooling::impl::ConvertTosaToPoolingPassBase<ConvertTosaToPoolingPass> {
+  void runOnOperation() override {
+    if (failed(convertTosaPools(getOperation())))
+      return signalPassFailure();
+    for (Operation *pool : getTosaPools(getOperation()))
+      if (std::optional<Obstacle> obstacle = findObstacle(pool))
+        reportNotConverted(pool, *obstacle);
+  }
+};
+} // namespace

@@ -7,9 +7,12 @@ add_pooling_library(PoolingDialect
   Canonicalization/Patterns.cpp
   Canonicalization/Simplifications.cpp
   Canonicalization/Transposes.cpp
+  Clauses.cpp
+  PoolingAttrs.cpp
   PoolingDialect.cpp
   PoolingOps.cpp
   ShapeInference.cpp
+  Spellings.cpp
   Verification.cpp
   Windows.cpp
 

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ShapeInference.h"
+#include "Spellings.h"
 
 #include "pooling/Dialect/IR/ElementTypes.h"
 #include "pooling/Dialect/IR/Windows.h"
@@ -288,6 +289,8 @@ static LogicalResult verifyClamp(PoolOpInterface op) {
 //===----------------------------------------------------------------------===//
 
 static LogicalResult verifyPool(PoolOpInterface op, RankedValue indices = {}) {
+  if (failed(verifyNoFrameworkAttributes(op)))
+    return failure();
   ArrayRef<int64_t> inputShape = op.getInput().getType().getShape();
   FailureOr<SmallVector<int64_t>> shape =
       verifyPooledShape(op, inputShape, "result", op.getOutput());
@@ -336,6 +339,8 @@ static LogicalResult verifyScatter(Operation *op, ArrayRef<int64_t> axes,
                                    IndexSpaceAttr space, RankedValue indices,
                                    StringRef valuesName, RankedValue values,
                                    StringRef targetName, RankedValue target) {
+  if (failed(verifyNoFrameworkAttributes(op)))
+    return failure();
   SmallVector<int64_t> shape(indices.getType().getShape());
   if (failed(
           verifyAxes([&] { return op->emitOpError(); }, axes, shape.size())) ||
@@ -376,6 +381,8 @@ LogicalResult UnpoolGradOp::verify() {
 /// `indices`.
 static LogicalResult verifyGradient(WindowedOpInterface op, RankedValue grad,
                                     RankedValue output, RankedValue indices) {
+  if (failed(verifyNoFrameworkAttributes(op)))
+    return failure();
   auto result = cast<RankedValue>(op->getResult(0));
   SmallVector<int64_t> inputShape(op.getInput().getType().getShape());
   if (failed(mergeShape(op, "result", result, inputShape)) ||

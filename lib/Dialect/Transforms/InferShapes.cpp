@@ -63,17 +63,54 @@ static LogicalResult merge(Operation *op, Shape &shape,
   return success();
 }
 
+static bool isPoolingOp(Operation *op) {
+  return isa_and_present<PoolingDialect>(op->getDialect());
+}
+
+/// Whether `op` is of another dialect, and static sizes can flow through it.
+static bool propagatesSizes(Operation *op) {
+  return op->hasTrait<OpTrait::Elementwise>() ||
+         isa<linalg::TransposeOp, tensor::CastOp, tensor::CollapseShapeOp,
+             tensor::ExpandShapeOp, tensor::PadOp>(op);
+}
+
+/// Returns the pooling ops, and the ops that carry sizes to or from them.
+static DenseSet<Operation *> findConnectedOps(ModuleOp module) {
+  SetVector<Operation *> consumers;
+  module.walk([&](Operation *op) {
+    if (isPoolingOp(op))
+      consumers.insert(op);
+  });
+  SetVector<Operation *> producers = consumers;
+  // Both sets grow as they are read.
+  for (size_t next = 0; next < consumers.size(); ++next)
+    for (Operation *user : consumers[next]->getUsers())
+      if (propagatesSizes(user))
+        consumers.insert(user);
+  for (size_t next = 0; next < producers.size(); ++next)
+    for (Value operand : producers[next]->getOperands())
+      if (Operation *op = operand.getDefiningOp(); op && propagatesSizes(op))
+        producers.insert(op);
+  DenseSet<Operation *> connected(llvm::from_range, consumers);
+  connected.insert_range(producers);
+  return connected;
+}
+
 namespace {
 
 class Refiner {
 public:
-  explicit Refiner(MLIRContext *context) : rewriter(context) {}
+  /// Only the ops that `isInScope` accepts are refined.
+  Refiner(MLIRContext *context, function_ref<bool(Operation *)> isInScope)
+      : rewriter(context), isInScope(isInScope) {}
 
   LogicalResult visit(Operation *op) {
+    if (!isInScope(op))
+      return success();
     rewriter.setInsertionPoint(op);
     if (auto unpool = dyn_cast<UnpoolOp>(op))
       return refineUnpool(unpool);
-    if (isa_and_present<PoolingDialect>(op->getDialect()))
+    if (isPoolingOp(op))
       return refineInferred(cast<InferTypeOpInterface>(op));
     if (llvm::none_of(op->getOperands(), hasHiddenSizes))
       return success();
@@ -94,7 +131,8 @@ public:
     if (!returnOp)
       return;
     for (OpOperand &operand : returnOp->getOpOperands())
-      revealSizes(operand);
+      if (isInScope(getMostStatic(operand.get()).getDefiningOp()))
+        revealSizes(operand);
     function.setType(rewriter.getFunctionType(function.getArgumentTypes(),
                                               returnOp.getOperandTypes()));
   }
@@ -294,6 +332,7 @@ private:
   }
 
   IRRewriter rewriter;
+  function_ref<bool(Operation *)> isInScope;
   /// Casts that may have lost their last user.
   SetVector<Operation *> bypassed;
 };
@@ -303,7 +342,11 @@ struct InferShapesPass : pooling::impl::InferShapesPassBase<InferShapesPass> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    Refiner refiner(&getContext());
+    DenseSet<Operation *> connected = findConnectedOps(module);
+    auto isInScope = [&](Operation *op) {
+      return allOps || connected.contains(op);
+    };
+    Refiner refiner(&getContext(), isInScope);
     WalkResult walk = module.walk<WalkOrder::PreOrder>(
         [&](Operation *op) { return WalkResult(refiner.visit(op)); });
     if (walk.wasInterrupted())

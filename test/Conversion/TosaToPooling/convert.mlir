@@ -71,3 +71,11 @@ func.func @left_alone(%f8: tensor<1x2x2x1xf8E5M2>, %q: tensor<1x2x2x1x!quantized
   return %0, %1, %more_channels, %2, %3
       : tensor<1x1x1x1xf8E5M2>, tensor<1x1x1x1x!quantized>, tensor<1x1x1x5xi8>, tensor<1x1x1x1xi8>, tensor<1x1x1x1xi32>
 }
+
+// CHECK-LABEL: @window_too_large
+// CHECK-NEXT:    tosa.max_pool2d
+func.func @window_too_large(%x: tensor<1x1x2x1xf32>) -> tensor<1x?x?x1xf32> {
+  %y = tosa.max_pool2d %x {kernel = array<i64: 2, 2>, stride = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>}
+      : (tensor<1x1x2x1xf32>) -> tensor<1x?x?x1xf32>
+  return %y : tensor<1x?x?x1xf32>
+}

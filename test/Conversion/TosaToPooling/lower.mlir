@@ -34,3 +34,15 @@ func.func @unranked(%x: tensor<*xi64>) -> tensor<*xi64> {
       : (tensor<*xi64>) -> tensor<*xi64>
   return %y : tensor<*xi64>
 }
+
+// -----
+
+// CHECK-LABEL: @zero_point_that_folds
+// CHECK-NEXT:    pooling.avg {{.*}} rescale<input_zero_point = 3, output_zero_point = 3,
+func.func @zero_point_that_folds(%x: tensor<1x2x2x1xi8>) -> tensor<1x1x1x1xi8> {
+  %three = "tosa.const"() {values = dense<3> : tensor<1xi8>} : () -> tensor<1xi8>
+  %z = tosa.reverse %three {axis = 0 : i32} : (tensor<1xi8>) -> tensor<1xi8>
+  %y = tosa.avg_pool2d %x, %z, %z {kernel = array<i64: 2, 2>, stride = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, acc_type = i32}
+      : (tensor<1x2x2x1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1x1xi8>
+  return %y : tensor<1x1x1x1xi8>
+}

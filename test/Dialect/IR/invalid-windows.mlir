@@ -282,7 +282,7 @@ func.func @S2_axes(%x: tensor<2x9xf32>, %u: tensor<1x2xf32>) {
 // -----
 
 func.func @unknown_window(%x: tensor<2x9xf32>) {
-  // expected-error @+1 {{expected 'sliding', 'global', 'adaptive' or 'fractional', but got 'tumbling'}}
+  // expected-error @+1 {{has no clause 'tumbling'; expected 'axes', 'sliding', 'global', 'adaptive', 'fractional',}}
   %0 = pooling.max %x axes [1] tumbling
       : tensor<2x9xf32> -> tensor<2x7xf32>
   return

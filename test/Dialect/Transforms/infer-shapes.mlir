@@ -115,5 +115,6 @@ func.func @collapse_overflows(%x: tensor<4294967296x4294967296xf32>) -> tensor<?
   %y = tensor.cast %x : tensor<4294967296x4294967296xf32> to tensor<?x?xf32>
   // expected-error @+1 {{has a size along axis 0 that overflows 64 bits}}
   %z = tensor.collapse_shape %y [[0, 1]] : tensor<?x?xf32> into tensor<?xf32>
-  return %z : tensor<?xf32>
+  %top = pooling.max %z axes [0] global : tensor<?xf32> -> tensor<?xf32>
+  return %top : tensor<?xf32>
 }

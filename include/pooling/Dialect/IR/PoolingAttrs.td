@@ -16,6 +16,13 @@ class Pooling_Attr<string name, string attrMnemonic>
   let mnemonic = attrMnemonic;
 }
 
+// An attribute that is written `<name = value, ...>`. The syntax is that of ODS's
+// `struct` directive, whose errors do not list the names that are allowed.
+class Pooling_StructAttr<string name, string attrMnemonic>
+    : Pooling_Attr<name, attrMnemonic> {
+  let hasCustomAssemblyFormat = 1;
+}
+
 class Pooling_Enum<string name, string summary, list<string> keywords,
                    list<string> symbols>
     : I32Enum<name, summary, !foreach(i, !range(keywords),
@@ -24,10 +31,7 @@ class Pooling_Enum<string name, string summary, list<string> keywords,
 }
 
 // One integer for each pooled axis, written `[3, 3]`.
-class Pooling_Sizes<string summary> : ArrayRefParameter<"int64_t", summary> {
-  let parser = "::mlir::pooling::parseSizes($_parser)";
-  let printer = "::mlir::pooling::printSizes($_printer, $_self)";
-}
+class Pooling_Sizes<string summary> : ArrayRefParameter<"int64_t", summary>;
 class Pooling_OptionalSizes<string summary> : Pooling_Sizes<summary> {
   let defaultValue = cppStorageType # "()";
   let comparator = cppType # "($_lhs) == " # cppType # "($_rhs)";
@@ -35,10 +39,7 @@ class Pooling_OptionalSizes<string summary> : Pooling_Sizes<summary> {
 
 // An f64 that may be absent, written without its type.
 class Pooling_OptionalReal<string summary>
-    : OptionalParameter<"::mlir::FloatAttr", summary> {
-  let parser = "::mlir::pooling::parseReal($_parser)";
-  let printer = "$_printer.printFloat($_self.getValue())";
-}
+    : OptionalParameter<"::mlir::FloatAttr", summary>;
 
 class Pooling_DefaultEnum<EnumInfo enum, string symbol> : EnumParameter<enum> {
   let defaultValue = enum.cppType # "::" # symbol;
@@ -54,7 +55,7 @@ def Pooling_Padding : Pooling_Enum<"Padding", "where the pads come from",
 def Pooling_Rounding : Pooling_Enum<"Rounding", "rounding of the output size",
   ["floor", "ceil", "ceil_drop"], ["Floor", "Ceil", "CeilDrop"]>;
 
-def Pooling_SlidingAttr : Pooling_Attr<"Sliding", "sliding"> {
+def Pooling_SlidingAttr : Pooling_StructAttr<"Sliding", "sliding"> {
   let summary = "Windows of one size at regular steps";
   let description = [{
     Along an axis, window `o` has the taps `o * stride - low + j * dilation` for
@@ -63,6 +64,8 @@ def Pooling_SlidingAttr : Pooling_Attr<"Sliding", "sliding"> {
     `same_end` and `same_begin` replace `low`, `high` and `rounding`: they pad
     for `ceil(size / stride)` outputs, with the odd cell at the end or the start.
     `ceil_drop` is `ceil` without a last window that starts beyond the data.
+
+    Ops write it as `sliding<kernel = [3, 3], stride = [2, 2], rounding = ceil>`.
   }];
   let parameters = (ins
     Pooling_Sizes<"taps per window">:$kernel,
@@ -73,27 +76,25 @@ def Pooling_SlidingAttr : Pooling_Attr<"Sliding", "sliding"> {
     Pooling_DefaultEnum<Pooling_Padding, "Explicit">:$padding,
     Pooling_DefaultEnum<Pooling_Rounding, "Floor">:$rounding
   );
-  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def Pooling_GlobalAttr : Pooling_Attr<"Global", "global"> {
   let summary = "One window that covers every pooled axis";
 }
 
-def Pooling_AdaptiveAttr : Pooling_Attr<"Adaptive", "adaptive"> {
+def Pooling_AdaptiveAttr : Pooling_StructAttr<"Adaptive", "adaptive"> {
   let summary = "Windows that divide an axis into a given number of outputs";
   let description = [{
     With `I` inputs and `O` outputs along an axis, window `o` covers
     `[floor(o * I / O), ceil((o + 1) * I / O))`. `O` may exceed `I`.
   }];
   let parameters = (ins Pooling_Sizes<"outputs per axis">:$size);
-  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def Pooling_Placement : Pooling_Enum<"Placement", "layout of fractional windows",
   ["pinned", "free", "disjoint"], ["Pinned", "Free", "Disjoint"]>;
 
-def Pooling_FractionalAttr : Pooling_Attr<"Fractional", "fractional"> {
+def Pooling_FractionalAttr : Pooling_StructAttr<"Fractional", "fractional"> {
   let summary = "Windows at pseudo-random steps";
   let description = [{
     The op's `samples` operand places the windows. It has one dimension for each
@@ -110,7 +111,6 @@ def Pooling_FractionalAttr : Pooling_Attr<"Fractional", "fractional"> {
     Pooling_OptionalSizes<"taps per window">:$kernel,
     Pooling_DefaultEnum<Pooling_Placement, "Pinned">:$placement
   );
-  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def Pooling_WindowAttr : AnyAttrOf<[
@@ -125,7 +125,7 @@ def Pooling_DivisorKind : Pooling_Enum<"DivisorKind", "what an average counts",
   ["valid", "padded", "mirrored", "kernel", "counted", "constant"],
   ["Valid", "Padded", "Mirrored", "Kernel", "Counted", "Constant"]>;
 
-def Pooling_DivisorAttr : Pooling_Attr<"Divisor", "divisor"> {
+def Pooling_DivisorAttr : Pooling_StructAttr<"Divisor", "divisor"> {
   let summary = "What the sum of a window is divided by";
   let description = [{
     `counted` counts the taps in `[-low, I + high)` along each axis of size `I`.
@@ -143,7 +143,6 @@ def Pooling_DivisorAttr : Pooling_Attr<"Divisor", "divisor"> {
     Pooling_OptionalSizes<"counted pad after the data">:$high,
     DefaultValuedParameter<"int64_t", "0", "the constant">:$value
   );
-  let assemblyFormat = "`<` $kind (`,` struct($low, $high, $value)^)? `>`";
 }
 
 def Pooling_NanMode : Pooling_Enum<"NanMode", "how max and min treat NaN",
@@ -171,7 +170,7 @@ def Pooling_IndexSpaceAttr : Pooling_Attr<"IndexSpace", "indices"> {
 // Results
 //===----------------------------------------------------------------------===//
 
-def Pooling_ClampAttr : Pooling_Attr<"Clamp", "clamp"> {
+def Pooling_ClampAttr : Pooling_StructAttr<"Clamp", "clamp"> {
   let summary = "Bounds applied to a result last of all";
   let description = [{
     The bounds are values of the result's element type, so codes for a quantized
@@ -181,7 +180,6 @@ def Pooling_ClampAttr : Pooling_Attr<"Clamp", "clamp"> {
     Pooling_OptionalReal<"lower bound">:$min,
     Pooling_OptionalReal<"upper bound">:$max
   );
-  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def Pooling_IntegerRounding : Pooling_Enum<"IntegerRounding",
@@ -193,7 +191,7 @@ def Pooling_Division : Pooling_Enum<"Division", "how an integer sum is divided",
   ["exact", "reciprocal", "fixed24", "fixed30"],
   ["Exact", "Reciprocal", "Fixed24", "Fixed30"]>;
 
-def Pooling_RescaleAttr : Pooling_Attr<"Rescale", "rescale"> {
+def Pooling_RescaleAttr : Pooling_StructAttr<"Rescale", "rescale"> {
   let summary = "Integer division and per-tensor requantisation";
   let description = [{
     Let `A` be the sum of `tap - input_zero_point` over the valid taps (for max
@@ -220,7 +218,6 @@ def Pooling_RescaleAttr : Pooling_Attr<"Rescale", "rescale"> {
     Pooling_DefaultEnum<Pooling_Division, "Exact">:$division,
     DefaultValuedParameter<"bool", "false">:$round_last
   );
-  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 #endif // POOLING_DIALECT_IR_POOLINGATTRS_TD

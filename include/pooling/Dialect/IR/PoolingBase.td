@@ -18,6 +18,24 @@ def Pooling_Dialect : Dialect {
     dimensions in increasing order, which covers every rank and layout; results
     keep the rank of the input. Whatever frameworks disagree on (padding,
     rounding, divisors, NaN, indices) is an attribute.
+
+    Attributes are written as clauses between the operands and the types, in any
+    order. In the syntax of each op below, the first list holds the clauses that
+    it needs, and the second those that it may have.
+
+    | Clause | Example |
+    |---|---|
+    | `kAxes` | `axes [2, 3]` |
+    | `kWindow` | `sliding<kernel = [3, 3]>`, `global`, `adaptive<size = [7, 7]>` or `fractional<size = [7, 7], kernel = [2, 2]>` |
+    | `kAbs`, `kScaled` | `abs`, `scaled` |
+    | `kAccType` | `acc_type f64` |
+    | `kClamp` | `clamp<min = 0.0, max = 6.0>` |
+    | `kDivisor` | `divisor<padded>` |
+    | `kIndices` | `indices<[2, 3]>` or `indices<window>` |
+    | `kNan` | `nan<ignore>` |
+    | `kP` | `p 2.0` |
+    | `kRescale` | `rescale<scale = 0.5, rounding = half_even>` |
+    | `$sizes` | `sizes [%height, %width]` |
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect",
@@ -25,6 +43,7 @@ def Pooling_Dialect : Dialect {
     "::mlir::tensor::TensorDialect",
   ];
   let hasCanonicalizer = 1;
+  let hasConstantMaterializer = 1;
   let useDefaultAttributePrinterParser = 1;
 }
 

@@ -18,6 +18,18 @@ def Pooling_Tensor : RankedTensorOf<[Pooling_Float, Pooling_Integer]>;
 def Pooling_FloatTensor : RankedTensorOf<[Pooling_Float]>;
 def Pooling_IndexTensor : RankedTensorOf<[I32, I64, UI32]>;
 
+// The syntax of an op's attributes: clauses that may come in any order, and that
+// print in the order given. `oilist` would allow only optional ones, and could
+// not name the alternatives in an error.
+class Pooling_ClauseList<list<string> names> {
+  string literal = "\"{" # !interleave(names, ", ") # "}\"";
+}
+class Pooling_Clauses<list<string> required, list<string> optional = []> {
+  string format = " custom<Clauses>(" # Pooling_ClauseList<required>.literal # ", " #
+      Pooling_ClauseList<optional>.literal #
+      ", attr-dict) `:` type(operands) `->` type(results)";
+}
+
 class Pooling_Op<string mnemonic, list<Trait> traits = []>
     : Op<Pooling_Dialect, mnemonic, traits # [Pure,
          DeclareOpInterfaceMethods<ReifyRankedShapedTypeOpInterface,
@@ -41,8 +53,6 @@ class Pooling_InferredOp<string mnemonic, list<Trait> traits = []>
 class Pooling_WindowedOp<string mnemonic, list<Trait> traits = []>
     : Pooling_InferredOp<mnemonic, [Pooling_WindowedOpInterface] # traits> {
   dag windowArguments = (ins DenseI64ArrayAttr:$axes, Pooling_WindowAttr:$window);
-  string windowFormat = "`axes` $axes custom<Window>($window)";
-  string typeFormat = "attr-dict `:` type(operands) `->` type(results)";
 }
 
 class Pooling_PoolOp<string mnemonic, code hasIndices = "false">
@@ -115,9 +125,9 @@ class Pooling_SelectOp<string mnemonic, string extreme, string identity>
          OptionalAttr<Pooling_ClampAttr>:$clamp));
   let results = (outs Pooling_Tensor:$output,
                       Optional<Pooling_IndexTensor>:$indices);
-  let assemblyFormat = "$input (`,` $samples^)? " # windowFormat # [{
-    (`abs` $abs^)? (`nan` `` $nan^)? (`indices` `` $index_space^)?
-    (`rescale` `` $rescale^)? (`clamp` `` $clamp^)? }] # typeFormat;
+  let assemblyFormat = "$input (`,` $samples^)?" # Pooling_Clauses<
+    ["kAxes", "kWindow"],
+    ["kAbs", "kNan", "kIndices", "kRescale", "kClamp"]>.format;
 }
 
 def Pooling_MaxOp : Pooling_SelectOp<"max", "greatest",
@@ -144,9 +154,9 @@ def Pooling_AvgOp : Pooling_PoolOp<"avg"> {
          OptionalAttr<Pooling_RescaleAttr>:$rescale,
          OptionalAttr<Pooling_ClampAttr>:$clamp));
   let results = (outs Pooling_Tensor:$output);
-  let assemblyFormat = "$input " # windowFormat # [{
-    (`divisor` `` $divisor^)? (`acc_type` $acc_type^)?
-    (`rescale` `` $rescale^)? (`clamp` `` $clamp^)? }] # typeFormat;
+  let assemblyFormat = "$input" # Pooling_Clauses<
+    ["kAxes", "kWindow"],
+    ["kDivisor", "kAccType", "kRescale", "kClamp"]>.format;
 }
 
 def Pooling_SumOp : Pooling_PoolOp<"sum"> {
@@ -159,9 +169,9 @@ def Pooling_SumOp : Pooling_PoolOp<"sum"> {
          OptionalAttr<Pooling_RescaleAttr>:$rescale,
          OptionalAttr<Pooling_ClampAttr>:$clamp));
   let results = (outs Pooling_Tensor:$output);
-  let assemblyFormat = "$input " # windowFormat # [{
-    (`acc_type` $acc_type^)? (`rescale` `` $rescale^)? (`clamp` `` $clamp^)?
-  }] # typeFormat;
+  let assemblyFormat = "$input" # Pooling_Clauses<
+    ["kAxes", "kWindow"],
+    ["kAccType", "kRescale", "kClamp"]>.format;
 }
 
 defvar Pooling_LpArguments = (ins F64Attr:$p, UnitAttr:$abs,
@@ -184,9 +194,9 @@ def Pooling_LpOp : Pooling_PoolOp<"lp"> {
     (ins OptionalAttr<TypeAttrOf<Pooling_Float>>:$acc_type,
          OptionalAttr<Pooling_ClampAttr>:$clamp));
   let results = (outs Pooling_FloatTensor:$output);
-  let assemblyFormat = "$input " # windowFormat # [{ `p` $p
-    (`abs` $abs^)? (`divisor` `` $divisor^)? (`scaled` $scaled^)?
-    (`acc_type` $acc_type^)? (`clamp` `` $clamp^)? }] # typeFormat;
+  let assemblyFormat = "$input" # Pooling_Clauses<
+    ["kAxes", "kWindow", "kP"],
+    ["kAbs", "kDivisor", "kScaled", "kAccType", "kClamp"]>.format;
 }
 
 //===----------------------------------------------------------------------===//
@@ -214,8 +224,8 @@ def Pooling_UnpoolOp : Pooling_Op<"unpool"> {
     Pooling_IndexSpaceAttr:$index_space);
   let results = (outs Pooling_Tensor:$output);
   let assemblyFormat = [{
-    $input `,` $indices (`sizes` ` ` `[` $sizes^ `]`)? `axes` $axes
-    `indices` `` $index_space attr-dict
+    $input `,` $indices
+    custom<ClausesAndSizes>("{kAxes, kIndices}", $sizes, attr-dict)
     `:` type($input) `,` type($indices) `->` type($output)
   }];
 }
@@ -229,10 +239,8 @@ def Pooling_UnpoolGradOp : Pooling_InferredOp<"unpool_grad"> {
   let arguments = (ins Pooling_FloatTensor:$grad, Pooling_IndexTensor:$indices,
     DenseI64ArrayAttr:$axes, Pooling_IndexSpaceAttr:$index_space);
   let results = (outs Pooling_FloatTensor:$input_grad);
-  let assemblyFormat = [{
-    $grad `,` $indices `axes` $axes `indices` `` $index_space attr-dict
-    `:` type(operands) `->` type(results)
-  }];
+  let assemblyFormat =
+    "$grad `,` $indices" # Pooling_Clauses<["kAxes", "kIndices"]>.format;
   let extraClassDefinition = Pooling_GradientDefinitions<"Indices">.definitions;
 }
 
@@ -256,8 +264,9 @@ def Pooling_SelectGradOp : Pooling_GradientOp<"select_grad"> {
     windowArguments,
     (ins Pooling_IndexSpaceAttr:$index_space, UnitAttr:$abs));
   let results = (outs Pooling_FloatTensor:$input_grad);
-  let assemblyFormat = "$grad `,` $input `,` $indices " # windowFormat #
-    " `indices` `` $index_space (`abs` $abs^)? " # typeFormat;
+  let assemblyFormat = "$grad `,` $input `,` $indices" # Pooling_Clauses<
+    ["kAxes", "kWindow", "kIndices"],
+    ["kAbs"]>.format;
 }
 
 def Pooling_AvgGradOp : Pooling_GradientOp<"avg_grad"> {
@@ -271,8 +280,9 @@ def Pooling_AvgGradOp : Pooling_GradientOp<"avg_grad"> {
     (ins Pooling_FloatTensor:$grad, Pooling_FloatTensor:$input),
     windowArguments, (ins OptionalAttr<Pooling_DivisorAttr>:$divisor));
   let results = (outs Pooling_FloatTensor:$input_grad);
-  let assemblyFormat = "$grad `,` $input " # windowFormat #
-    " (`divisor` `` $divisor^)? " # typeFormat;
+  let assemblyFormat = "$grad `,` $input" # Pooling_Clauses<
+    ["kAxes", "kWindow"],
+    ["kDivisor"]>.format;
 }
 
 def Pooling_LpGradOp : Pooling_GradientOp<"lp_grad"> {
@@ -288,9 +298,9 @@ def Pooling_LpGradOp : Pooling_GradientOp<"lp_grad"> {
          Pooling_FloatTensor:$output),
     windowArguments, Pooling_LpArguments);
   let results = (outs Pooling_FloatTensor:$input_grad);
-  let assemblyFormat = "$grad `,` $input `,` $output " # windowFormat #
-    " `p` $p (`abs` $abs^)? (`divisor` `` $divisor^)? (`scaled` $scaled^)? " #
-    typeFormat;
+  let assemblyFormat = "$grad `,` $input `,` $output" # Pooling_Clauses<
+    ["kAxes", "kWindow", "kP"],
+    ["kAbs", "kDivisor", "kScaled"]>.format;
 }
 
 #endif // POOLING_DIALECT_IR_POOLINGOPS_TD

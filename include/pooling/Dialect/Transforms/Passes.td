@@ -18,11 +18,16 @@ def InferShapesPass : Pass<"pooling-infer-shapes", "::mlir::ModuleOp"> {
     gets a `tensor.cast` to the type that it had. A function that nothing in the
     module refers to returns the refined types.
 
+    Only ops that are connected to a pooling op change: those that its results
+    reach through the ops above, and those that compute its operands likewise.
+
     The pass fails if the sizes that it finds make an op invalid.
   }];
   let options = [
     Option<"keepSignatures", "keep-signatures", "bool", /*default=*/"false",
-           "Leave the result types of functions as they are">
+           "Leave the result types of functions as they are">,
+    Option<"allOps", "all-ops", "bool", /*default=*/"false",
+           "Also refine ops that are not connected to a pooling op">
   ];
   let dependentDialects = ["tensor::TensorDialect"];
 }

@@ -1,5 +1,4 @@
 //===- TilingInterfaceImpl.h - Tiling of the pooling ops --------*- C++ -*-===//
-//-*-===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
