@@ -65,7 +65,7 @@ def _guards(program: ExportedProgram, inputs: Sequence[Any]) -> Iterator[str]:
 
 
 def _constraints(
-    program: ExportedProgram, tensors: Sequence[torch.Tensor], more: Sequence[sympy.Expr]
+    program: ExportedProgram, tensors: Sequence[Any], more: Sequence[sympy.Expr]
 ) -> Iterator[str]:
     """The ranges of the sizes, their relations, the graph's own assertions on them, and `more`."""
     sizes = {

@@ -29,7 +29,8 @@ class Arguments(dict[str, Any]):
     def per_axis(self, name: str, rank: int, default: Sequence[int] = ()) -> list[int]:
         """A list in which one value may stand for all, and none for `default`."""
         value = self.get(name, default)
-        values = [value] if isinstance(value, int | torch.SymInt) else list(value or default)
+        is_one = isinstance(value, int | torch.SymInt)
+        values: list[Any] = [value] if is_one else list(value or default)
         if any(isinstance(item, Index) for item in values):
             raise Error(f"{name} must not depend on a dynamic size")
         return values * rank if len(values) == 1 else values

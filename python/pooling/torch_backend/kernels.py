@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import torch
 
 from .._importers.ir import Shape, Size, Tensor, argument, print_function
+from .._native import Error
 from ..executable import Executable
 from .layouts import Layout
 
@@ -53,4 +54,10 @@ class Kernel:
             tensor.permute(order) if order else tensor
             for tensor, order in zip((*inputs, *results), self._orders, strict=True)
         ]
-        self._executable(*views[: len(inputs)], *self._shapes, out=tuple(views[len(inputs) :]))
+        try:
+            self._executable(*views[: len(inputs)], *self._shapes, out=tuple(views[len(inputs) :]))
+        except Error as error:
+            # A GPU reports the faults of earlier calls, which eager mode would not find again.
+            if results[0].is_cuda:
+                raise RuntimeError(str(error)) from None
+            raise

@@ -177,6 +177,16 @@ def test_tensors_on_a_gpu_take_the_target_cuda(monkeypatch):
     assert (y.shape, y.stride()) == ((2, 8, 3, 3), (72, 1, 24, 8))
 
 
+def test_a_late_report_from_a_gpu_is_not_left_to_eager_mode(monkeypatch):
+    def report(*inputs, out):
+        raise pooling.Error("an index was out of range")
+
+    monkeypatch.setattr(pooling.torch_backend, "compile", lambda source, target: report)
+    monkeypatch.setattr(pooling.torch_backend.graph, "_is_plain", lambda _: True)
+    with FakeTensorMode(), pytest.raises(RuntimeError, match="an index was out of range"):
+        compile_pools(torch.nn.MaxPool2d(2))(torch.empty(2, 8, 6, 6, device="cuda"))
+
+
 @needs_gpu
 @pytest.mark.parametrize("name", POOLS)
 def test_on_a_gpu(name):
