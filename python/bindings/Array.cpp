@@ -40,9 +40,12 @@ using DTypes = std::array<nb::handle, std::size(kElements)>;
 struct NumPy {
   static const NumPy &get();
 
+  nb::handle getDType(PoolingElementType element) const;
+
   nb::handle module;
   nb::handle ndarray;
-  DTypes dtypes;
+  /// Has no bfloat16 until `getDType` is asked for it.
+  mutable DTypes dtypes;
 };
 
 struct PyTorch {
@@ -71,14 +74,24 @@ const NumPy &NumPy::get() {
   // The GIL guards this. A static's own lock could deadlock with an import.
   static NumPy numpy;
   if (!numpy.module) {
-    nb::module_::import_("ml_dtypes"); // Teaches NumPy the name "bfloat16".
     nb::object module = nb::module_::import_("numpy");
-    for (auto [dtype, element] : llvm::zip_equal(numpy.dtypes, kElements))
-      dtype = module.attr("dtype")(element.dtype.data()).release();
+    for (auto [number, element] : llvm::enumerate(kElements))
+      if (number != POOLING_BF16)
+        numpy.dtypes[number] =
+            module.attr("dtype")(element.dtype.data()).release();
     numpy.ndarray = nb::getattr(module, "ndarray").release();
     numpy.module = module.release();
   }
   return numpy;
+}
+
+nb::handle NumPy::getDType(PoolingElementType element) const {
+  // Importing ml_dtypes takes longer than most compilations.
+  if (!dtypes[element])
+    dtypes[element] =
+        module.attr("dtype")(nb::module_::import_("ml_dtypes").attr("bfloat16"))
+            .release();
+  return dtypes[element];
 }
 
 /// Returns a module that the program has imported, or null.
@@ -160,8 +173,13 @@ static std::string describe(const nb::python_error &error) {
 
 [[noreturn]] static void refuseElements(const Twine &name, nb::handle object) {
   nb::str dtype(nb::getattr(object, "dtype", nb::str("unknown")));
+  llvm::StringRef advice =
+      llvm::StringRef(dtype.c_str()).ends_with("bool")
+          ? "; no pool takes booleans, so convert it to uint8"
+          : "";
   throw Error(
-      (name + " has elements of the unsupported type " + dtype.c_str()).str());
+      (name + " has elements of the unsupported type " + dtype.c_str() + advice)
+          .str());
 }
 
 static std::optional<PoolingElementType> getElement(nb::dlpack::dtype dtype) {
@@ -209,8 +227,10 @@ void Array::viewNumPy(const Twine &name) {
     dense = nb::cast<bool>(dtype.attr("isnative"));
     if (!dense)
       dtype = dtype.attr("newbyteorder")();
-    found = llvm::find_if(dtypes,
-                          [&](nb::handle known) { return known.equal(dtype); });
+    if (!dtypes[POOLING_BF16] && dtype.attr("name").equal(nb::str("bfloat16")))
+      numpy.getDType(POOLING_BF16);
+    found = llvm::find_if(
+        dtypes, [&](nb::handle known) { return known && known.equal(dtype); });
   }
   if (found == dtypes.end())
     refuseElements(name, object);
@@ -343,11 +363,11 @@ Array Array::allocate(const PoolingTensorType &type, const Array *like) try {
   for (int64_t size : getShape(type))
     bytes *= size;
   Array memory(numpy.ndarray(bytes + POOLING_WORKSPACE_ALIGNMENT,
-                             numpy.dtypes[POOLING_U8]),
+                             numpy.getDType(POOLING_U8)),
                kName);
   uintptr_t offset =
       -reinterpret_cast<uintptr_t>(memory.data) % POOLING_WORKSPACE_ALIGNMENT;
-  return {numpy.ndarray(sizes, numpy.dtypes[type.elementType], memory.object,
+  return {numpy.ndarray(sizes, numpy.getDType(type.elementType), memory.object,
                         offset),
           kName};
 } catch (const nb::python_error &cause) {
@@ -364,7 +384,7 @@ Array Array::copy(const Twine &name) const try {
   nb::object array = library == Library::NumPy
                          ? object
                          : NumPy::get().module.attr("from_dlpack")(object);
-  return {array.attr("astype")(NumPy::get().dtypes[element], "C"), name};
+  return {array.attr("astype")(NumPy::get().getDType(element), "C"), name};
 } catch (const nb::python_error &cause) {
   refuseAllocation(getType(), cause);
 }

@@ -6,13 +6,13 @@ results backwards, so whatever an importer builds and does not use leaves no tra
 
 from __future__ import annotations
 
+import importlib
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from .._native import Error
@@ -20,17 +20,26 @@ from .._native import Error
 Shape = tuple[int | None, ...]
 """Sizes, with None for a dynamic one."""
 
-FLOATS = {"f64": np.float64, "f32": np.float32, "f16": np.float16, "bf16": ml_dtypes.bfloat16}
+# MLIR's types, and NumPy's names for them.
+FLOATS = {"f64": "float64", "f32": "float32", "f16": "float16", "bf16": "bfloat16"}
 INTEGERS = {f"{sign}i{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32)}
-DTYPES: dict[str, np.dtype[Any]] = {
-    element: np.dtype(dtype) for element, dtype in {**FLOATS, **INTEGERS, "i64": "int64"}.items()
-}
+_DTYPE_NAMES = {**FLOATS, **INTEGERS, "i64": "int64"}
+
+
+class _DTypes:
+    def __getitem__(self, element: str) -> np.dtype[Any]:
+        if element == "bf16":
+            importlib.import_module("ml_dtypes")  # Is slow, and teaches NumPy the name.
+        return np.dtype(_DTYPE_NAMES[element])
+
+
+DTYPES = _DTypes()
 
 
 def element_named(dtype_name: str) -> str:
     """The MLIR type of the NumPy type with this name."""
-    for element, dtype in DTYPES.items():
-        if dtype.name == dtype_name:
+    for element, name in _DTYPE_NAMES.items():
+        if name == dtype_name:
             return element
     raise Error(f"element type {dtype_name} is not supported")
 
