@@ -7,13 +7,26 @@ from typing import TYPE_CHECKING
 from ._importers import from_onnx, from_torch, require_extra
 from ._native import Error
 from .executable import Executable, Function, compile
+from .functions import avg_pool, lp_pool, max_pool, min_pool, sum_pool
 
 if TYPE_CHECKING:
     from . import frameworks as frameworks
     from . import onnx_backend as onnx_backend
     from . import torch_backend as torch_backend
 
-__all__ = ["Error", "Executable", "Function", "compile", "from_onnx", "from_torch"]
+__all__ = [
+    "Error",
+    "Executable",
+    "Function",
+    "avg_pool",
+    "compile",
+    "from_onnx",
+    "from_torch",
+    "lp_pool",
+    "max_pool",
+    "min_pool",
+    "sum_pool",
+]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -1,17 +1,31 @@
 """Compiles MLIR and calls the result on arrays."""
 
 import os
+import re
 from collections.abc import Callable
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from . import _native, _random_inputs
 from ._native import Error
 
 _MAX_THREADS = 1024
+_MAX_SOURCE_BYTES = 1 << 30
+# MLIR that defines a function has braces.
+_FILE_NAME = re.compile(r"[^\n{}]{1,4096}")
 
 _Call = Callable[[int, tuple[Any, ...], Any, bool], Any]
+
+
+# The source and the keywords of `compile`. A pickle holds no machine code, so it loads on any CPU.
+_Recipe = tuple[bytes, dict[str, Any]]
+
+
+def _rebuild(source: bytes, keywords: dict[str, Any], name: str | None = None) -> Any:
+    """Pickles name this function, so it keeps its name and its parameters."""
+    executable = compile(source, **keywords)
+    return executable if name is None else executable[name]
 
 
 def _with_random_inputs(module: _native.Executable, companion: int) -> _Call:
@@ -28,10 +42,19 @@ def _with_random_inputs(module: _native.Executable, companion: int) -> _Call:
     return call
 
 
-class Function:
+class _Immutable:
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class Function(_Immutable):
     """One public function of a compiled module."""
 
-    def __init__(self, call: _Call, position: int, name: str) -> None:
+    def __init__(self, call: _Call, position: int, name: str, recipe: _Recipe) -> None:
+        self._recipe = recipe
         self._call = call
         self._position = position
         self.name = name
@@ -49,14 +72,18 @@ class Function:
         """
         return self._call(self._position, arrays, out, bool(check_indices))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (*self._recipe, self.name)
+
     def __repr__(self) -> str:
         return f"<pooling.Function @{self.name}>"
 
 
-class Executable:
+class Executable(_Immutable):
     """A compiled module. `executable[name]` is one of its `functions`."""
 
-    def __init__(self, module: _native.Executable) -> None:
+    def __init__(self, module: _native.Executable, recipe: _Recipe) -> None:
+        self._recipe = recipe
         names = [name.decode(errors="surrogateescape") for name in module.names()]
         positions = {name: i for i, name in enumerate(names)}
         companions = {name + _random_inputs.SUFFIX for name in names}
@@ -65,7 +92,7 @@ class Executable:
         for name in self.functions:
             companion = positions.get(name + _random_inputs.SUFFIX)
             call = module.call if companion is None else _with_random_inputs(module, companion)
-            self._functions[name] = Function(call, positions[name], name)
+            self._functions[name] = Function(call, positions[name], name, recipe)
         self._main = self._functions.get(self.functions[0] if len(self.functions) == 1 else "main")
 
     def __getitem__(self, name: str) -> Function:
@@ -78,6 +105,9 @@ class Executable:
         if (main := self._main) is None:
             raise Error(f"choose one of the functions {self.functions}, as executable[name]")
         return main._call(main._position, arrays, out, bool(check_indices))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, self._recipe
 
     def __repr__(self) -> str:
         return f"<pooling.Executable of {', '.join(f'@{name}' for name in self.functions)}>"
@@ -100,8 +130,35 @@ def _cache_folder(cache: bool | str | os.PathLike[str]) -> str | None:
     return folder if folder and folder.encode(errors="replace").decode() == folder else None
 
 
+def _read(path: Path) -> bytes:
+    if path.suffix == ".onnx":
+        raise Error(f"'{path}' is an ONNX model, which pooling.from_onnx translates to MLIR")
+    try:
+        with path.open("rb") as file:
+            contents = file.read(_MAX_SOURCE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise Error(f"cannot read '{path}': {getattr(error, 'strerror', error)}") from None
+    if len(contents) > _MAX_SOURCE_BYTES:
+        raise Error(f"'{path}' is larger than the limit of 1 GiB")
+    return contents
+
+
+def _source_bytes(source: str | bytes | os.PathLike[str]) -> bytes:
+    if isinstance(source, os.PathLike):
+        return _read(Path(os.fsdecode(source)))
+    if isinstance(source, bytes):
+        return source
+    if not isinstance(source, str):
+        raise Error(f"the source must be MLIR text, but is a {type(source).__name__}")
+    if _FILE_NAME.fullmatch(source) and (
+        source.endswith((".mlir", ".mlirbc", ".onnx")) or os.path.isfile(source)  # noqa: PTH113
+    ):
+        raise Error(f"a string must be MLIR text; to compile a file, pass Path({source!r})")
+    return source.encode(errors="replace")
+
+
 def compile(
-    source: str | bytes,
+    source: str | bytes | os.PathLike[str],
     *,
     target: str = "cpu",
     threads: int | None = None,
@@ -109,7 +166,7 @@ def compile(
     features: str | None = None,
     cache: bool | str | os.PathLike[str] = True,
 ) -> Executable:
-    """Compiles MLIR text or bytecode, which may be the output of any stage.
+    """Compiles MLIR text or bytecode, or the file at a `Path`. It may be the output of any stage.
 
     `threads` is the most that a call uses. By default OpenMP decides, and so follows
     `OMP_NUM_THREADS` and `torch.set_num_threads`. `cpu` and `features` are LLVM's names, such
@@ -118,11 +175,10 @@ def compile(
     `cache` is the folder that keeps code for later processes, or False for none. By default it
     is `$POOLING_CACHE_DIR`, which may be empty for none, or else `pooling` in the user's cache.
     """
-    if not isinstance(source, str | bytes):
-        raise Error(f"the source must be MLIR text, but is a {type(source).__name__}")
+    text = _source_bytes(source)
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= _MAX_THREADS):
         raise Error(f"threads must be None or 1 to {_MAX_THREADS}, but is {threads!r}")
     settings = {"target": target, "cpu": cpu, "features": features, "cache": _cache_folder(cache)}
     options = [f"{name}={value}" for name, value in settings.items() if value is not None]
-    text = source.encode(errors="replace") if isinstance(source, str) else source
-    return Executable(_native.Executable(text, options, int(threads or 0)))
+    module = _native.Executable(text, options, int(threads or 0))
+    return Executable(module, (text, settings | {"threads": threads, "cache": cache}))

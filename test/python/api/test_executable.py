@@ -1,11 +1,14 @@
 """`pooling.compile` and calls of what it returns."""
 
+import copy
 import ctypes
 import functools
 import gc
+import pickle
 import platform
 import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -13,7 +16,7 @@ import pytest
 import torch
 
 import pooling
-from harness import run_python
+from harness import one_op, run_python
 
 ELEMENTS = {
     "f64": "float64",
@@ -55,9 +58,9 @@ def refuses(message):
 
 
 def misaligned(array):
-    copy = np.empty(array.nbytes + 1, np.uint8)[1:].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy
+    moved = np.empty(array.nbytes + 1, np.uint8)[1:].view(array.dtype).reshape(array.shape)
+    moved[...] = array
+    return moved
 
 
 def read_only(array):
@@ -154,7 +157,7 @@ def test_empty_and_scalar_tensors(target):
         ((X.astype(np.float64),), "input 0 must be a tensor<?x4xf32>, but is a tensor<2x4xf64>"),
         ((X.T,), "but is a tensor<4x2xf32>"),
         ((X[0],), "but is a tensor<4xf32>"),
-        ((X > 0,), "unsupported type bool"),
+        ((X > 0,), "unsupported type bool; no pool takes booleans, so convert it to uint8"),
         ((torch.tensor(X > 0),), "unsupported type torch.bool"),
         ((torch.tensor(X, requires_grad=True),), "input 0 requires a gradient"),
         ((torch.tensor(X).to_sparse(),), "input 0 has no dense memory"),
@@ -216,6 +219,15 @@ def test_choosing_a_function():
         ("", {}, "the module has no public function"),
         ("", {"target": "reference"}, "the module has no public function"),
         (None, {}, "the source must be MLIR text, but is a NoneType"),
+        (
+            "a/pool.mlir",
+            {},
+            "a string must be MLIR text; to compile a file, pass Path('a/pool.mlir')",
+        ),
+        (__file__, {}, "a string must be MLIR text"),
+        (Path("absent.mlir"), {}, "cannot read 'absent.mlir': No such file or directory"),
+        (Path(), {}, "cannot read '.': Is a directory"),
+        (Path("model.onnx"), {}, "is an ONNX model, which pooling.from_onnx translates"),
         (ARGMAX, {"target": "tpu"}, "unknown target 'tpu'"),
         (ARGMAX, {"cpu": "abacus"}, "unknown CPU 'abacus'"),
         (ARGMAX, {"threads": 0}, "threads must be None or 1 to 1024, but is 0"),
@@ -225,6 +237,44 @@ def test_choosing_a_function():
 def test_refusals_to_compile(source, options, message):
     with refuses(message):
         pooling.compile(source, **options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_path_is_read(encoding, tmp_path):
+    (path := tmp_path / "pool.mlir").write_text(ARGMAX, encoding, newline="\r\n")
+    assert pooling.compile(path, target="reference")(X)[0].tolist() == MAXIMA
+
+
+def test_pickles_and_copies(target, tmp_path):
+    (path := tmp_path / "pool.mlir").write_text(ARGMAX)
+    executable = pooling.compile(path, target=target, threads=2, cache=tmp_path)
+    path.unlink()
+    for value in (executable, executable["argmax"]):
+        for twin in (pickle.loads(pickle.dumps(value)), copy.deepcopy([value])[0]):
+            assert type(twin) is type(value)
+            assert [y.tolist() for y in twin(X)] == [MAXIMA, INDICES]
+    # The target is kept, which shows in the wording of a refusal.
+    source = one_op("max %x0 axes [0] global", ["?xf32"], "1xf32")
+    with refuses("pooling.max' op" if target == "reference" else "@main cannot take"):
+        pickle.loads(pickle.dumps(pooling.compile(source, target=target)))(X[0, :0])
+
+
+def test_spawned_workers_and_first_calls_that_need_no_ml_dtypes():
+    script = f"""
+import multiprocessing, sys, numpy, pooling
+x = numpy.float32({X.tolist()})
+executable = pooling.compile({ARGMAX!r})
+with multiprocessing.get_context("spawn").Pool(1) as workers:
+    assert workers.apply(executable, [x])[0].tolist() == {MAXIMA}
+assert executable(x[::-1].astype(">f4"))[0].tolist() == {MAXIMA[::-1]}
+assert pooling.max_pool(x, 2).tolist() == {MAXIMA}
+assert "ml_dtypes" not in sys.modules
+narrow = pooling.compile('''func.func @main(%x: tensor<2x4xf32>) -> tensor<2x4xbf16> {{
+  %y = arith.truncf %x : tensor<2x4xf32> to tensor<2x4xbf16>
+  return %y : tensor<2x4xbf16> }}''')
+assert narrow(x).dtype.name == "bfloat16" and narrow(x).tolist() == x.tolist()
+"""
+    run_python("-c", script)
 
 
 def test_results_do_not_depend_on_threads():
