@@ -47,7 +47,7 @@ install(FILES
 
 install(DIRECTORY include/pooling include/pooling-c ${PROJECT_BINARY_DIR}/include/pooling
   TYPE INCLUDE FILES_MATCHING
-  PATTERN *.h PATTERN *.h.inc PATTERN *.td PATTERN CMakeFiles EXCLUDE)
+  PATTERN *.h PATTERN *.h.inc PATTERN *.def PATTERN *.td PATTERN CMakeFiles EXCLUDE)
 
 if(POOLING_BUILD_PYTHON)
   include(cmake/InstallPython.cmake)

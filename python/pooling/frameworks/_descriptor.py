@@ -1,9 +1,10 @@
 """Hands parameters to the C++ builders, which hold every rule."""
 
+import dataclasses
 import json
 import math
 import numbers
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -70,14 +71,19 @@ def _to_json(value: object) -> object:
     return repr(value)
 
 
-def encode(arguments: Mapping[str, Any]) -> tuple[str, str]:
-    """The type of the first argument, which is the input, and the others as JSON.
+def _flatten(parameters: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, object]]:
+    """Replaces each structure by its fields, and drops the underscore of `global_`."""
+    for name, value in parameters:
+        if dataclasses.is_dataclass(value):
+            yield from _flatten(vars(value).items())
+        else:
+            yield name.removesuffix("_"), _to_json(value)
 
-    A trailing underscore, which keeps a name such as `global` from Python, is dropped.
-    """
+
+def encode(arguments: Mapping[str, Any]) -> tuple[str, str]:
+    """The type of the first argument, which is the input, and the others as JSON."""
     (_, tensor), *parameters = arguments.items()
-    members = {name.removesuffix("_"): _to_json(value) for name, value in parameters}
-    return type_of(tensor), json.dumps(members)
+    return type_of(tensor), json.dumps(dict(_flatten(parameters)))
 
 
 def build(builder: str, arguments: Mapping[str, Any]) -> str:

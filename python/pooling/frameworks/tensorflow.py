@@ -3,12 +3,10 @@
 from ._descriptor import Code, Shaped, Sizes, build
 
 
+# utils/generate_builders.py writes the rest from Descriptors.def.
+# fmt: off
 def max_pool(
-    input: Shaped,
-    ksize: Sizes,
-    strides: Sizes,
-    padding: str,
-    explicit_paddings: Sizes = (),
+    input: Shaped, ksize: Sizes, strides: Sizes, padding: str, explicit_paddings: Sizes = (),
     data_format: str = "NHWC",
 ) -> str:
     """`MaxPool`, over space or over channels."""
@@ -16,44 +14,28 @@ def max_pool(
 
 
 def avg_pool(
-    value: Shaped,
-    ksize: Sizes,
-    strides: Sizes,
-    padding: str,
-    data_format: str = "NHWC",
+    value: Shaped, ksize: Sizes, strides: Sizes, padding: str, data_format: str = "NHWC",
 ) -> str:
     """`AvgPool`."""
     return build("tensorflow.avg_pool", locals())
 
 
 def max_pool3d(
-    input: Shaped,
-    ksize: Sizes,
-    strides: Sizes,
-    padding: str,
-    data_format: str = "NDHWC",
+    input: Shaped, ksize: Sizes, strides: Sizes, padding: str, data_format: str = "NDHWC",
 ) -> str:
     """`MaxPool3D`."""
     return build("tensorflow.max_pool3d", locals())
 
 
 def avg_pool3d(
-    input: Shaped,
-    ksize: Sizes,
-    strides: Sizes,
-    padding: str,
-    data_format: str = "NDHWC",
+    input: Shaped, ksize: Sizes, strides: Sizes, padding: str, data_format: str = "NDHWC",
 ) -> str:
     """`AvgPool3D`."""
     return build("tensorflow.avg_pool3d", locals())
 
 
 def max_pool_with_argmax(
-    input: Shaped,
-    ksize: Sizes,
-    strides: Sizes,
-    padding: str,
-    Targmax: Code = "int64",
+    input: Shaped, ksize: Sizes, strides: Sizes, padding: str, Targmax: Code = "int64",
     include_batch_in_index: bool = False,
 ) -> str:
     """`MaxPoolWithArgmax`, of NHWC data."""

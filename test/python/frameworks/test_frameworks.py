@@ -4,7 +4,9 @@ import dataclasses
 import inspect
 import itertools
 import re
+import runpy
 from functools import partial
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -98,6 +100,15 @@ def test_defaults_are_those_of_the_cpp_descriptor(builder):
     source = builder(**ACCEPTED[builder])
     assert builder(**unset | ACCEPTED[builder]) == source
     pooling.compile(source, target="reference")
+
+
+def test_signatures_are_up_to_date():
+    """If not, run utils/generate_builders.py."""
+    script = runpy.run_path(str(Path(__file__).parents[3] / "utils/generate_builders.py"))
+    modules = dict(script["generate"]())
+    assert len(modules) == 9
+    for module, text in modules.items():
+        assert module.read_text() == text
 
 
 def changed(builder, *tensor, **changes):
