@@ -78,9 +78,10 @@ private:
     double sum = 0;
     windows.forEachTap(window, [&](int64_t tap) {
       double term = p == 1 ? load(tap) : power(load(tap), p);
-      sum = accumulator.convert(sum + accumulator.convert(term));
+      sum += accumulator.convert(term);
     });
-    return sum;
+    // Rounding each addition would make the error grow with the window.
+    return accumulator.convert(sum);
   }
 
   const Tensor &input;
