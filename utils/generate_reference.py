@@ -51,13 +51,15 @@ def main() -> None:
     options = parser.parse_args()
 
     ops = DEFINITIONS / "Dialect/IR/PoolingOps.td"
-    schedule = DEFINITIONS / "Codegen/Dialect/Codegen.td"
+    schedule = DEFINITIONS / "Codegen/Dialect/CodegenOps.td"
     pages = {
         "ops.md": [describe(options.llvm, ops, "-gen-dialect-doc", "-dialect=pooling")],
         "schedule.md": [
-            "# Schedules",
-            "## Attribute",
+            "# Schedules, targets and tiles",
+            "## Attributes",
             describe(options.llvm, schedule, "-gen-attrdef-doc"),
+            "## Op",
+            describe(options.llvm, schedule, "-gen-op-doc"),
             "## Enums",
             describe(options.llvm, schedule, "-gen-enum-doc"),
         ],

@@ -1,46 +1,61 @@
 add_pooling_library(PoolingCodegen
-  Analysis/Body.cpp
-  Analysis/Box.cpp
-  Analysis/InverseWindows.cpp
-  Analysis/Neighbours.cpp
-  Analysis/Pool.cpp
-  Analysis/ScheduleCheck.cpp
-  Analysis/SlidingWindows.cpp
-  Analysis/TableWindows.cpp
+  Builders/FlatMemRef.cpp
+  Builders/Loops.cpp
+  Builders/Mask.cpp
+  Builders/Shuffle.cpp
   Dialect/Codegen.cpp
+  Dialect/TileOp.cpp
+  Fusion/AbsorbSlices.cpp
   Fusion/Clamps.cpp
   Fusion/FuseElementwise.cpp
+  Fusion/LiftMemRefPools.cpp
+  Fusion/Neighbourhood.cpp
+  Mapping/MapTiles.cpp
+  Mapping/OutlineScratchLoops.cpp
+  Mapping/Teams.cpp
+  Match/Body.cpp
+  Match/InverseWindows.cpp
+  Match/Neighbours.cpp
+  Match/Pool.cpp
+  Match/Reductions.cpp
+  Match/SlidingWindows.cpp
+  Match/TableWindows.cpp
+  Schedule/Candidate.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuCost.cpp
   Schedule/CpuGradients.cpp
   Schedule/CpuLargeWindows.cpp
   Schedule/CpuSchedule.cpp
-  Schedule/CudaBox.cpp
-  Schedule/CudaSchedule.cpp
-  Schedule/Draft.cpp
+  Schedule/GpuSchedule.cpp
+  Schedule/GpuStaging.cpp
+  Schedule/ScheduleCheck.cpp
+  Schedule/ScheduledPool.cpp
+  Schedule/Staging.cpp
+  Schedule/Tile.cpp
   Schedule/TileWork.cpp
-  Tiling/BodyVectorizer.cpp
-  Tiling/Buffer.cpp
+  Target/AttachTarget.cpp
+  Target/CpuModels.cpp
+  Target/Targets.cpp
+  Tiling/BoundPool.cpp
+  Tiling/Buffers.cpp
   Tiling/CpuNest.cpp
-  Tiling/CudaNest.cpp
-  Tiling/Epilogue.cpp
-  Tiling/Folder.cpp
+  Tiling/CpuSweeps.cpp
+  Tiling/GpuNest.cpp
   Tiling/GuardTables.cpp
-  Tiling/Kernel.cpp
-  Tiling/Launch.cpp
-  Tiling/Loops.cpp
-  Tiling/Mask.cpp
-  Tiling/Prologue.cpp
-  Tiling/Row.cpp
-  Tiling/SharedTaps.cpp
-  Tiling/Shuffle.cpp
-  Tiling/StagedNest.cpp
-  Tiling/Subtiles.cpp
-  Tiling/TapLoader.cpp
-  Tiling/TileAxis.cpp
-  Tiling/TileBuilder.cpp
-  Tiling/TileToAffine.cpp
-  Tiling/TwoPasses.cpp
+  Tiling/Sweeps.cpp
+  Tiling/TilePools.cpp
+  Vectorize/BodyVectorizer.cpp
+  Vectorize/Epilogue.cpp
+  Vectorize/PartialReducer.cpp
+  Vectorize/Prologue.cpp
+  Vectorize/RowShuffler.cpp
+  Vectorize/SharedTaps.cpp
+  Vectorize/SumLoops.cpp
+  Vectorize/TapLoader.cpp
+  Vectorize/TileAxis.cpp
+  Vectorize/TileContext.cpp
+  Vectorize/TileVectorizer.cpp
+  Vectorize/VectorizeTiles.cpp
 
   LINK_LIBS
   PoolingCodegenSupport

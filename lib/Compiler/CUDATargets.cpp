@@ -110,12 +110,12 @@ Error pooling::chooseChips(CompileOptions &options) {
 }
 
 void pooling::buildForCUDA(OpPassManager &pm, const CompileOptions &options,
-                           const Machine &, StageRange stages) {
+                           StageRange stages) {
   buildCUDAPipeline(pm, options.cuda, options.symbol, stages);
 }
 
 void pooling::buildForEmulator(OpPassManager &pm, const CompileOptions &options,
-                               const Machine &, StageRange stages) {
+                               StageRange stages) {
   CUDAOptions cuda = options.cuda;
   cuda.format = ImageFormat::Bitcode;
   buildCUDAPipeline(pm, cuda, options.symbol, stages);

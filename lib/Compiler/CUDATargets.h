@@ -12,14 +12,14 @@
 namespace mlir::pooling {
 
 void buildForCUDA(OpPassManager &pm, const CompileOptions &options,
-                  const Machine &machine, StageRange stages);
+                  StageRange stages);
 llvm::Expected<std::unique_ptr<Executable>> createForCUDA(LoadedModule module);
 /// Compiles only for the GPUs of this machine, unless chips have been named.
 /// Fails if it has none that will do.
 llvm::Error chooseChips(CompileOptions &options);
 
 void buildForEmulator(OpPassManager &pm, const CompileOptions &options,
-                      const Machine &machine, StageRange stages);
+                      StageRange stages);
 llvm::Expected<std::unique_ptr<Executable>>
 createForEmulator(LoadedModule module);
 

@@ -113,7 +113,7 @@ Error Compilation::lowerTo(Stage last) {
     return makeArgumentError("the source is already past the stage '" +
                              getStageName(last) + "'");
   if (Error error = runPasses(*source, getModule(), [&](OpPassManager &pm) {
-        target.buildPipeline(pm, options, machine, {stage, last});
+        target.buildPipeline(pm, options, {stage, last});
       }))
     return error;
   stage = last;

@@ -37,11 +37,10 @@ private:
 } // namespace
 
 static void buildForCPU(OpPassManager &pm, const CompileOptions &options,
-                        const Machine &machine, StageRange stages) {
-  VectorUnit unit = machine.getVectorUnit();
-  buildCPUPipeline(
-      pm, {/*forCuda=*/false, unit.bits, unit.registers, unit.hasNativeMaximum},
-      options.symbol, stages);
+                        StageRange stages) {
+  const MachineOptions &cpu = options.machine;
+  buildCPUPipeline(pm, {"cpu", /*chip=*/"", cpu.triple, cpu.cpu, cpu.features},
+                   options.symbol, stages);
 }
 
 static llvm::Expected<std::unique_ptr<Executable>>

@@ -21,7 +21,7 @@ struct Target {
   StringLiteral name;
   /// Adds `stages`, of which the last is the host's code in the LLVM dialect.
   void (*buildPipeline)(OpPassManager &pm, const CompileOptions &options,
-                        const Machine &machine, StageRange stages);
+                        StageRange stages);
   /// Gives that code the hooks that it calls.
   llvm::Expected<std::unique_ptr<Executable>> (*createExecutable)(
       LoadedModule module);

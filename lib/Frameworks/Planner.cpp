@@ -329,7 +329,7 @@ void Planner::inferTypes() {
   Index taps = 1;
   for (auto [dim, axis] : llvm::zip_equal(plan.axes, getWindowAxes())) {
     Index size = asFactor(axis.inputSize);
-    volume = volume * (axis.isAdaptive
+    volume = volume * (axis.isAdaptive()
                            ? size * axis.outputSize
                            : size + asFactor(axis.extent()) + axis.stride +
                                  asFactor(axis.low) + asFactor(axis.high));

@@ -24,7 +24,7 @@ struct ExplicitAxis {
 static ExplicitAxis getExplicitAxis(Requirements &needs, Attribute window,
                                     const WindowAxis &axis, int64_t dim) {
   std::optional<int64_t> size = axis.inputSize.getConstant();
-  if (axis.isAdaptive) {
+  if (axis.isAdaptive()) {
     int64_t outputs = axis.outputSize.getStatic();
     if (!needs.require(size && *size % outputs == 0,
                        "the adaptive windows along axis {0} are not known to "

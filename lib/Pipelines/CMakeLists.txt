@@ -1,3 +1,14 @@
+# What a stack that only wants fast pools links.
+add_pooling_library(PoolingGuest
+  Codegen.cpp
+
+  LINK_LIBS
+  PoolingCodegen
+  PoolingFromTosa
+  PoolingToLinalg
+  PoolingTransforms
+)
+
 add_pooling_library(PoolingPipelines
   CPU.cpp
   CUDA.cpp
@@ -11,6 +22,7 @@ add_pooling_library(PoolingPipelines
   PoolingDialect
   PoolingFromTosa
   PoolingGPU
+  PoolingGuest
   PoolingNVVM
   PoolingReference
   PoolingStandalone

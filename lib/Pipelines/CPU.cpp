@@ -7,7 +7,7 @@
 #include "pooling/Pipelines/Pipelines.h"
 
 #include "pooling/Codegen/ABI/Passes.h"
-#include "pooling/Codegen/CPU/Machine.h"
+
 #include "pooling/Codegen/CPU/Passes.h"
 
 #include "mlir/Pass/PassRegistry.h"
@@ -17,9 +17,9 @@ using namespace mlir;
 using namespace mlir::pooling;
 
 void pooling::buildCPUPipeline(OpPassManager &pm,
-                               const ScheduleOptions &options, StringRef symbol,
-                               StageRange stages) {
-  buildKernelPipeline(pm, options, stages);
+                               const AttachTargetPassOptions &target,
+                               StringRef symbol, StageRange stages) {
+  buildKernelPipeline(pm, target, stages);
   if (stages.produces(Stage::Outlined)) {
     pm.addPass(createOutlineTasksPass());
     // Each access has expanded its own address, most of which taps share.
@@ -45,31 +45,13 @@ struct CPUPipelineOptions : PassPipelineOptions<CPUPipelineOptions> {
 };
 } // namespace
 
-ScheduleOptions pooling::getHostScheduleOptions() {
-  ScheduleOptions schedule;
-  if (std::optional<Machine> host =
-          llvm::expectedToOptional(Machine::create({}))) {
-    VectorUnit unit = host->getVectorUnit();
-    schedule.vectorBits = unit.bits;
-    schedule.vectorRegisters = unit.registers;
-    schedule.nativeMaximum = unit.hasNativeMaximum;
-  }
-  return schedule;
-}
-
-static ScheduleOptions getScheduleOptions(const CPUPipelineOptions &options) {
-  ScheduleOptions schedule = getHostScheduleOptions();
-  if (options.vectorBits.hasValue())
-    schedule.vectorBits = options.vectorBits;
-  if (options.vectorRegisters.hasValue())
-    schedule.vectorRegisters = options.vectorRegisters;
-  return schedule;
-}
-
 void pooling::registerCPUPipeline() {
   PassPipelineRegistration<CPUPipelineOptions>(
       "pooling-to-cpu", "Compile to the LLVM dialect for a CPU",
       [](OpPassManager &pm, const CPUPipelineOptions &options) {
-        buildCPUPipeline(pm, getScheduleOptions(options), options.symbol);
+        AttachTargetPassOptions target = getHostScheduleOptions();
+        target.vectorBits = options.vectorBits;
+        target.vectorRegisters = options.vectorRegisters;
+        buildCPUPipeline(pm, target, options.symbol);
       });
 }

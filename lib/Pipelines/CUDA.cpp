@@ -37,9 +37,9 @@ void pooling::buildDevicePipeline(OpPassManager &pm,
 
 void pooling::buildCUDAPipeline(OpPassManager &pm, const CUDAOptions &options,
                                 StringRef symbol, StageRange stages) {
-  ScheduleOptions schedule;
-  schedule.forCuda = true;
-  buildKernelPipeline(pm, schedule, stages);
+  AttachTargetPassOptions target;
+  target.target = "cuda";
+  buildKernelPipeline(pm, target, stages);
   if (stages.produces(Stage::Outlined)) {
     // The canonicaliser would inline loops of one iteration on the host.
     pm.addNestedPass<func::FuncOp>(createMapLoopsToLaunchesPass());

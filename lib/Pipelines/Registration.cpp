@@ -18,6 +18,7 @@
 #include "pooling/Dialect/Transforms/TilingInterfaceImpl.h"
 #include "pooling/Dialect/Transforms/ValueBoundsOpInterfaceImpl.h"
 #include "pooling/Pipelines/CUDA.h"
+#include "pooling/Pipelines/Codegen.h"
 #include "pooling/Pipelines/Pipelines.h"
 #include "pooling/Reference/Folding.h"
 
@@ -34,6 +35,7 @@ void pooling::registerDialects(DialectRegistry &registry) {
 
 void pooling::registerPasses() {
   registerABIPasses();
+  registerCodegenPipelines();
   registerCPUPasses();
   registerCPUPipeline();
   registerCUDAPipeline();

@@ -10,6 +10,7 @@
 #include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/Passes.h"
 #include "pooling/Codegen/Standalone/Passes.h"
+#include "pooling/Codegen/Support/Utils.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/Transforms/Passes.h"
 
@@ -36,6 +37,8 @@ StringRef pooling::getStageName(Stage stage) {
     return "linalg";
   case Stage::Scheduled:
     return "scheduled";
+  case Stage::Tiled:
+    return "tiled";
   case Stage::Affine:
     return "affine";
   case Stage::Kernel:
@@ -53,7 +56,8 @@ Stage pooling::getStage(ModuleOp module) {
   if (functions.empty() && !module.getOps<LLVM::GlobalOp>().empty())
     return Stage::LLVM;
   if (llvm::none_of(functions, isKernel))
-    return Stage::Source;
+    return containsOp(module, llvm::IsaPred<TileOp>) ? Stage::Tiled
+                                                     : Stage::Source;
   // Outlining is what adds functions besides kernels and shape functions.
   bool isOutlined = llvm::any_of(module.getOps(), [](Operation &op) {
     auto function = dyn_cast<func::FuncOp>(op);
@@ -69,7 +73,7 @@ static void addCleanUp(OpPassManager &pm) {
 }
 
 void pooling::buildKernelPipeline(OpPassManager &pm,
-                                  const ScheduleOptions &options,
+                                  const AttachTargetPassOptions &target,
                                   StageRange stages) {
   if (stages.produces(Stage::Canonical)) {
     pm.addPass(createLowerTosaPass());
@@ -87,13 +91,23 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     pm.addPass(createConvertElementwiseToLinalgPass());
     pm.addPass(createEraseSignednessPass());
     addCleanUp(pm);
-    pm.addNestedPass<func::FuncOp>(createFuseElementwisePass());
-    pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(
-        {options.forCuda ? Processor::Cuda : Processor::Cpu, options.vectorBits,
-         options.vectorRegisters, options.nativeMaximum}));
+    pm.addPass(createAttachTargetPass(target));
+    // The whole module is ours, so any reduction may be a global pool.
+    ChooseSchedulePassOptions choice;
+    choice.allReductions = true;
+    pm.addNestedPass<func::FuncOp>(
+        createFuseElementwisePass({choice.allReductions}));
+    pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(choice));
   }
-  if (stages.produces(Stage::Affine))
-    pm.addNestedPass<func::FuncOp>(createTileToAffinePass());
+  if (stages.produces(Stage::Tiled))
+    pm.addNestedPass<func::FuncOp>(createTilePass());
+  if (stages.produces(Stage::Affine)) {
+    if (stages.from >= Stage::Scheduled)
+      pm.addPass(createAttachTargetPass(target));
+    pm.addNestedPass<func::FuncOp>(createVectorizeTilesPass());
+    pm.addNestedPass<func::FuncOp>(createMapTilesPass());
+    pm.addPass(createDetachTargetPass());
+  }
   if (stages.produces(Stage::Kernel)) {
     pm.addPass(createDecomposePass());
     pm.addPass(createBufferizePass());

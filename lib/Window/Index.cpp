@@ -78,6 +78,39 @@ AffineMap Index::getMap(MLIRContext *context, ArrayRef<Index> indices,
   return map;
 }
 
+static Index evaluate(ImplicitLocOpBuilder &builder, AffineExpr expr,
+                      ValueRange dims, ValueRange symbols) {
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return constant.getValue();
+  if (auto dim = dyn_cast<AffineDimExpr>(expr))
+    return {builder, dims[dim.getPosition()]};
+  if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
+    return {builder, symbols[symbol.getPosition()]};
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  Index lhs = evaluate(builder, binary.getLHS(), dims, symbols);
+  Index rhs = evaluate(builder, binary.getRHS(), dims, symbols);
+  switch (expr.getKind()) {
+  case AffineExprKind::Add:
+    return lhs + rhs;
+  case AffineExprKind::Mul:
+    return lhs * rhs;
+  case AffineExprKind::FloorDiv:
+    return floorDiv(lhs, rhs);
+  case AffineExprKind::CeilDiv:
+    return ceilDiv(lhs, rhs);
+  default:
+    return lhs - floorDiv(lhs, rhs) * rhs;
+  }
+}
+
+SmallVector<Index, 4> Index::fromMap(ImplicitLocOpBuilder &builder,
+                                     AffineMap map, ValueRange operands) {
+  return llvm::map_to_vector<4>(map.getResults(), [&](AffineExpr expr) {
+    return evaluate(builder, expr, operands.take_front(map.getNumDims()),
+                    operands.drop_front(map.getNumDims()));
+  });
+}
+
 OpFoldResult Index::getFoldResult(ImplicitLocOpBuilder &builder) const {
   if (kind == Kind::Constant)
     return builder.getIndexAttr(constant);

@@ -18,7 +18,15 @@ WindowAxis WindowAxis::adaptive(const Index &inputSize,
   // Both ends are rounded outwards, by less than one cell each.
   Index longest = ceilDiv(inputSize - 1, outputSize) + 1;
   WindowAxis axis{inputSize, outputSize, min(longest, inputSize)};
-  axis.isAdaptive = true;
+  axis.kind = Kind::Adaptive;
+  return axis;
+}
+
+WindowAxis WindowAxis::tabulated(const Index &inputSize,
+                                 const Index &outputSize,
+                                 const Index &maxTaps) {
+  WindowAxis axis{inputSize, outputSize, maxTaps};
+  axis.kind = Kind::Tabulated;
   return axis;
 }
 
@@ -67,19 +75,21 @@ WindowAxis WindowAxis::droppingLastOutside() const {
 }
 
 Index WindowAxis::highReach() const {
-  if (isAdaptive)
+  if (kind != Kind::Sliding)
     return 0;
   return start(outputSize - 1) + extent() - inputSize;
 }
 
 Index WindowAxis::start(const Index &output) const {
-  if (isAdaptive)
+  assert(kind != Kind::Tabulated && "only the table knows");
+  if (isAdaptive())
     return floorDiv(output * inputSize, outputSize);
   return output * stride - low;
 }
 
 Index WindowAxis::length(const Index &output) const {
-  if (isAdaptive)
+  assert(kind != Kind::Tabulated && "only the table knows");
+  if (isAdaptive())
     return ceilDiv((output + 1) * inputSize, outputSize) - start(output);
   return kernel;
 }
@@ -97,7 +107,7 @@ IndexRange WindowAxis::validTaps(const Index &output) const {
 
 Index WindowAxis::countTaps(const Index &output, const Index &countedLow,
                             const Index &countedHigh) const {
-  if (isAdaptive)
+  if (isAdaptive())
     return length(output);
   return tapsWithin(output, {0 - countedLow, inputSize + countedHigh})
       .intersect({0, kernel})
@@ -105,7 +115,7 @@ Index WindowAxis::countTaps(const Index &output, const Index &countedLow,
 }
 
 IndexRange WindowAxis::interior() const {
-  if (isAdaptive)
+  if (kind != Kind::Sliding)
     return {0, outputSize};
   Index begin = min(ceilDiv(low, stride), outputSize);
   Index end = floorDiv(inputSize + low - extent(), stride) + 1;
@@ -113,7 +123,8 @@ IndexRange WindowAxis::interior() const {
 }
 
 IndexRange WindowAxis::outputsSpanning(const Index &position) const {
-  if (isAdaptive)
+  assert(kind != Kind::Tabulated && "only the table knows");
+  if (isAdaptive())
     return {floorDiv(position * outputSize, inputSize),
             ceilDiv((position + 1) * outputSize, inputSize)};
   return windowsSpanning(position).intersect({0, outputSize});
@@ -130,14 +141,16 @@ IndexRange WindowAxis::spannedInside() const {
 }
 
 Index WindowAxis::maxOutputsSpanning() const {
-  if (isAdaptive)
+  if (isAdaptive())
     return adaptive(outputSize, inputSize).kernel;
   Index overlapping = ceilDiv(extent(), stride);
   return outputSize.getConstant() ? min(overlapping, outputSize) : overlapping;
 }
 
 bool WindowAxis::hasNoEmptyWindow() const {
-  if (isAdaptive || (outputSize.is(1) && low.is(0)))
+  if (kind != Kind::Sliding)
+    return isAdaptive();
+  if (outputSize.is(1) && low.is(0))
     return true;
   auto isPositive = [](const Index &index) {
     return index.getConstant().value_or(0) > 0;

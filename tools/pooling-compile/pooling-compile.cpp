@@ -23,10 +23,11 @@ static cl::opt<std::string> outputPath("o", cl::init("-"),
                                        cl::cat(getToolOptions()));
 static cl::opt<std::string> emitted(
     "emit",
-    cl::desc("MLIR after a stage: canonical, linalg, scheduled, affine, "
-             "kernel,\noutlined or llvm. Or code: llvm-ir, asm, object, shared "
-             "or header.\nOr device code alone: ptx or fatbin\n(default: "
-             "shared for a .so file, else object)"),
+    cl::desc(
+        "MLIR after a stage: canonical, linalg, scheduled, tiled,\naffine, "
+        "kernel, outlined or llvm. Or code: llvm-ir, asm, object, shared "
+        "or header.\nOr device code alone: ptx or fatbin\n(default: "
+        "shared for a .so file, else object)"),
     cl::value_desc("form"), cl::cat(getToolOptions()));
 static cl::opt<std::string>
     headerPath("header", cl::desc("Also write the C header of the code"),
@@ -57,7 +58,8 @@ static cl::opt<bool>
 
 static void enableRemarks(MLIRContext &context) {
   remark::RemarkCategories categories;
-  categories.passed = categories.missed = kRemarkCategory.str();
+  categories.passed = categories.missed = categories.analysis =
+      kRemarkCategory.str();
   // Only a streamer can fail to start.
   (void)remark::enableOptimizationRemarks(
       context, /*streamer=*/nullptr,

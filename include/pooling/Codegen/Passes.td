@@ -9,31 +9,87 @@
 
 include "mlir/Pass/PassBase.td"
 
-def FuseElementwisePass : Pass<"pooling-fuse-elementwise", "func::FuncOp"> {
+def AllReductionsOption : Option<"allReductions", "all-reductions", "bool", "false",
+    "Also take reductions without a window, such as linalg.reduce, and reorder "
+    "their terms">;
+
+def AttachTargetPass : Pass<"pooling-attach-target"> {
+  let summary = "Describe the target in an attribute";
+  let description = [{
+    Puts a [`#pooling_codegen.target`](schedule.md#targetattr) on the module,
+    filled from LLVM's cost model of a CPU or from a table of GPUs. A target that
+    is already there is kept, after a check that its code can run on the one that
+    the options name.
+  }];
+  let options = [
+    Option<"target", "target", "std::string", "", "cpu (the default), cuda or rocm">,
+    Option<"chip", "chip", "std::string", "", "A GPU, such as sm_90 or gfx1100">,
+    Option<"triple", "triple", "std::string", "", "The CPU's triple (default: the host's)">,
+    Option<"cpu", "cpu", "std::string", "", "The CPU, such as x86-64-v3 (default: the host's)">,
+    Option<"features", "features", "std::string", "", "Changes to the CPU's features, such as -avx512f">,
+    Option<"vectorBits", "vector-bits", "unsigned", "0", "Describe a generic CPU with vectors of this width">,
+    Option<"vectorRegisters", "vector-registers", "unsigned", "0", "Describe a generic CPU with this many vector registers">,
+  ];
+  let dependentDialects = ["PoolingCodegenDialect"];
+}
+
+def LiftMemRefPoolsPass : Pass<"pooling-lift-memref-pools"> {
+  let summary = "Restate each pool on memrefs as one on tensors";
+  let description = [{
+    Replaces a linalg pool on memrefs by `bufferization.to_tensor`, the same pool
+    on tensors, and `bufferization.materialize_in_destination`. A `linalg.fill` of
+    its output just before it becomes its start value. `--pooling-tile=in-place`
+    then reads and writes the memrefs themselves, so no tensor is left.
+  }];
+  let dependentDialects = [
+    "bufferization::BufferizationDialect", "linalg::LinalgDialect",
+    "memref::MemRefDialect", "tensor::TensorDialect",
+  ];
+}
+
+def FuseElementwisePass : Pass<"pooling-fuse-elementwise"> {
   let summary = "Make the elementwise ops around each pool a part of it";
   let description = [{
     Merges the elementwise linalg ops and broadcasts before a pool into one
     `linalg.generic`, its prologue, and those after it into its epilogue.
     Operands that hold one value become scalars. With windows from tables, the
-    prologue moves into the reduction.
+    prologue moves into the reduction. An op whose result others read too stays
+    as it is.
   }];
+  let options = [AllReductionsOption];
   let dependentDialects = [
     "affine::AffineDialect", "arith::ArithDialect", "cf::ControlFlowDialect",
     "linalg::LinalgDialect", "tensor::TensorDialect",
   ];
 }
 
-def ChooseSchedulePass : Pass<"pooling-choose-schedule", "func::FuncOp"> {
+def AbsorbSlicesPass : Pass<"pooling-absorb-slices"> {
+  let summary = "Fold the slices that a host's tiling leaves around a pool";
+  let description = [{
+    Where only a `tensor.extract_slice` reads a pool's result, makes the pool
+    compute just that part, so that it can write straight to the slice's
+    destination. Where a pool reads a slice of a `tensor.pad`, makes that a pad of
+    a slice, which needs no padded copy.
+  }];
+  let dependentDialects = [
+    "affine::AffineDialect", "arith::ArithDialect", "tensor::TensorDialect",
+  ];
+}
+
+def ChooseSchedulePass : Pass<"pooling-choose-schedule"> {
   let summary = "Attach a schedule to each pool in linalg form";
   let description = [{
-    Generalises named pools, recovers each pool's windows from its linalg, and
-    attaches a `#pooling_codegen.schedule` chosen from the windows, the shape
-    and the target. A schedule that is already there is checked and kept. A
-    reduction in none of the known forms gets a remark that says why, and
-    `--remarks-filter=pooling` also reports each schedule.
+    Recovers each pool's windows from its linalg, and attaches a
+    [`#pooling_codegen.schedule`](schedule.md#scheduleattr) chosen from the
+    windows, the shape and the target. A schedule that is already there is
+    checked and kept. A windowed reduction in none of the known forms is left as
+    it is, with a remark that says why. `--remarks-filter=pooling` also reports
+    each schedule, and why it beat its rivals.
+
+    The options describe the target only where the IR names none.
   }];
   let options = [
-    Option<"target", "target", "Processor", "Processor::Cpu",
+    Option<"processor", "target", "Processor", "Processor::Cpu",
            "What the kernels will run on", [{::llvm::cl::values(
              clEnumValN(Processor::Cpu, "cpu", "CPU threads"),
              clEnumValN(Processor::Cuda, "cuda", "an NVIDIA GPU"))}]>,
@@ -43,6 +99,11 @@ def ChooseSchedulePass : Pass<"pooling-choose-schedule", "func::FuncOp"> {
            "Number of the CPU's vector registers">,
     Option<"nativeMaximum", "native-maximum", "bool", "false",
            "Whether the CPU has a vector maximum that propagates NaN">,
+    AllReductionsOption,
+  ];
+  let statistics = [
+    Statistic<"numChosen", "num-chosen", "Schedules chosen">,
+    Statistic<"numRefused", "num-refused", "Reductions left to plain loops">,
   ];
   let dependentDialects = [
     "affine::AffineDialect", "linalg::LinalgDialect", "tensor::TensorDialect",
@@ -50,20 +111,84 @@ def ChooseSchedulePass : Pass<"pooling-choose-schedule", "func::FuncOp"> {
   ];
 }
 
-def TileToAffinePass : Pass<"pooling-tile-to-affine", "func::FuncOp"> {
-  let summary = "Carry out schedules as tiled, vectorised affine loop nests";
+def TilePass : Pass<"pooling-tile"> {
+  let summary = "Cut each scheduled pool into affine loops over tiles";
   let description = [{
-    Replaces the prologue, pad, fills, reduction and epilogue of each scheduled
-    pool by one nest that reads the unpadded input and writes each result. On
-    the CPU, tasks are an `affine.parallel` and the interior is split from the
-    border. On CUDA the nest is a `gpu.launch` with a tile for each thread.
+    Builds a loop nest for each pool that has a schedule, whose bodies are
+    [`pooling_codegen.tile`](schedule.md#pooling_codegentile-poolingtileop) ops.
+    Interior tiles are split from those at the border. With `two_passes`, the
+    pool first becomes two pools, whose tiles meet in scratch memory.
+
+    On a CPU the outer `affine.parallel` runs over tasks. On a GPU it runs over
+    tiles or boxes, and has a `#pooling_codegen.mapping`. A loop whose bounds are
+    no affine symbols is an `scf` loop instead.
   }];
+  let options = [
+    Option<"inPlace", "in-place", "bool", "false",
+           "Read strided inputs where they lie, and write results to their "
+           "destinations, instead of using dense buffers">,
+  ];
+  let statistics = [Statistic<"numPools", "num-pools", "Pools tiled">];
   let dependentDialects = [
     "affine::AffineDialect", "arith::ArithDialect",
     "bufferization::BufferizationDialect", "cf::ControlFlowDialect",
-    "gpu::GPUDialect", "math::MathDialect", "memref::MemRefDialect",
-    "scf::SCFDialect", "tensor::TensorDialect", "vector::VectorDialect",
+    "gpu::GPUDialect", "linalg::LinalgDialect", "memref::MemRefDialect",
+    "scf::SCFDialect", "tensor::TensorDialect", "PoolingCodegenDialect",
   ];
+}
+
+def VectorizeTilesPass : Pass<"pooling-vectorize-tiles"> {
+  let summary = "Replace each tile by vector code";
+  let description = [{
+    Replaces each `pooling_codegen.tile` by loads, shuffles, reductions and
+    stores. The code depends on the tile op, its pool and the target, and not on
+    the loops around it. Where a team of threads shares a tile, an `scf.parallel`
+    reduces over its members.
+  }];
+  let statistics = [Statistic<"numTiles", "num-tiles", "Tile ops vectorised">];
+  let dependentDialects = [
+    "affine::AffineDialect", "arith::ArithDialect", "math::MathDialect",
+    "memref::MemRefDialect", "scf::SCFDialect", "tensor::TensorDialect",
+    "vector::VectorDialect",
+  ];
+}
+
+def MapTilesPass : Pass<"pooling-map-tiles"> {
+  let summary = "Map loops over tiles to a GPU's blocks and threads";
+  let description = [{
+    Turns each loop with a `#pooling_codegen.mapping` into a `gpu.launch`. A
+    team's reduction becomes 32-bit shuffles within a subgroup, and goes through
+    shared memory between subgroups. Within a block, allocations become workgroup
+    attributions, and barriers separate the loops and copies.
+
+    A CPU's `affine.parallel` is left to `--pooling-outline-tasks`, or to the
+    host stack.
+  }];
+  let statistics = [Statistic<"numLaunches", "num-launches", "Launches created">];
+  let dependentDialects = [
+    "affine::AffineDialect", "arith::ArithDialect", "gpu::GPUDialect",
+    "memref::MemRefDialect", "scf::SCFDialect", "vector::VectorDialect",
+    "PoolingCodegenDialect",
+  ];
+}
+
+def OutlineScratchLoopsPass : Pass<"pooling-outline-scratch-loops", "::mlir::ModuleOp"> {
+  let summary = "Give a task that uses the stack a function of its own";
+  let description = [{
+    Moves the body of each loop that allocates a nest's scratch memory into a
+    private function. Upstream's lowering of loops never frees an allocation in
+    their body, so the stack would grow with every task, and its canonicaliser
+    removes a `memref.alloca_scope` there.
+  }];
+  let dependentDialects = ["func::FuncDialect"];
+}
+
+def DetachTargetPass : Pass<"pooling-detach-target"> {
+  let summary = "Remove the target attribute";
+  let description = [{
+    Once tiles are vectorised and mapped, this leaves IR that upstream's tools
+    can read.
+  }];
 }
 
 #endif // POOLING_CODEGEN_PASSES_TD

@@ -13,6 +13,8 @@
 #ifndef POOLING_PIPELINES_PIPELINES_H
 #define POOLING_PIPELINES_PIPELINES_H
 
+#include "pooling/Codegen/Passes.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -27,7 +29,9 @@ enum class Stage {
   Linalg,
   /// Linalg with a schedule on each pool.
   Scheduled,
-  /// Each pool as a tiled, vectorised loop nest.
+  /// Each pool as affine loops over `pooling_codegen.tile` ops.
+  Tiled,
+  /// Those tiles as vector code, and on a GPU their loops as launches.
   Affine,
   /// Kernels and shape functions on buffers.
   Kernel,
@@ -41,7 +45,8 @@ enum class Stage {
 StringRef getStageName(Stage stage);
 
 /// Returns the last stage that `module` must not go through again. The stages
-/// before `Stage::Kernel` may be repeated, and so count as `Stage::Source`.
+/// before `Stage::Kernel` may be repeated, but for `Stage::Tiled`, and so count
+/// as `Stage::Source`.
 Stage getStage(ModuleOp module);
 
 /// The part of a pipeline that takes a module in one form to a later one.
@@ -52,20 +57,14 @@ struct StageRange {
   bool produces(Stage stage) const { return from < stage && stage <= to; }
 };
 
-/// What schedules are chosen for.
-struct ScheduleOptions {
-  bool forCuda = false;
-  /// The CPU's vector registers.
-  unsigned vectorBits = 256;
-  unsigned vectorRegisters = 16;
-  bool nativeMaximum = false;
-};
-
-/// Describes the CPU that this process runs on.
-ScheduleOptions getHostScheduleOptions();
+/// Names the CPU that this process runs on.
+inline AttachTargetPassOptions getHostScheduleOptions() {
+  return {"cpu", {}, {}, {}, {}};
+}
 
 /// Adds the stages up to `Stage::Kernel`, which all targets share.
-void buildKernelPipeline(OpPassManager &pm, const ScheduleOptions &options,
+void buildKernelPipeline(OpPassManager &pm,
+                         const AttachTargetPassOptions &target,
                          StageRange stages = {});
 
 /// Takes kernels whose nests are outlined to `Stage::LLVM`. `symbol` names the
@@ -73,7 +72,7 @@ void buildKernelPipeline(OpPassManager &pm, const ScheduleOptions &options,
 void buildLowerToLLVMPipeline(OpPassManager &pm, StringRef symbol);
 
 /// Adds `--pooling-to-cpu`.
-void buildCPUPipeline(OpPassManager &pm, const ScheduleOptions &options,
+void buildCPUPipeline(OpPassManager &pm, const AttachTargetPassOptions &target,
                       StringRef symbol, StageRange stages = {});
 
 void registerCPUPipeline();

@@ -50,6 +50,10 @@ public:
   static AffineMap getMap(MLIRContext *context, ArrayRef<Index> indices,
                           SmallVectorImpl<Value> &operands);
 
+  /// The inverse of `getMap`.
+  static SmallVector<Index, 4> fromMap(ImplicitLocOpBuilder &builder,
+                                       AffineMap map, ValueRange operands);
+
   friend Index operator+(const Index &lhs, const Index &rhs);
   friend Index operator-(const Index &lhs, const Index &rhs);
   friend Index operator*(const Index &lhs, const Index &rhs);

@@ -29,19 +29,33 @@ namespace mlir::pooling {
 /// Window `o` has `length(o)` taps, at `start(o) + j * dilation`. A tap is
 /// valid if it lies in [0, inputSize).
 struct WindowAxis {
+  enum class Kind {
+    /// Equal windows, `stride` apart. A global window is one of these.
+    Sliding,
+    /// Windows that divide the input about evenly.
+    Adaptive,
+    /// Windows that data or a table places inside the input, such as fractional
+    /// ones. This class knows only their number and a bound on their taps.
+    Tabulated,
+  };
+
   Index inputSize;
   Index outputSize;
-  /// Taps per window; for adaptive windows, a bound on them.
+  /// Taps per window; unless they slide, a bound on them.
   Index kernel = 1;
   int64_t stride = 1;
   int64_t dilation = 1;
   /// The declared pads. Ceil rounding may reach beyond `high`.
   Index low = 0;
   Index high = 0;
-  bool isAdaptive = false;
+  Kind kind = Kind::Sliding;
+
+  bool isAdaptive() const { return kind == Kind::Adaptive; }
 
   static WindowAxis global(const Index &inputSize);
   static WindowAxis adaptive(const Index &inputSize, const Index &outputSize);
+  static WindowAxis tabulated(const Index &inputSize, const Index &outputSize,
+                              const Index &maxTaps);
   /// Unpadded windows with floor rounding, to be refined by what follows.
   static WindowAxis sliding(const Index &inputSize, const Index &kernel,
                             int64_t stride, int64_t dilation);
@@ -57,6 +71,10 @@ struct WindowAxis {
 
   /// The distance from a sliding window's first tap to just past its last.
   Index extent() const { return (kernel - 1) * dilation + 1; }
+  /// The same for `count` neighbouring windows, halo included.
+  Index span(const Index &count) const {
+    return (count - 1) * stride + extent();
+  }
   /// How far the last window reaches past the data; negative if it stops short.
   Index highReach() const;
 

@@ -8,15 +8,11 @@
 
 #include "pooling/Codegen/ABI/CallingConvention.h"
 
-#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/AttrTypeSubElements.h"
-#include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -141,18 +137,6 @@ Value pooling::reinterpretBuffer(OpBuilder &builder, Location loc,
   return memref::ReinterpretCastOp::create(
       builder, loc, type, buffer, conform(offset, staticOffset).front(),
       conform(sizes, type.getShape()), conform(strides, staticStrides));
-}
-
-LogicalResult pooling::lowerAffine(Operation *root) {
-  MLIRContext *context = root->getContext();
-  RewritePatternSet patterns(context);
-  populateAffineToStdConversionPatterns(patterns);
-  populateAffineToVectorConversionPatterns(patterns);
-  affine::populateAffineExpandIndexOpsPatterns(patterns);
-  ConversionTarget target(*context);
-  target.addIllegalDialect<affine::AffineDialect>();
-  target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
-  return applyPartialConversion(root, target, std::move(patterns));
 }
 
 bool pooling::isControlFlow(Operation *op) {

@@ -8,5 +8,6 @@ add_pooling_library(PoolingCPU
 
   LINK_LIBS
   PoolingABI
+  PoolingCodegen
   ${CMAKE_DL_LIBS}
 )

@@ -9,7 +9,6 @@
 #include "pooling/Codegen/CPU/AddressChecks.h"
 
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -20,14 +19,9 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/SubtargetFeature.h"
-
-#include <mutex>
 
 using namespace llvm;
 using namespace mlir::pooling;
@@ -63,121 +57,20 @@ struct OnPlainLoops : PassInfoMixin<OnPlainLoops> {
 };
 } // namespace
 
-static void initializeTargets() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    InitializeAllTargetInfos();
-    InitializeAllTargets();
-    InitializeAllTargetMCs();
-    InitializeAllAsmPrinters();
-  });
-}
-
-/// LLVM only warns of names it does not know, and aborts on a 32-bit CPU.
-static Error verifyNames(const Target &target, const Triple &triple,
-                         StringRef cpu, const SubtargetFeatures &features) {
-  std::unique_ptr<MCSubtargetInfo> info(
-      target.createMCSubtargetInfo(triple, "", ""));
-  if (!cpu.empty() && !info->isCPUStringValid(cpu))
-    return createStringError("unknown CPU '" + cpu + "' for " + triple.str());
-  for (const std::string &feature : features.getFeatures())
-    if (none_of(info->getAllProcessorFeatures(),
-                [&](const SubtargetFeatureKV &known) {
-                  return known.Key == SubtargetFeatures::StripFlag(feature);
-                }))
-      return createStringError("unknown feature '" + feature + "' for " +
-                               triple.str());
-  info.reset(target.createMCSubtargetInfo(triple, cpu, features.getString()));
-  if (triple.isX86() && !info->checkFeatures("+64bit,+sse2"))
-    return createStringError("CPU '" + cpu + "' lacks 64-bit mode or SSE2");
-  if (triple.isX86() &&
-      !info->checkFeatures("+64bit-mode,-32bit-mode,-16bit-mode,-soft-float"))
-    return createStringError("the features must not change the CPU's mode or "
-                             "select soft-float");
-  return Error::success();
-}
-
-/// LLVM crashes on most other pairs of an architecture and an object format.
-static bool hasKnownFormat(const Triple &triple) {
-  Triple usual(triple.getArchName(), triple.getVendorName(),
-               triple.getOSName());
-  if (triple.isX86() || triple.isAArch64())
-    return triple.isOSBinFormatELF() || triple.isOSBinFormatMachO() ||
-           triple.isOSBinFormatCOFF();
-  return triple.getObjectFormat() == usual.getObjectFormat();
-}
-
 Machine::Machine(std::unique_ptr<TargetMachine> machine)
     : machine(std::move(machine)) {}
 Machine::Machine(Machine &&) noexcept = default;
 Machine::~Machine() = default;
 
 Expected<Machine> Machine::create(const MachineOptions &options) {
-  initializeTargets();
-  Triple triple(options.triple.empty() ? sys::getProcessTriple()
-                                       : Triple::normalize(options.triple));
-  std::string message;
-  const Target *target = TargetRegistry::lookupTarget(triple, message);
-  if (!target || !triple.isArch64Bit() || triple.isGPU())
-    return createStringError("'" + options.triple +
-                             "' is not the triple of a 64-bit CPU");
-  if (!hasKnownFormat(triple))
-    return createStringError("'" + options.triple +
-                             "' names an object format that its CPU lacks");
-
-  std::string cpu = options.cpu;
-  SubtargetFeatures features;
-  if (cpu.empty() && options.triple.empty()) {
-    cpu = sys::getHostCPUName();
-    // Disabling a feature disables those that imply it, so that comes last.
-    StringMap<bool> host = sys::getHostCPUFeatures();
-    for (bool enable : {true, false})
-      for (const auto &[feature, isPresent] : host)
-        if (isPresent == enable)
-          features.AddFeature(feature, enable);
-  } else if (cpu.empty() && triple.isX86()) {
-    cpu = "x86-64";
-  }
-  for (StringRef feature : split(options.features, ','))
-    features.AddFeature(feature);
-  if (Error error = verifyNames(*target, triple, cpu, features))
+  std::unique_ptr<TargetMachine> machine;
+  if (Error error = createTargetMachine(options).moveInto(machine))
     return error;
-  // With VBMI, LLVM 22 never finishes legalising some shuffles of 64 bytes. It
-  // derives them from others, so no choice of masks would be safe.
-  if (triple.isX86())
-    features.AddFeature("avx512vbmi", /*Enable=*/false);
-
-  return Machine(std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, cpu, features.getString(), TargetOptions(), Reloc::PIC_)));
+  return Machine(std::move(machine));
 }
 
 std::string Machine::getTriple() const {
   return machine->getTargetTriple().str();
-}
-
-/// Some CPUs with AVX-512 are tuned to split its vectors in two.
-static void useWidestVectors(Function &function) {
-  function.addFnAttr("prefer-vector-width", "512");
-}
-
-VectorUnit Machine::getVectorUnit() const {
-  LLVMContext context;
-  Module module("", context);
-  Function *function =
-      Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context),
-                                               /*isVarArg=*/false),
-                       Function::ExternalLinkage, "", module);
-  useWidestVectors(*function);
-  TargetTransformInfo info = machine->getTargetTransformInfo(*function);
-  auto bits = static_cast<unsigned>(
-      info.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector)
-          .getFixedValue());
-  unsigned registers =
-      info.getNumberOfRegisters(info.getRegisterClassForType(/*Vector=*/true));
-  // Without a vector unit, LLVM splits vectors over scalar registers.
-  if (!bits || !registers)
-    return {128, 8};
-  return {bits, registers, machine->getTargetTriple().isAArch64()};
 }
 
 Error Machine::checkRunsOnHost() const {

@@ -1,4 +1,4 @@
-//===- Codegen.cpp - The schedule attribute -------------------------------===//
+//===- Codegen.cpp - The dialect and its attributes -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -26,30 +26,71 @@ void PoolingCodegenDialect::initialize() {
 #define GET_ATTRDEF_LIST
 #include "pooling/Codegen/Dialect/CodegenAttrs.cpp.inc"
       >();
+  addOperations<TileOp>();
 }
 
-ScheduleAttr ScheduleAttr::getScalar(MLIRContext *context, unsigned rank,
-                                     int64_t lanes, LaneUse use) {
-  return get(context, Processor::Cpu, SmallVector<int64_t>(rank, 1), lanes, use,
+LogicalResult
+PoolingCodegenDialect::verifyOperationAttribute(Operation *op,
+                                                NamedAttribute attribute) {
+  StringRef name = attribute.getName();
+  if ((name == getTargetAttrName() && !isa<TargetAttr>(attribute.getValue())) ||
+      (name == getMappingAttrName() && !isa<MappingAttr>(attribute.getValue())))
+    return op->emitError() << "'" << name << "' must be a #" << name
+                           << ", but is " << attribute.getValue();
+  return success();
+}
+
+using ErrorEmitter = function_ref<InFlightDiagnostic()>;
+
+static LogicalResult verifyPowerOfTwo(ErrorEmitter emitError, StringRef name,
+                                      int64_t value, int64_t least,
+                                      int64_t greatest) {
+  if (value >= least && value <= greatest && llvm::isPowerOf2_64(value))
+    return success();
+  InFlightDiagnostic error = emitError();
+  error << "'" << name << "' must be a power of two ";
+  if (least > 1)
+    error << "from " << least << " ";
+  return error << "up to " << greatest << ", but is " << value;
+}
+
+static LogicalResult verifyThreads(ErrorEmitter emitError, int64_t block,
+                                   int64_t split, int64_t splitStride) {
+  if (failed(
+          verifyPowerOfTwo(emitError, "split", split, 1, kMaxScheduleFactor)) ||
+      failed(verifyPowerOfTwo(emitError, "split_stride", splitStride, 1,
+                              kMaxScheduleFactor)))
+    return failure();
+  int64_t teamSpan = split * splitStride;
+  if (block < 1 || block > kMaxScheduleFactor || block % teamSpan != 0)
+    return emitError() << "'block' must be a multiple of " << teamSpan
+                       << " up to " << kMaxScheduleFactor << ", but is "
+                       << block;
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// ScheduleAttr
+//===----------------------------------------------------------------------===//
+
+ScheduleAttr ScheduleAttr::withLoops(int64_t lanes, LaneUse use) const {
+  return get(getContext(), getProcessor(),
+             SmallVector<int64_t>(getTile().size(), 1), lanes, use,
              /*unroll=*/0, /*task=*/{},
-             /*prefetch=*/0, /*defer_nan=*/false,
-             /*block=*/0, /*split=*/1, /*split_stride=*/1, /*box=*/{},
-             /*copy_planes=*/false, /*two_passes=*/false);
+             /*prefetch=*/0, /*defer_nan=*/false, getBlock(), /*split=*/1,
+             /*split_stride=*/1, getBox(), getCopyPlanes(), getTwoPasses());
 }
 
-LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
-                                   Processor processor, ArrayRef<int64_t> tile,
-                                   int64_t lanes, LaneUse, int64_t unroll,
+LogicalResult ScheduleAttr::verify(ErrorEmitter emitError, Processor processor,
+                                   ArrayRef<int64_t> tile, int64_t lanes,
+                                   LaneUse, int64_t unroll,
                                    ArrayRef<int64_t> task, int64_t prefetch,
                                    bool deferNaN, int64_t block, int64_t split,
                                    int64_t splitStride, ArrayRef<int64_t> box,
                                    bool copyPlanes, bool twoPasses) {
-  for (auto [name, value] : {std::pair{"lanes", lanes},
-                             {"split", split},
-                             {"split_stride", splitStride}})
-    if (value < 1 || value > kMaxScheduleFactor || !llvm::isPowerOf2_64(value))
-      return emitError() << "'" << name << "' must be a power of two up to "
-                         << kMaxScheduleFactor << ", but is " << value;
+  if (failed(
+          verifyPowerOfTwo(emitError, "lanes", lanes, 1, kMaxScheduleFactor)))
+    return failure();
   for (auto [name, sizes] : {std::pair{"tile", tile}, {"box", box}})
     for (int64_t size : sizes)
       if (size < 1 || size > kMaxScheduleFactor)
@@ -80,10 +121,59 @@ LogicalResult ScheduleAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   }
   if (!task.empty() || prefetch != 0 || deferNaN)
     return emitError() << "'task', 'prefetch' and 'defer_nan' are for cpu";
-  int64_t granule = std::max(kWarpSize, split * splitStride);
-  if (block < 1 || block > kMaxScheduleFactor || block % granule != 0)
-    return emitError() << "'block' must be a multiple of " << granule
-                       << " up to " << kMaxScheduleFactor << ", but is "
-                       << block;
+  return verifyThreads(emitError, block, split, splitStride);
+}
+
+//===----------------------------------------------------------------------===//
+// TargetAttr and MappingAttr
+//===----------------------------------------------------------------------===//
+
+TargetAttr TargetAttr::lookup(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (auto target = op->getAttrOfType<TargetAttr>(getTargetAttrName()))
+      return target;
+  return {};
+}
+
+LogicalResult TargetAttr::verify(ErrorEmitter emitError, TargetKind kind,
+                                 int64_t vectorBits, int64_t registers,
+                                 int64_t scratchBytes, int64_t maskedLoadBits,
+                                 bool, int64_t shuffleBits, bool, bool,
+                                 int64_t cacheLine, int64_t l1Bytes,
+                                 int64_t l1Ways, int64_t l2Bytes,
+                                 int64_t llcBytes, int64_t subgroup,
+                                 int64_t maxBlock, int64_t saturatingThreads) {
+  // A GPU's access holds at least one element of any type.
+  int64_t leastBits = kind == TargetKind::Gpu ? 64 : 8;
+  if (failed(verifyPowerOfTwo(emitError, "vector_bits", vectorBits, leastBits,
+                              kMaxVectorBits)) ||
+      failed(verifyPowerOfTwo(emitError, "shuffle_bits", shuffleBits, 64,
+                              kMaxVectorBits)) ||
+      failed(verifyPowerOfTwo(emitError, "cache_line", cacheLine, 16, 1024)) ||
+      failed(verifyPowerOfTwo(emitError, "subgroup", subgroup, 1, 128)) ||
+      failed(verifyPowerOfTwo(emitError, "max_block", maxBlock, subgroup,
+                              kMaxScheduleFactor)))
+    return failure();
+  using Fact = std::tuple<StringRef, int64_t, int64_t>;
+  for (auto [name, value, least] :
+       {Fact{"registers", registers, 1},
+        {"scratch_bytes", scratchBytes, 0},
+        {"masked_load_bits", maskedLoadBits, 0},
+        {"l1_ways", l1Ways, 1},
+        {"l1_bytes", l1Bytes, l1Ways},
+        {"l2_bytes", l2Bytes, 0},
+        {"llc_bytes", llcBytes, 0},
+        {"saturating_threads", saturatingThreads, 1}})
+    if (value < least || value > INT32_MAX)
+      return emitError() << "'" << name << "' must lie in [" << least
+                         << ", 2^31), but is " << value;
   return success();
+}
+
+LogicalResult MappingAttr::verify(ErrorEmitter emitError, Worker worker,
+                                  int64_t block, int64_t split,
+                                  int64_t splitStride) {
+  if (worker == Worker::Blocks && split != 1)
+    return emitError() << "'split' is for 'threads'";
+  return verifyThreads(emitError, block, split, splitStride);
 }

@@ -6,7 +6,7 @@
 
 #include "Clamps.h"
 
-#include "../Analysis/Neighbours.h"
+#include "../Match/Neighbours.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"

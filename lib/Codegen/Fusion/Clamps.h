@@ -7,7 +7,7 @@
 #ifndef POOLING_LIB_CODEGEN_FUSION_CLAMPS_H
 #define POOLING_LIB_CODEGEN_FUSION_CLAMPS_H
 
-#include "pooling/Codegen/Analysis/Pool.h"
+#include "pooling/Codegen/Match/Pool.h"
 
 namespace mlir::pooling {
 

@@ -10,14 +10,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Clamps.h"
+#include "Neighbourhood.h"
 
-#include "../Analysis/Body.h"
-#include "../Analysis/Neighbours.h"
+#include "../Match/Body.h"
+#include "../Match/Neighbours.h"
 
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Codegen/Support/LocalCleanUp.h"
 #include "pooling/Codegen/Support/SizeAssertions.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -37,80 +40,6 @@ using namespace mlir::pooling;
 
 /// Each fusion copies both bodies, so a bound on them keeps the time linear.
 constexpr size_t kMaxBodySize = 128;
-
-//===----------------------------------------------------------------------===//
-// Finding the ops
-//===----------------------------------------------------------------------===//
-
-static bool keepsOrder(AffineMap map) {
-  SmallVector<unsigned> loops;
-  for (AffineExpr expr : map.getResults())
-    if (auto loop = dyn_cast<AffineDimExpr>(expr))
-      loops.push_back(loop.getPosition());
-  return map.isProjectedPermutation(/*allowZeroInResults=*/true) &&
-         llvm::is_sorted(loops);
-}
-
-static AffineMap getResultMap(linalg::LinalgOp op) {
-  return op.getMatchingIndexingMap(op.getDpsInitOperand(0));
-}
-
-/// Whether `op` is elementwise, up to broadcasts. A transpose is not: fusing it
-/// would turn loads into gathers.
-static bool isPointwise(Operation *op) {
-  auto linalgOp = dyn_cast_if_present<linalg::LinalgOp>(op);
-  if (!linalgOp || !linalgOp.hasPureTensorSemantics() ||
-      linalgOp.getNumReductionLoops() != 0 || op->getNumResults() == 0 ||
-      !getResultMap(linalgOp).isPermutation())
-    return false;
-  AffineMap loops = inversePermutation(getResultMap(linalgOp));
-  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
-    AffineMap map = linalgOp.getMatchingIndexingMap(&operand);
-    return linalgOp.isDpsInit(&operand) ? map == getResultMap(linalgOp)
-                                        : keepsOrder(map.compose(loops));
-  });
-}
-
-/// Returns the pointwise ops that follow `pools`, and those that feed either,
-/// each after its producers.
-static SmallVector<linalg::LinalgOp> findNeighbours(func::FuncOp function,
-                                                    ArrayRef<Pool> pools) {
-  SetVector<Operation *> found;
-  auto addConsumers = [&](Operation *op) {
-    for (Value result : op->getResults())
-      for (OpOperand *read : getReads(result))
-        if (Operation *reader = read->getOwner();
-            reader->getBlock() == op->getBlock() && isPointwise(reader))
-          found.insert(reader);
-  };
-  auto addProducer = [&](Operation *op, Value input) {
-    Operation *producer = skipCasts(input).getDefiningOp();
-    if (isPointwise(producer) && producer->getBlock() == op->getBlock() &&
-        !isa<linalg::FillOp>(producer))
-      found.insert(producer);
-  };
-
-  for (const Pool &pool : pools)
-    addConsumers(pool.reduction);
-  // The set grows as it is read.
-  for (size_t next = 0; next < found.size();)
-    addConsumers(found[next++]);
-  for (const Pool &pool : pools)
-    addProducer(pool.reduction, pool.source);
-  for (size_t next = 0; next < found.size();) {
-    auto op = cast<linalg::LinalgOp>(found[next++]);
-    for (OpOperand &operand : op->getOpOperands())
-      if (op.isDpsInput(&operand) || op.payloadUsesValueFromOperand(&operand))
-        addProducer(op, operand.get());
-  }
-
-  SmallVector<linalg::LinalgOp> ordered;
-  function.walk([&](linalg::LinalgOp op) {
-    if (found.contains(op))
-      ordered.push_back(op);
-  });
-  return ordered;
-}
 
 //===----------------------------------------------------------------------===//
 // Normalising
@@ -184,6 +113,22 @@ static void readOnlyInputs(linalg::GenericOp op) {
                                     GreedyRewriteStrictness::ExistingOps));
 }
 
+/// Whether `init` names memory, as an argument or a slice does, rather than
+/// being a result that happens to have the right shape.
+static bool isDestination(Value init) {
+  Operation *producer = skipCasts(init).getDefiningOp();
+  return !producer ||
+         isa<tensor::ExtractSliceOp, bufferization::ToTensorOp>(producer);
+}
+
+static SmallVector<Operation *> getProducers(Operation *op) {
+  SmallVector<Operation *> producers;
+  for (Value operand : op->getOperands())
+    if (Operation *producer = operand.getDefiningOp())
+      producers.push_back(producer);
+  return producers;
+}
+
 /// Makes `named` a generic that has its loops in the order of its results, and
 /// uses no tensor but for the varying elements of its inputs.
 static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
@@ -197,6 +142,7 @@ static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
           return map.getDimPosition(dim);
         }));
   hoistSizes(op);
+  SmallVector<Operation *> producers = getProducers(op);
   rewriter.setInsertionPoint(op);
   for (OpOperand &operand : op->getOpOperands()) {
     Value tensor = operand.get(),
@@ -206,7 +152,8 @@ static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
       continue;
     if (Value scalar = getUniformValue(rewriter, tensor))
       inBody.replaceAllUsesWith(scalar);
-    if (inBody.use_empty())
+    if (inBody.use_empty() &&
+        !(op.isDpsInit(&operand) && isDestination(tensor)))
       operand.set(createEmptyLike(rewriter, tensor));
   }
 
@@ -217,7 +164,10 @@ static void normalize(RewriterBase &rewriter, linalg::LinalgOp named) {
   for (Value value : captured)
     replaceAllUsesInRegionWith(value, sinkReads(rewriter, value, sunk),
                                op.getRegion());
+  foldBody(op);
   readOnlyInputs(op);
+  resolveResultSizes(producers);
+  eraseIfDead(producers);
 }
 
 //===----------------------------------------------------------------------===//
@@ -255,16 +205,6 @@ static bool shouldFuse(OpOperand *operand) {
   });
 }
 
-/// Moves the casts of the results of `op` to just after it.
-static void gatherCasts(Operation *op) {
-  for (Operation *user : op->getUsers()) {
-    if (isa<tensor::CastOp>(user)) {
-      user->moveAfter(op);
-      gatherCasts(user);
-    }
-  }
-}
-
 /// Replaces the owner of `operand` by an op that also computes that operand.
 static linalg::GenericOp fuse(RewriterBase &rewriter, OpOperand *operand) {
   Operation *consumer = operand->getOwner();
@@ -296,13 +236,15 @@ static linalg::GenericOp fuse(RewriterBase &rewriter, OpOperand *operand) {
 static void fuseProducers(RewriterBase &rewriter, linalg::GenericOp op) {
   while (true) {
     rewriter.setInsertionPoint(op);
+    SmallVector<Operation *> producers = getProducers(op);
     op = linalg::deduplicateOperandsAndRemoveDeadResults(rewriter, op,
                                                          /*removeOutputs=*/true)
              .value_or(op);
+    eraseIfDead(producers);
     SmallVector<OpOperand *> inputs = op.getDpsInputOperands();
     OpOperand **fusable = llvm::find_if(inputs, shouldFuse);
     if (fusable == inputs.end())
-      return;
+      return foldBody(op);
     op = fuse(rewriter, *fusable);
   }
 }
@@ -353,8 +295,9 @@ static void absorbPrologue(RewriterBase &rewriter, const Pool &pool) {
     if (!prologue.getOps<scf::IfOp>().empty() && prologue.hasIndexSemantics())
       return;
     assertSizes(prologue);
-    return inlineAt(rewriter, prologue,
-                    pool.tap.getDefiningOp<tensor::ExtractOp>());
+    inlineAt(rewriter, prologue, pool.tap.getDefiningOp<tensor::ExtractOp>());
+    resolveResultSizes(prologue.getOperation());
+    return eraseIfDead(prologue.getOperation());
   }
   cheapenClamps(rewriter, pool, prologue);
   // Between a pad and the reduction, an op does apply to the padding.
@@ -369,42 +312,39 @@ static void absorbPrologue(RewriterBase &rewriter, const Pool &pool) {
 namespace {
 struct FuseElementwisePass
     : pooling::impl::FuseElementwisePassBase<FuseElementwisePass> {
+  using Base::Base;
+
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
-    if (failed(findPools()))
-      return signalPassFailure();
+    SmallVector<Pool, 0> pools = findPools();
     for (const Pool &pool : pools)
       fillUniformInits(rewriter, pool);
-    for (linalg::LinalgOp op : findNeighbours(getOperation(), pools))
+    for (linalg::LinalgOp op : findNeighbourhood(getOperation(), pools))
       normalize(rewriter, op);
 
-    if (failed(findPools()))
-      return signalPassFailure();
-    for (linalg::LinalgOp op : findNeighbours(getOperation(), pools))
-      if (auto generic = dyn_cast<linalg::GenericOp>(*op))
+    SmallVector<Operation *> neighbours = llvm::to_vector_of<Operation *>(
+        findNeighbourhood(getOperation(), findPools()));
+    resolveResultSizes(neighbours);
+    for (Operation *op : neighbours)
+      if (auto generic = dyn_cast<linalg::GenericOp>(op))
         fuseProducers(rewriter, generic);
 
-    if (failed(findPools()))
-      return signalPassFailure();
     // A pool's source is stale once the pool before it has been replaced.
+    pools = findPools();
     for (const Pool &pool : llvm::reverse(pools))
       absorbPrologue(rewriter, pool);
-    pools.clear();
   }
 
-  LogicalResult findPools() {
-    pools.clear();
-    FailureOr<SmallVector<linalg::GenericOp>> reductions =
-        prepareReductions(getOperation());
-    if (failed(reductions))
-      return failure();
-    for (linalg::GenericOp op : *reductions)
-      if (std::optional<Pool> pool =
-              llvm::expectedToOptional(matchReduction(op)))
-        pools.push_back(std::move(*pool));
-    return success();
+  SmallVector<Pool, 0> findPools() {
+    SmallVector<Operation *> reductions;
+    for (linalg::LinalgOp op : findReductions(getOperation(), allReductions))
+      if (std::optional<linalg::GenericOp> generic =
+              llvm::expectedToOptional(generalizePool(op)))
+        reductions.push_back(*generic);
+    resolveResultSizes(reductions);
+    return llvm::map_to_vector<0>(reductions, [](Operation *op) {
+      return llvm::cantFail(matchReduction(cast<linalg::GenericOp>(op)));
+    });
   }
-
-  std::vector<Pool> pools;
 };
 } // namespace

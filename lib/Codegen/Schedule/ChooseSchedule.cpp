@@ -6,9 +6,10 @@
 
 #include "pooling/Codegen/Passes.h"
 
-#include "Draft.h"
+#include "Candidate.h"
 
-#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+#include "ScheduleCheck.h"
+#include "pooling/Codegen/Target/Targets.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -22,13 +23,11 @@ namespace mlir::pooling {
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Wider vectors would make tiles larger than a schedule can state.
-constexpr unsigned kMaxVectorBits = 512;
-
 static remark::RemarkOpts describeRemark(StringRef name, Operation *op) {
+  auto function = op->getParentOfType<FunctionOpInterface>();
   return remark::RemarkOpts::name(name)
       .category(kRemarkCategory)
-      .function(op->getParentOfType<func::FuncOp>().getName());
+      .function(function ? function.getName() : "");
 }
 
 /// Plain loops are slow enough to be mentioned even if nobody asks.
@@ -50,6 +49,13 @@ static void reportSchedule(const Pool &pool, ScheduleAttr schedule) {
     remark::missed(op->getLoc(), describeRemark("PaddedCopy", op))
         << remark::reason("only one pad, of pooled dimensions and with one "
                           "value, fuses into sliding windows");
+  for (auto [index, dim] : llvm::enumerate(pool.dims))
+    if (dim.position && !dim.inverse && !pool.hasConstantTables(index))
+      remark::missed(op->getLoc(), describeRemark("UnknownTables", op))
+          << remark::reason("the tables of dimension {0} are neither constants "
+                            "nor in the form of a sliding window's gradient, "
+                            "so each output looks its taps up",
+                            index);
 }
 
 namespace {
@@ -58,53 +64,66 @@ struct ChooseSchedulePass
   using Base::Base;
 
   void runOnOperation() override;
-  LogicalResult schedule(linalg::GenericOp op);
+  FailureOr<TargetAttr> describeOptions();
+  LogicalResult schedule(linalg::LinalgOp op, TargetAttr target);
 };
 } // namespace
 
-LogicalResult ChooseSchedulePass::schedule(linalg::GenericOp op) {
-  bool isScheduled = op->hasAttr(getScheduleAttrName());
-  llvm::Expected<Pool> pool = Pool::match(op);
-  if (!pool) {
-    std::string reason = toString(pool.takeError());
+LogicalResult ChooseSchedulePass::schedule(linalg::LinalgOp reduction,
+                                           TargetAttr target) {
+  bool isScheduled = reduction->hasAttr(getScheduleAttrName());
+  linalg::GenericOp op;
+  if (llvm::Error error = generalizePool(reduction).moveInto(op)) {
+    std::string reason = toString(std::move(error));
     if (isScheduled)
-      return op.emitError("has a schedule, but is no pool: ") << reason;
-    reportPlainLoops(op, reason);
+      return reduction.emitError("has a schedule, but is no pool: ") << reason;
+    reportPlainLoops(reduction, reason);
+    ++numRefused;
     return success();
   }
 
-  if (!isScheduled)
-    op->setDiscardableAttr(
-        getScheduleAttrName(),
-        target == Processor::Cuda
-            ? chooseCudaSchedule(*pool)
-            : chooseCpuSchedule(
-                  *pool, {std::min(vectorBits.getValue(), kMaxVectorBits),
-                          vectorRegisters, nativeMaximum}));
-  FailureOr<ScheduleAttr> checked = getCheckedSchedule(*pool);
+  Pool pool = llvm::cantFail(Pool::match(op));
+  if (!isScheduled) {
+    Candidate chosen = target.isGpu() ? chooseGpuSchedule(pool, target)
+                                      : chooseCpuSchedule(pool, target);
+    op->setDiscardableAttr(getScheduleAttrName(), chosen.getAttr());
+    remark::analysis(op.getLoc(), describeRemark("Choice", op))
+        << remark::reason("{0}", chosen.reason);
+    ++numChosen;
+  }
+  FailureOr<ScheduleAttr> checked = getCheckedSchedule(pool, target);
   if (failed(checked))
     return failure();
-  if (checked->getProcessor() != target)
-    return op.emitError("the schedule is for ")
-           << stringifyProcessor(checked->getProcessor())
-           << ", but the target is " << stringifyProcessor(target);
-  reportSchedule(*pool, *checked);
+  reportSchedule(pool, *checked);
   return success();
 }
 
-void ChooseSchedulePass::runOnOperation() {
-  func::FuncOp function = getOperation();
-  if (!llvm::isPowerOf2_32(vectorBits)) {
-    function.emitError("vector-bits must be a power of two, but is ")
-        << vectorBits.getValue();
-    return signalPassFailure();
-  }
+FailureOr<TargetAttr> ChooseSchedulePass::describeOptions() {
+  Operation *root = getOperation();
+  if (!llvm::isPowerOf2_32(vectorBits))
+    return emitError(root->getLoc(),
+                     "vector-bits must be a power of two, but is ")
+           << vectorBits.getValue();
 
-  FailureOr<SmallVector<linalg::GenericOp>> reductions =
-      prepareReductions(function);
-  if (failed(reductions))
+  return processor == Processor::Cpu
+             ? describeGenericCpu(&getContext(), vectorBits, vectorRegisters,
+                                  nativeMaximum)
+             : getTargetOrDefault(root, TargetKind::Gpu);
+}
+
+void ChooseSchedulePass::runOnOperation() {
+  FailureOr<TargetAttr> fallback = describeOptions();
+  if (failed(fallback))
     return signalPassFailure();
-  for (linalg::GenericOp op : *reductions)
-    if (failed(schedule(op)))
+  bool usesFallback = false;
+  for (linalg::LinalgOp op : findReductions(getOperation(), allReductions)) {
+    TargetAttr own = TargetAttr::lookup(op);
+    usesFallback |= !own;
+    if (failed(schedule(op, own ? own : *fallback)))
       return signalPassFailure();
+  }
+  // The passes that carry schedules out need the same facts.
+  if (usesFallback &&
+      *fallback != getTargetOrDefault(getOperation(), fallback->getKind()))
+    getOperation()->setDiscardableAttr(getTargetAttrName(), *fallback);
 }

@@ -21,141 +21,145 @@ constexpr double kSmallTile = 200;
 constexpr double kMaxCodeSize = 3000;
 /// The cost of going from one tile to the next, in vector operations.
 constexpr double kTileOverhead = 4;
-/// The cost of moving a vector of a tensor that is larger than `kCachedBytes`.
-constexpr double kStreamCost = 3.5, kCachedBytes = 1 << 20;
-constexpr double kLastCacheBytes = 1 << 24;
-/// The smallest first cache in common use, and the cost of a miss in it.
-constexpr int64_t kCacheSets = 64;
-constexpr double kCacheWays = 8, kConflictCost = 5;
+/// The cost of moving a vector of a tensor that is larger than the L2 cache.
+constexpr double kStreamCost = 3.5;
+/// The cost of a conflict miss in the L1 cache.
+constexpr double kConflictCost = 5;
 
-static double estimateInputBytes(const Draft &draft) {
-  auto bytes = static_cast<double>(draft.getTapBytes());
-  for (const PoolDim &dim : draft.pool->dims)
-    bytes *= static_cast<double>(estimate(dim.window.inputSize));
+static double estimateInputBytes(const Candidate &candidate) {
+  auto bytes = static_cast<double>(candidate.getTapBytes());
+  for (const PoolDim &dim : candidate.pool->dims)
+    bytes *= static_cast<double>(estimateSize(dim.window.inputSize));
   return bytes;
 }
 
-bool pooling::isCached(const Draft &draft) {
-  return estimateInputBytes(draft) <= kCachedBytes;
+bool pooling::isCached(const Candidate &candidate) {
+  return estimateInputBytes(candidate) <=
+         static_cast<double>(candidate.target.getL2Bytes());
 }
 
-bool pooling::fitsLastCache(const Draft &draft) {
-  return estimateInputBytes(draft) <= kLastCacheBytes;
+bool pooling::fitsLastCache(const Candidate &candidate) {
+  return estimateInputBytes(candidate) <=
+         static_cast<double>(candidate.target.getLlcBytes());
 }
 
 /// Returns how much a tile is slowed by reading memory out of order. Only small
 /// windows can afford to care.
-static double estimateScatter(const Draft &draft, const TileWork &work) {
-  if (isCached(draft) || draft.countTaps() > kMaxSequentialTaps)
+static double estimateScatter(const Candidate &candidate,
+                              const TileWork &work) {
+  if (isCached(candidate) || candidate.countTaps() > kMaxSequentialTaps)
     return 1;
   // Prefetchers follow a few rows, and only if each is read from end to end.
-  unsigned last = draft.pool->getLastPooledDim();
-  if (last == draft.innermost)
-    return 1 + work.rows * (fitsLastCache(draft) ? 0.008 : 0.02);
-  return 1 + 0.02 * work.rows * static_cast<double>(draft.tile[last]);
+  unsigned last = candidate.pool->getLastPooledDim();
+  if (last == candidate.innermost)
+    return 1 + work.rows * (fitsLastCache(candidate) ? 0.008 : 0.02);
+  return 1 + 0.02 * work.rows * static_cast<double>(candidate.tile[last]);
 }
 
 /// Returns the most pixels of a tile's input, or of its results, that fall into
-/// one set of the first cache.
-static int64_t countPixelsInOneSet(const Draft &draft, bool ofResults) {
-  constexpr int64_t kWayBytes = kCacheSets * kCacheLineBytes;
+/// one set of the L1 cache.
+static int64_t countPixelsInOneSet(const Candidate &candidate, bool ofResults) {
+  int64_t wayBytes =
+      candidate.target.getL1Bytes() / candidate.target.getL1Ways();
   std::map<int64_t, int64_t> pixelsAt{{0, 1}};
-  int64_t stride = draft.getTapBytes();
-  for (unsigned dim : llvm::reverse(llvm::seq(draft.innermost + 1))) {
-    const WindowAxis &window = draft.getWindow(dim);
-    int64_t count = dim == draft.innermost ? 1 : draft.tile[dim];
-    if (!ofResults && isUnrolled(*draft.pool, draft.unroll, dim)) {
-      int64_t taps = estimate(window.kernel);
+  int64_t stride = candidate.getTapBytes();
+  for (unsigned dim : llvm::reverse(llvm::seq(candidate.innermost + 1))) {
+    const WindowAxis &window = candidate.getWindow(dim);
+    int64_t count = dim == candidate.innermost ? 1 : candidate.tile[dim];
+    if (!ofResults && isUnrolled(*candidate.pool, candidate.unroll, dim)) {
+      int64_t taps = estimateSize(window.kernel);
       count = std::min((count - 1) * std::min(window.stride, taps) + taps,
-                       estimate(window.inputSize));
+                       estimateSize(window.inputSize));
     }
     for (auto [offset, pixels] : std::exchange(pixelsAt, {}))
       for (int64_t step : llvm::seq(count))
-        pixelsAt[(offset + step * stride) % kWayBytes] += pixels;
-    int64_t size = estimate(ofResults ? window.outputSize : window.inputSize);
-    stride = stride * (size % kWayBytes) % kWayBytes;
+        pixelsAt[(offset + step * stride) % wayBytes] += pixels;
+    int64_t size =
+        estimateSize(ofResults ? window.outputSize : window.inputSize);
+    stride = stride * (size % wayBytes) % wayBytes;
   }
   return *llvm::max_element(llvm::make_second_range(pixelsAt));
 }
 
-/// Returns the share of a tile's accesses that miss the first cache because its
+/// Returns the share of a tile's accesses that miss the L1 cache because its
 /// pixels evict each other, as they do when their channels are a power of two.
-static double estimateConflicts(const Draft &draft) {
-  if (draft.pool->dims[draft.innermost].isPooled() ||
-      draft.getNumTiles(draft.innermost) == 1)
+static double estimateConflicts(const Candidate &candidate) {
+  if (candidate.pool->dims[candidate.innermost].isPooled() ||
+      candidate.getNumTiles(candidate.innermost) == 1)
     return 0;
-  auto lines = static_cast<double>(countPixelsInOneSet(draft, false) +
-                                   countPixelsInOneSet(draft, true));
-  return std::clamp(lines / kCacheWays - 1, 0.0, 1.0);
+  auto lines = static_cast<double>(countPixelsInOneSet(candidate, false) +
+                                   countPixelsInOneSet(candidate, true));
+  return std::clamp(
+      lines / static_cast<double>(candidate.target.getL1Ways()) - 1, 0.0, 1.0);
 }
 
-static bool hasPartialTile(const Draft &draft, unsigned dim) {
-  return draft.getWindow(dim).outputSize.getConstant().value_or(1) %
-             draft.tile[dim] !=
+static bool hasPartialTile(const Candidate &candidate, unsigned dim) {
+  return candidate.getWindow(dim).outputSize.getConstant().value_or(1) %
+             candidate.tile[dim] !=
          0;
 }
 
 /// Returns how often the code of a tile is repeated, for borders and tails.
-static double countVersions(const Draft &draft) {
+static double countVersions(const Candidate &candidate) {
   bool hasBorder = false;
-  for (auto [index, dim] : llvm::enumerate(draft.pool->dims))
-    hasBorder |= index != draft.innermost &&
-                 (hasPartialTile(draft, index) ||
-                  (draft.getNumTiles(index) > 2 &&
+  for (auto [index, dim] : llvm::enumerate(candidate.pool->dims))
+    hasBorder |= index != candidate.innermost &&
+                 (hasPartialTile(candidate, index) ||
+                  (candidate.getNumTiles(index) > 2 &&
                    !(dim.window.low.is(0) && dim.window.high.is(0))));
-  const PoolDim &row = draft.pool->dims[draft.innermost];
+  const PoolDim &row = candidate.pool->dims[candidate.innermost];
   std::optional<int64_t> outputs = row.window.outputSize.getConstant();
   double pieces = 1;
   if (!outputs)
     pieces = 2;
-  else if (row.isPooled() && draft.getNumTiles(draft.innermost) > 2)
+  else if (row.isPooled() && candidate.getNumTiles(candidate.innermost) > 2)
     pieces = 3;
-  else if (hasPartialTile(draft, draft.innermost) && !row.isPooled())
+  else if (hasPartialTile(candidate, candidate.innermost) && !row.isPooled())
     pieces = 2;
   return hasBorder ? 2 * pieces : pieces;
 }
 
 /// A dynamic size may be small, and what is left after whole tiles is slow.
-static bool isTooLongForDynamicSizes(const Draft &draft) {
-  bool isLine =
-      llvm::count_if(draft.pool->dims, std::mem_fn(&PoolDim::isPooled)) == 1;
-  return llvm::any_of(llvm::enumerate(draft.tile), [&](auto size) {
-    int64_t most =
-        size.index() == draft.innermost
-            ? 2 * draft.lanes
-            : std::max<int64_t>(5 / draft.getWindow(size.index()).stride, 1);
-    return !draft.getWindow(size.index()).outputSize.getConstant() &&
+static bool isTooLongForDynamicSizes(const Candidate &candidate) {
+  bool isLine = llvm::count_if(candidate.pool->dims,
+                               std::mem_fn(&PoolDim::isPooled)) == 1;
+  return llvm::any_of(llvm::enumerate(candidate.tile), [&](auto size) {
+    int64_t most = size.index() == candidate.innermost
+                       ? 2 * candidate.lanes
+                       : std::max<int64_t>(
+                             5 / candidate.getWindow(size.index()).stride, 1);
+    return !candidate.getWindow(size.index()).outputSize.getConstant() &&
            size.value() > (isLine ? 4 * most : most);
   });
 }
 
-double pooling::estimateCpuTime(const Draft &draft) {
-  if (isTooLongForDynamicSizes(draft))
+double pooling::estimateCpuTime(const Candidate &candidate) {
+  if (isTooLongForDynamicSizes(candidate))
     return HUGE_VAL;
-  TileWork work(draft);
+  TileWork work(candidate);
   // Loads come two to an operation, unless each has to be converted.
-  const Combiner &combiner = *draft.pool->combiner;
+  const Combiner &combiner = *candidate.pool->combiner;
   double loadCost = 0.5 + work.guardedShare;
-  if (draft.defersNaN)
+  if (candidate.defersNaN)
     loadCost += 0.5;
-  if (combiner.hasIntegerKeys())
+  if (usesIntegerKeys(*candidate.pool, candidate.target))
     loadCost += 2;
-  else if (combiner.term != draft.pool->tap)
+  else if (skipSignCasts(combiner.term) != candidate.pool->tap)
     loadCost += 1;
   double compute =
-      (work.loads * loadCost + work.folds + work.outputs + kTileOverhead) /
+      (work.loads * loadCost + work.combines + work.outputs + kTileOverhead) /
       work.outputs * work.overrun;
 
   // Computing and moving memory overlap, though not fully.
   double memory =
-      work.streamed / work.outputs * (isCached(draft) ? 1 : kStreamCost);
-  double size = work.unrolledLoads * (1 + work.folds / work.loads);
-  if ((size + work.unrolledLoads * 2 * loadCost) * countVersions(draft) >
+      work.streamed / work.outputs * (isCached(candidate) ? 1 : kStreamCost);
+  double size = work.unrolledLoads * (1 + work.combines / work.loads);
+  if ((size + work.unrolledLoads * 2 * loadCost) * countVersions(candidate) >
       kMaxCodeSize)
     return HUGE_VAL;
-  compute += estimateConflicts(draft) * kConflictCost *
+  compute += estimateConflicts(candidate) * kConflictCost *
              (work.loads + work.outputs) / work.outputs;
   return (std::max(compute, memory) + std::min(compute, memory) / 4) *
          (1 + std::max(size - kSmallTile, size / 8) / kLargeTile) *
-         estimateScatter(draft, work);
+         estimateScatter(candidate, work);
 }

@@ -36,40 +36,40 @@ static int64_t getPeriod(const Pool &pool, unsigned dim) {
 }
 
 /// A longer tile spreads the halo of its windows over more outputs, but without
-/// shared folds it also keeps more values in registers.
-static int64_t getWantedSize(const Draft &draft, unsigned dim) {
-  const Pool &pool = *draft.pool;
-  const WindowAxis &window = draft.getWindow(dim);
+/// shared partial results it also keeps more values in registers.
+static int64_t getWantedSize(const Candidate &candidate, unsigned dim) {
+  const Pool &pool = *candidate.pool;
+  const WindowAxis &window = candidate.getWindow(dim);
   bool hasHalo = !window.kernel.is(1);
-  if (dim == draft.innermost) {
+  if (dim == candidate.innermost) {
     if (window.outputSize.getConstant() &&
-        draft.getNumTiles(dim) <= kShortRowVectors)
-      return draft.getNumTiles(dim) * draft.lanes;
-    return (hasHalo && !pool.isSeparable() ? 2 : 4) * draft.lanes;
+        candidate.getNumTiles(dim) <= kShortRowVectors)
+      return candidate.getNumTiles(dim) * candidate.lanes;
+    return (hasHalo && !pool.isSeparable() ? 2 : 4) * candidate.lanes;
   }
   if (!hasHalo)
     return 1;
   // Rows that are shuffled cost the most to read again.
   bool sharesShuffles =
-      pool.dims[draft.innermost].isPooled() && getPeriod(pool, dim) > 1;
+      pool.dims[candidate.innermost].isPooled() && getPeriod(pool, dim) > 1;
   return pool.isSeparable() || sharesShuffles ? 4 : 2;
 }
 
-bool pooling::tryRepeatingTables(Draft &draft) {
-  const Pool &pool = *draft.pool;
-  if (draft.lanes == 1 || llvm::none_of(pool.dims, [](const PoolDim &dim) {
+bool pooling::tryRepeatingTables(Candidate &candidate) {
+  const Pool &pool = *candidate.pool;
+  if (candidate.lanes == 1 || llvm::none_of(pool.dims, [](const PoolDim &dim) {
         return dim.inverse.has_value();
       }))
     return false;
 
-  Draft tiled = draft;
+  Candidate tiled = candidate;
   int64_t maxTaps = pool.isSeparable() ? kMaxSeparableTaps : kMaxSequentialTaps;
   int64_t numVectors = 1, numTaps = 1;
   for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(pool.dims.size()))) {
     if (!pool.dims[dim].isPooled())
       continue;
-    const WindowAxis &window = draft.getWindow(dim);
-    int64_t period = getPeriod(pool, dim), taps = estimate(window.kernel);
+    const WindowAxis &window = candidate.getWindow(dim);
+    int64_t period = getPeriod(pool, dim), taps = estimateSize(window.kernel);
     if (period == 0 || taps > std::min(maxTaps / numTaps, kMaxTapsPerSide) ||
         numVectors * period > kMaxVectors ||
         numVectors * period * numTaps * taps > kMaxSteps)
@@ -78,16 +78,18 @@ bool pooling::tryRepeatingTables(Draft &draft) {
     ++tiled.unroll;
 
     int64_t step =
-        dim == draft.innermost ? std::lcm(period, draft.lanes) : period;
+        dim == candidate.innermost ? std::lcm(period, candidate.lanes) : period;
     tiled.tile[dim] =
-        llvm::divideCeilSigned(getWantedSize(draft, dim), step) * step;
-    numVectors *= tiled.tile[dim] / draft.tile[dim];
+        llvm::divideCeilSigned(getWantedSize(candidate, dim), step) * step;
+    numVectors *= tiled.tile[dim] / candidate.tile[dim];
   }
   if (tiled.unroll == 0)
     return false;
-  if (!pool.dims[draft.innermost].isPooled() && numVectors <= 8 &&
-      draft.getNumTiles(draft.innermost) > 1)
-    tiled.tile[draft.innermost] *= 2;
-  draft = tiled;
+  if (!pool.dims[candidate.innermost].isPooled() && numVectors <= 8 &&
+      candidate.getNumTiles(candidate.innermost) > 1)
+    tiled.tile[candidate.innermost] *= 2;
+  tiled.reason = "the tables repeat with a stride, so a tile of whole strides "
+                 "needs no gathers";
+  candidate = tiled;
   return true;
 }

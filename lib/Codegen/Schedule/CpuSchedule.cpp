@@ -21,7 +21,7 @@ constexpr int64_t kMaxUnrolledEntries = 8;
 /// A tile of pixels that share vectors takes about this many along a row, and
 /// unrolls up to this many taps there.
 constexpr int64_t kPixelVectors = 6, kMaxPixelTaps = 64;
-constexpr int64_t kHalfVectorBytes = 16;
+
 /// A prefetch must reach a few misses ahead.
 constexpr int64_t kPrefetchBytes = 4096, kPrefetchPixels = 4;
 constexpr int64_t kMaxPrefetchElements = 1 << 20;
@@ -30,9 +30,9 @@ constexpr double kMinParallelWork = 1 << 14;
 constexpr double kTaskWork = 1 << 11;
 
 /// Returns how many of the widest values in the loop over taps fill a register.
-static int64_t getNativeLanes(const Pool &pool, CpuTraits cpu) {
-  if (pool.combiner && pool.combiner->hasIntegerKeys())
-    return std::max<int64_t>(cpu.vectorBits / 16, 1);
+static int64_t getNativeLanes(const Pool &pool, TargetAttr target) {
+  if (pool.combiner && pool.combiner->isHalfExtremum())
+    return std::max<int64_t>(target.getVectorBits() / 16, 1);
   int64_t bits = 8;
   for (Value value :
        llvm::concat<const Value>(pool.nextAccumulators, ArrayRef(pool.tap))) {
@@ -41,273 +41,295 @@ static int64_t getNativeLanes(const Pool &pool, CpuTraits cpu) {
     // Narrow floats are computed in f32.
     bits = std::max({bits, own, isa<FloatType>(type) ? int64_t{32} : 0});
   }
-  return std::max<int64_t>(cpu.vectorBits / bits, 1);
+  return std::max<int64_t>(target.getVectorBits() / bits, 1);
 }
 
 /// Returns the lanes for outputs along a dimension that may be too short for
 /// `lanes`: it then shares a vector with its neighbours, or leaves some idle.
-static int64_t fitLanes(const Draft &draft, int64_t lanes) {
-  const Pool &pool = *draft.pool;
-  int64_t size = std::max<int64_t>(
-      draft.getWindow(draft.innermost).outputSize.getConstant().value_or(lanes),
-      1);
+static int64_t fitLanes(const Candidate &candidate, int64_t lanes) {
+  const Pool &pool = *candidate.pool;
+  int64_t size = std::max<int64_t>(candidate.getWindow(candidate.innermost)
+                                       .outputSize.getConstant()
+                                       .value_or(lanes),
+                                   1);
   if (size >= lanes)
     return lanes;
 
   auto filled = static_cast<int64_t>(llvm::bit_floor<uint64_t>(size));
-  RowLayout row = getRowLayout(pool, lanes);
+  TargetAttr target = candidate.target;
+  unsigned tapBits = getBitWidth(pool.getStoredType());
+  RowLayout row = getRowLayout(pool, lanes, target);
   if (row.pixelSize > 1) {
-    const WindowAxis &pixels = draft.getWindow(row.dim);
-    // AVX2 moves narrow elements only within each half of a register.
-    if (pixels.stride > 1 && !hasCheapMasks(pool.getStoredType(), lanes))
-      lanes = std::min(lanes, kHalfVectorBytes / draft.getTapBytes());
+    const WindowAxis &pixels = candidate.getWindow(row.dim);
+    // Strided pixels need shuffles across the whole vector.
+    if (pixels.stride > 1 && tapBits < 32)
+      lanes = std::min(lanes, target.getShuffleBits() / tapBits);
     lanes = std::min<int64_t>(
         lanes, llvm::bit_floor<uint64_t>(
-                   std::min(estimate(pixels.outputSize), lanes) * size));
-    bool canUnroll = estimate(pixels.kernel) <= kMaxPixelTaps &&
-                     pixels.kernel.getConstant() &&
-                     (pool.combiner || draft.countTaps() <= kMaxSequentialTaps);
+                   std::min(estimateSize(pixels.outputSize), lanes) * size));
+    bool canUnroll =
+        estimateSize(pixels.kernel) <= kMaxPixelTaps &&
+        pixels.kernel.getConstant() &&
+        (pool.combiner || candidate.countTaps() <= kMaxSequentialTaps);
     return canUnroll ? std::max(lanes, filled) : filled;
   }
-  return filled < size && hasCheapMasks(pool.getStoredType(), 2 * filled)
-             ? 2 * filled
-             : filled;
+  return filled < size && target.hasMaskedLoads(tapBits) ? 2 * filled : filled;
 }
 
 /// Whether a row's windows are so far apart, or so few, that shuffling their
 /// taps into place would cost more than reducing each across the lanes.
-static bool prefersLanesOverTaps(const Draft &draft, int64_t lanes) {
-  const PoolDim &dim = draft.pool->dims[draft.innermost];
-  if (!draft.canDivideWindows() || lanes == 1 ||
-      draft.innermost != draft.pool->getLastPooledDim() ||
+static bool prefersLanesOverTaps(const Candidate &candidate, int64_t lanes) {
+  const PoolDim &dim = candidate.pool->dims[candidate.innermost];
+  if (!candidate.canDivideWindows() || lanes == 1 ||
+      candidate.innermost != candidate.pool->getLastPooledDim() ||
       dim.window.dilation != 1 || dim.window.kernel.is(1))
     return false;
-  int64_t taps = estimate(dim.window.kernel);
+  int64_t taps = estimateSize(dim.window.kernel);
   if (dim.isWhole)
     return true;
   if (dim.start)
     return !dim.inverse && taps > lanes / 2;
   return taps >= lanes && (dim.window.stride >= lanes ||
-                           estimate(dim.window.outputSize) <= lanes / 2);
+                           estimateSize(dim.window.outputSize) <= lanes / 2);
 }
 
 /// A loop over taps is bound by latency unless it has several accumulators.
 /// Gives it up to `count`, from unpooled dimensions, in tiles of even size.
-static void addAccumulators(Draft &draft, int64_t count) {
-  for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(draft.tile.size()))) {
-    int64_t step = draft.tile[dim];
-    int64_t steps = draft.getNumTiles(dim);
-    if (draft.pool->dims[dim].isPooled() || steps == 1 ||
-        draft.tablesVaryAlong(dim))
+static void addAccumulators(Candidate &candidate, int64_t count) {
+  for (unsigned dim :
+       llvm::reverse(llvm::seq<unsigned>(candidate.tile.size()))) {
+    int64_t step = candidate.tile[dim];
+    int64_t steps = candidate.getNumTiles(dim);
+    if (candidate.pool->dims[dim].isPooled() || steps == 1 ||
+        candidate.tablesVaryAlong(dim))
       continue;
     int64_t numTiles =
         llvm::divideCeilSigned(steps, std::max<int64_t>(count, 1));
     int64_t size = llvm::divideCeilSigned(steps, numTiles);
     // Two vectors are a cache line or more.
-    draft.tile[dim] =
+    candidate.tile[dim] =
         step * (numTiles > 1 && size < count ? size + size % 2 : size);
     return;
   }
 }
 
-static SmallVector<unsigned> getUnrolledPooledDims(const Draft &draft) {
+static SmallVector<unsigned> getUnrolledPooledDims(const Candidate &candidate) {
   return llvm::filter_to_vector(
-      llvm::seq<unsigned>(draft.tile.size()), [&](unsigned dim) {
-        return draft.pool->dims[dim].isPooled() &&
-               isUnrolled(*draft.pool, draft.unroll, dim);
+      llvm::seq<unsigned>(candidate.tile.size()), [&](unsigned dim) {
+        return candidate.pool->dims[dim].isPooled() &&
+               isUnrolled(*candidate.pool, candidate.unroll, dim);
       });
 }
 
-static void unrollSeparable(Draft &draft) {
-  const PoolDim &inner = draft.pool->dims[draft.innermost];
+static void unrollSeparable(Candidate &candidate) {
+  const PoolDim &inner = candidate.pool->dims[candidate.innermost];
   // A dynamic tile comes in more versions, each with more guards.
-  if (draft.getOverlap() > kMinOverlap)
-    return draft.unrollUpTo(inner.window.outputSize.getConstant()
-                                ? kMaxSeparableTaps
-                                : kMaxSeparableTaps / 4,
-                            kMaxTapsPerDim);
+  if (candidate.getOverlap() > kMinOverlap)
+    return candidate.unrollUpTo(inner.window.outputSize.getConstant()
+                                    ? kMaxSeparableTaps
+                                    : kMaxSeparableTaps / 4,
+                                kMaxTapsPerDim);
   // With little to share, loops that read long runs of channels stream best.
-  if (inner.isPooled() || draft.countTaps() < kMaxScatteredTaps ||
-      draft.getNumTiles(draft.innermost) < 4)
-    draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
+  if (inner.isPooled() || candidate.countTaps() < kMaxScatteredTaps ||
+      candidate.getNumTiles(candidate.innermost) < 4)
+    candidate.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
 }
 
-static void chooseSeparableTile(Draft &draft) {
-  auto getCost = [&] { return estimateCpuTime(draft); };
-  draft.searchTile(getUnrolledPooledDims(draft), getCost);
+static void chooseSeparableTile(Candidate &candidate) {
+  auto getCost = [&] { return estimateCpuTime(candidate); };
+  candidate.searchTile(getUnrolledPooledDims(candidate), getCost);
   // A tile of one large window shares nothing. With a loop, a longer one fits.
-  while (draft.unroll > 1 && draft.countTaps() > kMaxSequentialTaps &&
-         TileWork(draft).outputs == 1) {
-    --draft.unroll;
-    draft.defersNaN = false;
-    draft.searchTile(getUnrolledPooledDims(draft), getCost);
+  while (candidate.unroll > 1 && candidate.countTaps() > kMaxSequentialTaps &&
+         TileWork(candidate).outputs == 1) {
+    --candidate.unroll;
+    candidate.defersNaN = false;
+    candidate.searchTile(getUnrolledPooledDims(candidate), getCost);
   }
   // A small tile of pixels spreads its loop's cost over more channels.
-  const PoolDim &inner = draft.pool->dims[draft.innermost];
-  while (!inner.isPooled() && !draft.hasTapLoops() &&
+  const PoolDim &inner = candidate.pool->dims[candidate.innermost];
+  while (!inner.isPooled() && !candidate.hasTapLoops() &&
          inner.window.outputSize.getConstant() &&
-         draft.getNumTiles(draft.innermost) % 2 == 0 &&
-         draft.tile[draft.innermost] < 4 * draft.lanes &&
-         TileWork(draft).unrolledLoads <= kFewLoads)
-    draft.tile[draft.innermost] *= 2;
+         candidate.getNumTiles(candidate.innermost) % 2 == 0 &&
+         candidate.tile[candidate.innermost] < 4 * candidate.lanes &&
+         TileWork(candidate).unrolledLoads <= kFewLoads)
+    candidate.tile[candidate.innermost] *= 2;
 }
 
 /// Tiles pixels that share vectors. Their windows are small, or else have two
-/// passes.
-static void tilePixels(Draft &draft) {
-  RowLayout row = draft.getRow();
-  draft.unrollUpTo(2 * kMaxPixelTaps, kMaxPixelTaps);
-  int64_t vectors = draft.pool->combiner ? kPixelVectors : 2;
-  draft.setEvenTile(row.dim, vectors * draft.lanes / row.pixelSize);
-  if (row.dim > 0 && draft.pool->combiner && !draft.hasTapLoops()) {
-    const WindowAxis &rows = draft.getWindow(row.dim - 1);
-    if (estimate(rows.kernel) > rows.stride)
-      draft.setEvenTile(row.dim - 1, 2);
+/// sweeps.
+static void tilePixels(Candidate &candidate) {
+  candidate.reason = "a pixel has fewer channels than a vector has lanes, so "
+                     "vectors span pixels";
+  RowLayout row = candidate.getRow();
+  candidate.unrollUpTo(2 * kMaxPixelTaps, kMaxPixelTaps);
+  int64_t vectors = candidate.pool->combiner ? kPixelVectors : 2;
+  candidate.setEvenTile(row.dim, vectors * candidate.lanes / row.pixelSize);
+  if (row.dim > 0 && candidate.pool->combiner && !candidate.hasTapLoops()) {
+    const WindowAxis &rows = candidate.getWindow(row.dim - 1);
+    if (estimateSize(rows.kernel) > rows.stride)
+      candidate.setEvenTile(row.dim - 1, 2);
   }
 }
 
-static bool canDeferNaN(const Draft &draft) {
-  auto canDefer = [&](const Pool &pass) {
-    return canDeferNaN(pass, draft.unroll,
-                       findLongDim(pass, draft.getAttr(Processor::Cpu)));
+static bool canDeferNaN(const Candidate &candidate) {
+  auto canDefer = [&](const Pool &sweep) {
+    return canDeferNaN(
+        sweep, candidate.unroll,
+        findLongDim(sweep, candidate.getAttr(), candidate.target));
   };
-  SplitPool passes(*draft.pool);
-  return draft.hasTwoPasses ? canDefer(passes.rows) && canDefer(passes.columns)
-                            : canDefer(*draft.pool);
+  SeparatedPool sweeps(*candidate.pool);
+  return candidate.hasTwoSweeps
+             ? canDefer(sweeps.rows) && canDefer(sweeps.columns)
+             : canDefer(*candidate.pool);
 }
 
-static void tileSmallWindows(Draft &draft, CpuTraits cpu) {
-  const Pool &pool = *draft.pool;
-  const PoolDim &inner = pool.dims[draft.innermost];
+static void tileSmallWindows(Candidate &candidate) {
+  const Pool &pool = *candidate.pool;
+  const PoolDim &inner = pool.dims[candidate.innermost];
   bool isGlobal = llvm::all_of(pool.dims, [](const PoolDim &dim) {
     return !dim.isPooled() || dim.isWhole;
   });
   if (pool.hasTables) {
     // A loop ends at the length of its window, but lanes must agree on that.
-    if (pool.hasConstantTables(draft.innermost) &&
+    if (pool.hasConstantTables(candidate.innermost) &&
         inner.window.kernel.getConstant() &&
-        estimate(inner.window.kernel) <= kMaxUnrolledEntries) {
-      draft.unroll = 1;
-      draft.tile[draft.innermost] *= pool.combiner ? 8 : 2;
-    } else if (draft.tablesVaryAlong(draft.innermost)) {
-      draft.unrollUpTo(kMaxSequentialTaps, 4);
+        estimateSize(inner.window.kernel) <= kMaxUnrolledEntries) {
+      candidate.unroll = 1;
+      candidate.tile[candidate.innermost] *= pool.combiner ? 8 : 2;
+    } else if (candidate.tablesVaryAlong(candidate.innermost)) {
+      candidate.unrollUpTo(kMaxSequentialTaps, 4);
     }
   } else if (!pool.combiner) {
-    draft.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
+    candidate.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   } else if (!isGlobal) {
-    unrollSeparable(draft);
+    unrollSeparable(candidate);
   }
 
-  draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(pool, draft.unroll);
-  if (draft.tablesVaryAlong(draft.innermost))
+  candidate.defersNaN =
+      !candidate.target.getNanMax() && canDeferNaN(pool, candidate.unroll);
+  if (candidate.tablesVaryAlong(candidate.innermost))
     return;
 
   // A tile of small windows takes two vectors, which are a cache line or more.
   bool isSmall =
-      !draft.hasTapLoops() && draft.countTaps() <= kMaxSequentialTaps;
-  if (isSmall && !isCached(draft) && draft.getNumTiles(draft.innermost) > 1)
-    draft.tile[draft.innermost] *= 2;
+      !candidate.hasTapLoops() && candidate.countTaps() <= kMaxSequentialTaps;
+  if (isSmall && !isCached(candidate) &&
+      candidate.getNumTiles(candidate.innermost) > 1)
+    candidate.tile[candidate.innermost] *= 2;
   if (pool.combiner && !pool.hasTables)
-    chooseSeparableTile(draft);
-  if (draft.hasTapLoops() && TileWork(draft).unrolledLoads < 4) {
-    int64_t registers = std::min<int64_t>(cpu.numRegisters * 3 / 4, 16);
-    // One pass over whole pixels beats two, even if some sums live in memory.
+    chooseSeparableTile(candidate);
+  if (candidate.hasTapLoops() && TileWork(candidate).unrolledLoads < 4) {
+    int64_t registers =
+        std::min<int64_t>(candidate.target.getRegisters() * 3 / 4, 16);
+    // One sweep over whole pixels beats two, even if some sums live in memory.
     if (!inner.isPooled() &&
-        draft.getNumTiles(draft.innermost) <=
-            std::min(2 * registers, kMaxScheduleFactor / draft.lanes))
+        candidate.getNumTiles(candidate.innermost) <=
+            std::min(2 * registers, kMaxScheduleFactor / candidate.lanes))
       registers *= 2;
-    addAccumulators(draft, registers / (pool.combiner ? 1 : 4));
+    addAccumulators(candidate, registers / (pool.combiner ? 1 : 4));
   }
 }
 
-static void vectorizeOutputs(Draft &draft, int64_t lanes, CpuTraits cpu) {
-  draft.tile[draft.innermost] = draft.lanes = fitLanes(draft, lanes);
-  if (!tryLongWindows(draft) && !tryTwoCpuPasses(draft) &&
-      !tryRepeatingTables(draft)) {
-    if (draft.getRow().pixelSize == 1)
-      return tileSmallWindows(draft, cpu);
-    tilePixels(draft);
+static void vectorizeOutputs(Candidate &candidate, int64_t lanes) {
+  candidate.tile[candidate.innermost] = candidate.lanes =
+      fitLanes(candidate, lanes);
+  if (!tryLongWindows(candidate) && !tryCpuSweeps(candidate) &&
+      !tryRepeatingTables(candidate)) {
+    if (candidate.getRow().pixelSize == 1)
+      return tileSmallWindows(candidate);
+    tilePixels(candidate);
   }
-  draft.defersNaN = !cpu.hasNativeMaximum && canDeferNaN(draft);
+  candidate.defersNaN = !candidate.target.getNanMax() && canDeferNaN(candidate);
 }
 
 /// Hardware prefetchers lose track of a tile that reads several rows side by
 /// side, or a part of each pixel in a plane.
-static void choosePrefetch(Draft &draft) {
-  const Pool &pool = *draft.pool;
-  if (pool.hasTables || draft.laneUse == LaneUse::Taps || isCached(draft) ||
-      draft.innermost == 0 || draft.hasTwoPasses)
+static void choosePrefetch(Candidate &candidate) {
+  const Pool &pool = *candidate.pool;
+  if (pool.hasTables || candidate.laneUse == LaneUse::Taps ||
+      isCached(candidate) || candidate.innermost == 0 || candidate.hasTwoSweeps)
     return;
-  if (!pool.dims[draft.innermost].isPooled()) {
-    int64_t channels = estimate(draft.getWindow(draft.innermost).inputSize);
+  if (!pool.dims[candidate.innermost].isPooled()) {
+    int64_t channels =
+        estimateSize(candidate.getWindow(candidate.innermost).inputSize);
     // Beyond the last cache, such prefetches take the place of better ones.
-    if (pool.dims[draft.innermost - 1].isWhole && fitsLastCache(draft) &&
-        draft.getNumTiles(draft.innermost) > 1 &&
+    if (pool.dims[candidate.innermost - 1].isWhole &&
+        fitsLastCache(candidate) &&
+        candidate.getNumTiles(candidate.innermost) > 1 &&
         channels < kMaxPrefetchElements / kPrefetchPixels)
-      draft.prefetch = kPrefetchPixels * channels;
+      candidate.prefetch = kPrefetchPixels * channels;
     return;
   }
-  unsigned outer = draft.innermost - 1;
-  Index nextTile = Index(estimate(draft.getWindow(draft.innermost).inputSize)) *
-                   draft.tile[outer] * draft.getWindow(outer).stride;
-  if (!draft.getWindow(outer).kernel.is(1) &&
-      estimate(nextTile) < kMaxPrefetchElements)
-    draft.prefetch =
-        std::max(estimate(nextTile), kPrefetchBytes / draft.getTapBytes());
+  unsigned outer = candidate.innermost - 1;
+  Index nextTile =
+      Index(estimateSize(candidate.getWindow(candidate.innermost).inputSize)) *
+      candidate.tile[outer] * candidate.getWindow(outer).stride;
+  if (!candidate.getWindow(outer).kernel.is(1) &&
+      estimateSize(nextTile) < kMaxPrefetchElements)
+    candidate.prefetch = std::max(estimateSize(nextTile),
+                                  kPrefetchBytes / candidate.getTapBytes());
 }
 
-/// Returns the vector operations in a tile, or in a box of two passes.
-static double estimateTaskUnit(const Draft &draft) {
-  if (draft.hasTwoPasses || draft.getRow().pixelSize > 1) {
-    double vectors = 1.0 / static_cast<double>(draft.lanes);
-    for (auto [dim, size] : llvm::enumerate(draft.tile))
+/// Returns the vector operations in a tile, or in a box of two sweeps.
+static double estimateTaskUnit(const Candidate &candidate) {
+  if (candidate.hasTwoSweeps || candidate.getRow().pixelSize > 1) {
+    double vectors = 1.0 / static_cast<double>(candidate.lanes);
+    for (auto [dim, size] : llvm::enumerate(candidate.tile))
       vectors *= static_cast<double>(
-          std::min(size * (draft.hasTwoPasses ? draft.box[dim] : 1),
-                   estimate(draft.getWindow(dim).outputSize)));
-    return vectors * (2 + 4 * std::sqrt(draft.countTaps()));
+          std::min(size * (candidate.hasTwoSweeps ? candidate.box[dim] : 1),
+                   estimateSize(candidate.getWindow(dim).outputSize)));
+    return vectors * (2 + 4 * std::sqrt(candidate.countTaps()));
   }
-  TileWork work(draft);
-  return (work.loads + work.folds + work.outputs) /
-         static_cast<double>(draft.laneUse == LaneUse::Taps ? draft.lanes : 1);
+  TileWork work(candidate);
+  return (work.loads + work.combines + work.outputs) /
+         static_cast<double>(
+             candidate.laneUse == LaneUse::Taps ? candidate.lanes : 1);
 }
 
 /// Makes each task a run of memory with enough work to hide its own cost.
-static void chooseTasks(Draft &draft) {
-  double work = estimateTaskUnit(draft);
-  bool isStatic = llvm::all_of(draft.pool->dims, [](const PoolDim &dim) {
+static void chooseTasks(Candidate &candidate) {
+  double work = estimateTaskUnit(candidate);
+  bool isStatic = llvm::all_of(candidate.pool->dims, [](const PoolDim &dim) {
     return dim.window.outputSize.getConstant() &&
            dim.window.kernel.getConstant();
   });
   // Tasks count boxes.
-  Draft boxes = draft;
-  for (auto [dim, count] : llvm::enumerate(draft.box))
+  Candidate boxes = candidate;
+  for (auto [dim, count] : llvm::enumerate(candidate.box))
     boxes.tile[dim] *= count;
   if (isStatic && work * boxes.countTiles() < kMinParallelWork)
     return;
 
-  draft.task.resize(draft.tile.size());
-  for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(draft.tile.size()))) {
+  candidate.task.resize(candidate.tile.size());
+  for (unsigned dim :
+       llvm::reverse(llvm::seq<unsigned>(candidate.tile.size()))) {
     int64_t numTiles = boxes.getNumTiles(dim);
     auto wanted = static_cast<int64_t>(std::ceil(kTaskWork / work));
-    bool isKnown = draft.getWindow(dim).outputSize.getConstant().has_value();
+    bool isKnown =
+        candidate.getWindow(dim).outputSize.getConstant().has_value();
     if (wanted < numTiles || !isKnown)
-      draft.task[dim] = wanted;
+      candidate.task[dim] = wanted;
     work *= std::min(wanted, numTiles);
   }
 }
 
-ScheduleAttr pooling::chooseCpuSchedule(const Pool &pool, CpuTraits cpu) {
-  Draft draft(pool);
-  int64_t lanes = getNativeLanes(pool, cpu);
-  if (prefersLanesOverTaps(draft, lanes)) {
-    draft.laneUse = LaneUse::Taps;
-    draft.lanes = lanes;
-    addAccumulators(draft, 4);
+Candidate pooling::chooseCpuSchedule(const Pool &pool, TargetAttr target) {
+  Candidate candidate(pool, target);
+  candidate.reason = "the windows share no partial results, so a small tile of "
+                     "whole vectors is enough";
+  int64_t lanes = getNativeLanes(pool, target);
+  if (prefersLanesOverTaps(candidate, lanes)) {
+    candidate.reason =
+        "the windows of a row are so few, or so far apart, that lanes over "
+        "taps beat shuffling taps into lanes of outputs";
+    candidate.laneUse = LaneUse::Taps;
+    candidate.lanes = lanes;
+    addAccumulators(candidate, 4);
   } else {
-    vectorizeOutputs(draft, lanes, cpu);
+    vectorizeOutputs(candidate, lanes);
   }
 
-  choosePrefetch(draft);
-  chooseTasks(draft);
-  return draft.getAttr(Processor::Cpu);
+  choosePrefetch(candidate);
+  chooseTasks(candidate);
+  return candidate;
 }

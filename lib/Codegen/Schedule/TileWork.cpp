@@ -6,7 +6,7 @@
 
 #include "TileWork.h"
 
-#include "pooling/Codegen/Analysis/ScheduleCheck.h"
+#include "ScheduleCheck.h"
 
 #include <cmath>
 
@@ -16,15 +16,15 @@ using namespace mlir::pooling;
 namespace {
 /// The work along one line of a tile.
 struct LineWork {
-  double inputs, folds, outputs;
+  double inputs, combines, outputs;
 };
 } // namespace
 
 static double toReal(const Index &size) {
-  return static_cast<double>(estimate(size));
+  return static_cast<double>(estimateSize(size));
 }
 
-/// Follows `SlidingTaps`: windows in a group share a pivot.
+/// Follows `SharedTaps`: windows in a group share a pivot.
 static LineWork estimateLine(const WindowAxis &window, double outputs,
                              bool sharesTaps) {
   double taps = toReal(window.kernel), stride = toReal(window.stride);
@@ -37,36 +37,39 @@ static LineWork estimateLine(const WindowAxis &window, double outputs,
           outputs};
 }
 
-/// Follows `Row`: whole chunks are fetched, and each fold comes with a shuffle.
+/// Follows `RowShuffler`: whole chunks are fetched, and each combine comes with
+/// a shuffle.
 static LineWork estimateRow(const WindowAxis &window, double outputs,
                             double lanes) {
   double taps = toReal(window.kernel), stride = toReal(window.stride);
   double vectors = outputs / lanes, halo = 0;
   if (outputs < toReal(window.outputSize))
     halo = std::ceil(std::max(toReal(window.extent()) - stride, 0.0) / lanes);
-  double folds = vectors * (taps - 1);
+  double combines = vectors * (taps - 1);
   if (window.stride == 1 && window.dilation == 1)
-    folds = std::min(folds, (vectors + halo) * std::ceil(std::log2(taps)));
-  return {vectors * std::min(stride, lanes * taps) + halo, 2 * folds, vectors};
+    combines =
+        std::min(combines, (vectors + halo) * std::ceil(std::log2(taps)));
+  return {vectors * std::min(stride, lanes * taps) + halo, 2 * combines,
+          vectors};
 }
 
-TileWork::TileWork(const Draft &draft) {
-  const Pool &pool = *draft.pool;
-  bool hasRow = draft.lanes > 1 && draft.laneUse == LaneUse::Outputs;
+TileWork::TileWork(const Candidate &candidate) {
+  const Pool &pool = *candidate.pool;
+  bool hasRow = candidate.lanes > 1 && candidate.laneUse == LaneUse::Outputs;
   double iterations = 1, inputsPerOutput = 1;
-  for (unsigned dim : draft.getFoldOrder()) {
-    WindowAxis window = draft.getWindow(dim);
-    if (!isUnrolled(pool, draft.unroll, dim))
+  for (unsigned dim : candidate.getReductionOrder()) {
+    WindowAxis window = candidate.getWindow(dim);
+    if (!isUnrolled(pool, candidate.unroll, dim))
       iterations *= toReal(std::exchange(window.kernel, 1));
-    double size = toReal(draft.tile[dim]),
-           numTiles = toReal(draft.getNumTiles(dim));
-    LineWork line = hasRow && dim == draft.innermost
-                        ? estimateRow(window, size, toReal(draft.lanes))
+    double size = toReal(candidate.tile[dim]),
+           numTiles = toReal(candidate.getNumTiles(dim));
+    LineWork line = hasRow && dim == candidate.innermost
+                        ? estimateRow(window, size, toReal(candidate.lanes))
                         : estimateLine(window, size, !pool.hasTables);
 
-    // Folds along one dimension are repeated for the outputs of those before it
-    // and the inputs of those after it.
-    folds = folds * line.inputs + outputs * line.folds;
+    // Combines along one dimension are repeated for the outputs of those before
+    // it and the inputs of those after it.
+    combines = combines * line.inputs + outputs * line.combines;
     if (!window.kernel.is(1))
       live = outputs * std::min(toReal(window.kernel) + 1, line.inputs);
     loads *= line.inputs;
@@ -85,11 +88,11 @@ TileWork::TileWork(const Draft &draft) {
 
   // A step of an argmax is a comparison and two selections.
   if (!pool.combiner)
-    folds = 3 * outputs * draft.countTaps() / iterations;
+    combines = 3 * outputs * candidate.countTaps() / iterations;
   else if (iterations > 1)
-    folds += outputs;
+    combines += outputs;
   unrolledLoads = loads;
   loads *= iterations;
-  folds *= iterations;
+  combines *= iterations;
   streamed = std::min(outputs * inputsPerOutput, loads) + outputs;
 }

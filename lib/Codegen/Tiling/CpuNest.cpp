@@ -10,11 +10,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Kernel.h"
-#include "Loops.h"
-#include "Subtiles.h"
-#include "TileBuilder.h"
-#include "TwoPasses.h"
+#include "Nests.h"
+
+#include "../Builders/Loops.h"
+#include "../Schedule/Staging.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -40,7 +39,7 @@ struct RowSplit {
 
 class CpuNestBuilder {
 public:
-  explicit CpuNestBuilder(const Kernel &kernel);
+  CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps);
   void build();
 
 private:
@@ -58,9 +57,10 @@ private:
   Index isLastTaskOfRow() const { return task[rowDim] + 1 - numTasks[rowDim]; }
   void buildOneTile();
 
-  const Kernel &kernel;
+  const BoundPool &whole;
+  const Sweeps *sweeps;
   ImplicitLocOpBuilder &b;
-  /// With two passes, these are boxes.
+  /// With two sweeps, these are boxes.
   SmallVector<int64_t> tileSizes;
   unsigned rowDim;
   /// The outputs along the row that fill a vector, and those that a tile of a
@@ -75,33 +75,31 @@ private:
 };
 } // namespace
 
-CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
-    : kernel(kernel), b(kernel.b), tileSizes(kernel.schedule.getTile()),
-      rowDim(kernel.row.dim), numTasks(tileSizes.size(), 1),
-      task(tileSizes.size()) {
-  for (auto [dim, count] : llvm::enumerate(kernel.schedule.getBox()))
+CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps)
+    : whole(whole), sweeps(sweeps), b(whole.b),
+      tileSizes(whole.schedule.getTile()), rowDim(whole.row.dim),
+      numTasks(tileSizes.size(), 1), task(tileSizes.size()) {
+  for (auto [dim, count] : llvm::enumerate(whole.schedule.getBox()))
     tileSizes[dim] *= count;
   tile.ranges.resize(tileSizes.size());
-  tile.lanes = kernel.schedule.getOutputLanes();
+  tile.lanes = whole.schedule.getOutputLanes();
 
   // A vector that moves back must stay within the task of the tile before it.
   int64_t most =
       std::min(tileSizes[rowDim],
-               kernel.windows[rowDim].outputSize.getConstant().value_or(
+               whole.windows[rowDim].outputSize.getConstant().value_or(
                    tileSizes[rowDim]));
-  int64_t pixelSize = kernel.row.pixelSize;
+  int64_t pixelSize = whole.row.pixelSize;
   vectorSize = std::min(llvm::divideCeilSigned(tile.lanes, pixelSize), most);
   // The stack has room for all lanes, wherever the row ends.
-  maskedSize = kernel.schedule.getTwoPasses()
-                   ? most
-                   : std::min(tile.lanes / pixelSize, most);
-  if (int64_t period = kernel.getPeriod(rowDim);
+  maskedSize = sweeps ? most : std::min(tile.lanes / pixelSize, most);
+  if (int64_t period = whole.getPeriod(rowDim);
       period > 1 && period <= maskedSize)
     maskedSize -= maskedSize % period;
 
   if (tile.lanes > 1)
     row = splitRow();
-  for (auto [dim, size] : llvm::enumerate(kernel.schedule.getTask()))
+  for (auto [dim, size] : llvm::enumerate(whole.schedule.getTask()))
     if (size != 0)
       numTasks[dim] = ceilDiv(getNumTiles(dim), size);
   // The border needs a task even if there is no interior.
@@ -110,19 +108,16 @@ CpuNestBuilder::CpuNestBuilder(const Kernel &kernel)
 }
 
 RowSplit CpuNestBuilder::splitRow() const {
-  const Pool &pool = kernel.pool;
-  const WindowAxis &window = kernel.windows[rowDim];
-  IndexRange interior = kernel.getInterior(rowDim);
+  const Pool &pool = whole.pool;
+  const WindowAxis &window = whole.windows[rowDim];
+  IndexRange interior = whole.getInterior(rowDim);
   auto split = [&](int64_t alignment, bool hasFixedBorder) -> RowSplit {
     Index begin = ceilDiv(interior.begin, alignment) * alignment;
     Index size = IndexRange{begin, interior.end}.size();
     return {begin, floorDiv(size, tileSizes[rowDim]), hasFixedBorder};
   };
 
-  SplitPool passes(pool);
-  bool isUnrolled =
-      Kernel(kernel, kernel.schedule.getTwoPasses() ? passes.rows : pool)
-          .isUnrolled(rowDim);
+  bool isUnrolled = (sweeps ? sweeps->rows : whole).isUnrolled(rowDim);
   std::optional<int64_t> outputs = window.outputSize.getConstant();
   if (!outputs || !window.inputSize.getConstant() ||
       !window.low.getConstant() || !(isUnrolled || pool.hasTables) ||
@@ -130,10 +125,10 @@ RowSplit CpuNestBuilder::splitRow() const {
     return split(maskedSize, /*hasFixedBorder=*/false);
 
   RowSplit fixed = split(vectorSize, /*hasFixedBorder=*/true);
-  bool foldsTables = pool.hasConstantTables(rowDim) &&
-                     kernel.getPeriod(rowDim) == 0 &&
+  bool knowsTables = pool.hasConstantTables(rowDim) &&
+                     whole.getPeriod(rowDim) == 0 &&
                      *outputs <= kMaxTableVectors * vectorSize;
-  if (foldsTables || fixed.numTiles.getStatic() < 2)
+  if (knowsTables || fixed.numTiles.getStatic() < 2)
     return {0, 0, /*hasFixedBorder=*/true};
   return fixed;
 }
@@ -141,26 +136,22 @@ RowSplit CpuNestBuilder::splitRow() const {
 Index CpuNestBuilder::getNumTiles(unsigned dim) const {
   if (row && dim == rowDim)
     return row->numTiles;
-  return ceilDiv(kernel.windows[dim].outputSize, tileSizes[dim]);
+  return ceilDiv(whole.windows[dim].outputSize, tileSizes[dim]);
 }
 
 void CpuNestBuilder::build() {
-  SmallVector<unsigned> shared = llvm::filter_to_vector(
-      llvm::seq<unsigned>(numTasks.size()),
-      [&](unsigned dim) { return !numTasks[dim].is(1); });
-  SmallVector<Index> counts =
-      llvm::map_to_vector(shared, [&](unsigned dim) { return numTasks[dim]; });
-  // A task is a function of its own, whose stack a loop around it cannot grow.
-  if (counts.empty() && kernel.schedule.getTwoPasses())
-    counts.emplace_back(1);
-  buildParallel(b, counts, [&](ArrayRef<Index> indices) {
-    for (auto [dim, index] : llvm::zip_first(shared, indices))
-      task[dim] = index;
-    if (kernel.schedule.getTwoPasses()) {
-      Box box = llvm::cantFail(Box::get(kernel.pool, kernel.schedule));
+  // Scratch memory belongs to a task, so even a single one gets its loop.
+  if (!sweeps &&
+      llvm::all_of(numTasks, [](const Index &count) { return count.is(1); }))
+    return buildTask();
+  buildParallel(b, numTasks, [&](ArrayRef<Index> indices) {
+    task.assign(indices);
+    if (sweeps) {
       stackStorage = memref::AllocaOp::create(
-          b, MemRefType::get(ShapedType::getNumElements(box.rowStorage),
-                             kernel.pool.combiner->term.getType()));
+          b, MemRefType::get(ShapedType::getNumElements(sweeps->box.rowStorage),
+                             sweeps->getScratchElement()));
+      stackStorage.getDefiningOp()->setDiscardableAttr(kScratchAttrName,
+                                                       b.getUnitAttr());
     }
     buildTask();
   });
@@ -170,7 +161,7 @@ void CpuNestBuilder::forEachOwnTile(unsigned dim,
                                     function_ref<void(const Index &)> body) {
   if (numTasks[dim].is(1))
     return buildLoop(b, Index(0), getNumTiles(dim), body);
-  int64_t size = kernel.schedule.getTask()[dim];
+  int64_t size = whole.schedule.getTask()[dim];
   if (size == 1 && !(row && dim == rowDim))
     return body(task[dim]);
   buildLoop(b, task[dim] * size, {(task[dim] + 1) * size, getNumTiles(dim)},
@@ -186,7 +177,7 @@ void CpuNestBuilder::loopOverTiles(unsigned begin, unsigned end,
     return loopOverTiles(begin + 1, end, body);
   forEachOwnTile(begin, [&](const Index &number) {
     tile.ranges[begin] =
-        TileRange::numbered(number, tileSizes[begin], kernel.windows[begin]);
+        TileRange::numbered(number, tileSizes[begin], whole.windows[begin]);
     loopOverTiles(begin + 1, end, body);
   });
 }
@@ -198,10 +189,10 @@ void CpuNestBuilder::forEachVersion(unsigned firstDim,
   SmallVector<unsigned> dims =
       llvm::filter_to_vector(llvm::seq(rank), [&](unsigned dim) {
         return !(row && dim == rowDim) &&
-               !(stackStorage && isColumnDim(kernel.pool, dim));
+               !(sweeps && isColumnDim(whole.pool, dim));
       });
   loopOverTiles(firstDim, rank, [&] {
-    branchOnInterior(kernel, Tile(tile), dims, [&](const Tile &version) {
+    branchOnInterior(whole, Tile(tile), dims, [&](const Tile &version) {
       llvm::SaveAndRestore own(tile, version);
       body();
     });
@@ -211,8 +202,7 @@ void CpuNestBuilder::forEachVersion(unsigned firstDim,
 void CpuNestBuilder::buildTask() {
   if (!row)
     return forEachVersion(0, [&] { buildOneTile(); });
-  if (row->hasFixedBorder || rowDim == 0 ||
-      !kernel.pool.dims[rowDim].isPooled())
+  if (row->hasFixedBorder || rowDim == 0 || !whole.pool.dims[rowDim].isPooled())
     return forEachVersion(0, [&] {
       buildRow();
       forEachMaskedTile([&](const TileRange &range) { buildRowTile(range); });
@@ -246,14 +236,14 @@ void CpuNestBuilder::buildRow() {
   if (row->hasFixedBorder)
     buildIf(b, isLastTaskOfRow(), [&] {
       buildFixedTiles(end.getStatic(),
-                      kernel.windows[rowDim].outputSize.getStatic());
+                      whole.windows[rowDim].outputSize.getStatic());
     });
 }
 
 void CpuNestBuilder::buildOneTile() {
-  if (stackStorage)
-    return buildCpuBox(kernel, tile, stackStorage);
-  buildTile(kernel, tile);
+  if (sweeps)
+    return buildCpuSweeps(*sweeps, tile, stackStorage);
+  whole.buildTile(tile);
 }
 
 void CpuNestBuilder::buildRowTile(const TileRange &range) {
@@ -277,7 +267,7 @@ void CpuNestBuilder::forEachMaskedTile(
     function_ref<void(const TileRange &)> body) {
   if (row->hasFixedBorder)
     return;
-  const Index &outputs = kernel.windows[rowDim].outputSize;
+  const Index &outputs = whole.windows[rowDim].outputSize;
   Index skipped = row->numTiles * tileSizes[rowDim];
   Index numInHead = floorDiv(row->begin, maskedSize);
   Index count = ceilDiv(outputs - skipped, maskedSize);
@@ -287,7 +277,7 @@ void CpuNestBuilder::forEachMaskedTile(
       isInTail = min(max(number + 1 - numInHead, 0), 1);
     TileRange range{number * maskedSize + isInTail * skipped, maskedSize};
     // The last vector moves back, unless its windows would then be others.
-    int64_t period = kernel.getPeriod(rowDim);
+    int64_t period = whole.getPeriod(rowDim);
     if (period > 1 && maskedSize % period == 0) {
       range.alignment = period;
       range.mayOverrun = true;
@@ -302,6 +292,6 @@ void CpuNestBuilder::forEachMaskedTile(
           [&] { buildLoop(b, Index(0), count, buildOwn); });
 }
 
-void pooling::buildCpuNest(const Kernel &kernel) {
-  CpuNestBuilder(kernel).build();
+void pooling::buildCpuNest(const BoundPool &whole, const Sweeps *sweeps) {
+  CpuNestBuilder(whole, sweeps).build();
 }

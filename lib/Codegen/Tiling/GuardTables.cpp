@@ -6,7 +6,7 @@
 
 #include "GuardTables.h"
 
-#include "../Analysis/Body.h"
+#include "../Match/Body.h"
 
 #include "pooling/Codegen/Support/Faults.h"
 
@@ -22,7 +22,7 @@ using arith::CmpIPredicate;
 
 static bool isIntegerArgument(Value value) {
   return isa<BlockArgument>(value) &&
-         isa<func::FuncOp>(value.getParentRegion()->getParentOp()) &&
+         isa<FunctionOpInterface>(value.getParentRegion()->getParentOp()) &&
          getElementTypeOrSelf(value).isIntOrIndex();
 }
 
@@ -122,16 +122,15 @@ void TableGuard::emptyBadWindows(Operation *test) const {
                                       arith::ConstantIndexOp::create(b, 0)));
 }
 
-bool pooling::guardTables(const Pool &pool) {
+void pooling::guardTables(const Pool &pool) {
   if (!pool.hasTables)
-    return false;
+    return;
   linalg::GenericOp op = pool.reduction;
   SmallVector<Operation *> tests;
   collectTests(
       pool.tap.getDefiningOp()->getParentOfType<scf::IfOp>().getCondition(),
       tests);
 
-  bool hasChanged = false;
   Operation **nextTest = tests.begin();
   for (auto [number, dim] : llvm::enumerate(pool.dims)) {
     if (!dim.start)
@@ -151,7 +150,5 @@ bool pooling::guardTables(const Pool &pool) {
                          pool.source, static_cast<int64_t>(number))};
     guard.report(loopSizes);
     guard.emptyBadWindows(test);
-    hasChanged = true;
   }
-  return hasChanged;
 }

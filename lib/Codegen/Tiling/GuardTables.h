@@ -7,14 +7,14 @@
 #ifndef POOLING_LIB_CODEGEN_TILING_GUARDTABLES_H
 #define POOLING_LIB_CODEGEN_TILING_GUARDTABLES_H
 
-#include "pooling/Codegen/Analysis/Pool.h"
+#include "pooling/Codegen/Match/Pool.h"
 
 namespace mlir::pooling {
 
 /// Where the tables of `pool` come from an argument's integers, empties each
-/// window that leaves the source, and adds an op that reports it. Returns
-/// whether that changed the pool, which must then be matched again.
-bool guardTables(const Pool &pool);
+/// window that leaves the source, and adds an op that reports it.
+/// The pool must then be matched again.
+void guardTables(const Pool &pool);
 
 } // namespace mlir::pooling
 

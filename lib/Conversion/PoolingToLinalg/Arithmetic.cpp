@@ -167,12 +167,6 @@ Value ScalarBuilder::reinterpret(Value value, Type type) {
   return UnrealizedConversionCastOp::create(*this, type, value).getResult(0);
 }
 
-Type pooling::getSignless(Type type) {
-  if (!type.isInteger())
-    return type;
-  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
-}
-
 TypedAttr pooling::getInteger(Type type, int64_t value) {
   unsigned width = type.isIndex() ? IndexType::kInternalStorageBitWidth
                                   : type.getIntOrFloatBitWidth();

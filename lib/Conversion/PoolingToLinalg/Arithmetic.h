@@ -7,6 +7,8 @@
 #ifndef LIB_CONVERSION_POOLINGTOLINALG_ARITHMETIC_H
 #define LIB_CONVERSION_POOLINGTOLINALG_ARITHMETIC_H
 
+#include "pooling/Support/LinalgForms.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Builders.h"
 
@@ -67,8 +69,6 @@ public:
   /// `arith` knows only signless integers.
   Value reinterpret(Value value, Type type);
 };
-
-Type getSignless(Type type);
 
 /// Returns `value`, wrapped around if need be, as a signless integer or index.
 TypedAttr getInteger(Type type, int64_t value);

@@ -101,7 +101,13 @@ SmallVector<Value> pooling::reduceWindows(const WindowLayout &windows,
   Value tap = b.read(padInput(windows, pad), position);
   if (isSliding)
     b.boundReductions(windows.getKernel(), starts.front().getType());
-  return b.yield(combine(b, tap, accumulateAll(b, starts)));
+  SmallVector<Value> results =
+      b.yield(combine(b, tap, accumulateAll(b, starts)));
+  // Without a window operand, only this tells a pool from other reductions.
+  if (!isSliding)
+    results.front().getDefiningOp()->setDiscardableAttr(kGlobalPoolAttrName,
+                                                        b.getUnitAttr());
+  return results;
 }
 
 //===----------------------------------------------------------------------===//

@@ -31,8 +31,9 @@ static void checkPositionsFit(const Checks &checks, const WindowAxis &axis,
                               int64_t dim, const Index &size) {
   // SAME pads may be unknown, but total less than the extent.
   Index pads = axis.low.getConstant() ? axis.low + axis.high : axis.extent();
-  Index room = axis.isAdaptive ? floorDiv(INT64_MAX, axis.outputSize)
-                               : INT64_MAX - pads - axis.extent() - axis.stride;
+  Index room = axis.isAdaptive()
+                   ? floorDiv(INT64_MAX, axis.outputSize)
+                   : INT64_MAX - pads - axis.extent() - axis.stride;
   std::optional<int64_t> greatest = room.getConstant();
   if (greatest && *greatest < int64_t{1} << 52)
     checks.requireAtLeast(*greatest, size,
@@ -201,7 +202,7 @@ static bool isKind(DivisorAttr divisor, DivisorKind kind) {
 /// Returns what `divisor` counts along `axis`, if that is the same everywhere.
 static std::optional<Index> getUniformCount(const PooledAxis &axis,
                                             DivisorAttr divisor) {
-  if (axis.isAdaptive) {
+  if (axis.isAdaptive()) {
     if (axis.outputSize.is(1))
       return axis.inputSize;
     if (axis.isStatic() &&

@@ -32,7 +32,7 @@ static Value hasTapAt(GenericBuilder &b, const WindowLayout &windows,
                       const PooledAxis &axis, Value position) {
   Type type = position.getType();
   Value distance = b.sub(position, windows.getStart(b, axis, type));
-  if (axis.isAdaptive) {
+  if (axis.isAdaptive()) {
     Value length = b.read(windows.getTables()[axis.number].length);
     return isBelow(b, distance, b.convert(length, type));
   }

@@ -135,7 +135,7 @@ pooling::detail::multiplyStaticSizes(ArrayRef<int64_t> sizes) {
 
 /// Whether a position or a size along `axis` exceeds 64 bits.
 static bool overflows(const WindowAxis &axis) {
-  if (axis.isAdaptive)
+  if (axis.isAdaptive())
     return (axis.inputSize * axis.outputSize).hasOverflowed();
   // The input comes last: once it is unknown, no overflow would show.
   Index span =

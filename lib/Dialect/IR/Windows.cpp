@@ -37,9 +37,11 @@ static WindowAxis getFractionalAxis(FractionalAttr window, const Index &size,
                                     unsigned axisNumber) {
   Index outputSize = window.getSize()[axisNumber];
   if (window.getPlacement() != Placement::Disjoint)
-    return {size, outputSize, window.getKernel()[axisNumber]};
+    return WindowAxis::tabulated(size, outputSize,
+                                 window.getKernel()[axisNumber]);
   // Floating-point rounding may stretch a window by one cell.
-  return {size, outputSize, min(ceilDiv(size, outputSize) + 1, size)};
+  return WindowAxis::tabulated(size, outputSize,
+                               min(ceilDiv(size, outputSize) + 1, size));
 }
 
 SmallVector<WindowAxis, 3> pooling::getWindowAxes(Attribute window,

@@ -1,4 +1,5 @@
 add_pooling_library(PoolingTransforms
+  CanonicalizePools.cpp
   InferShapes.cpp
   TilingInterfaceImpl.cpp
   ValueBoundsOpInterfaceImpl.cpp

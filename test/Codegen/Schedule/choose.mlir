@@ -14,11 +14,14 @@
 // RUN: %{run} --check-prefixes=CHECK,AVX2
 // REDEFINE: %{options} = vector-bits=128 vector-registers=32 native-maximum
 // RUN: %{run} --check-prefixes=CHECK,NEON --implicit-check-not=defer_nan
+// REDEFINE: %{options} = vector-bits=512 vector-registers=32
+// RUN: %{run} --check-prefixes=CHECK,AVX512
 // REDEFINE: %{options} = target=cuda
 // RUN: %{run} --check-prefixes=CHECK,CUDA
 
 // CHECK-LABEL: @channels_first
 // AVX2-NEXT: lanes = 8, unroll = 2, task = {{.*}}, prefetch = {{.*}}, defer_nan = true>
+// AVX512-NEXT: lanes = 16, unroll = 2, task = {{.*}}, defer_nan = true>
 // NEON-NEXT: lanes = 4, unroll = 2, task =
 // CUDA-NEXT: lanes = 2, unroll = 2, block = 256>
 func.func @channels_first(%x: tensor<32x64x112x112xf32>) -> tensor<32x64x56x56xf32> {

@@ -37,7 +37,7 @@ func.func @partial_vector(%x: tensor<1x14x6xf32>, %window: tensor<3xf32>, %init:
 // -----
 
 func.func @box_along_rows(%x: tensor<1x9x66x8xf32>, %window: tensor<3x3xf32>, %init: tensor<1x7x64x8xf32>) -> tensor<1x7x64x8xf32> {
-  // expected-error @below {{the schedule has several tiles in a box along dimension 2, which its second pass does not fold}}
+  // expected-error @below {{the schedule has several tiles in a box along dimension 2, which its second sweep does not reduce}}
   %y = linalg.pooling_nhwc_max {pooling_codegen.schedule = #pooling_codegen.schedule<cpu, tile = [1, 1, 1, 1], box = [1, 2, 2, 1], two_passes = true>}
       ins(%x, %window : tensor<1x9x66x8xf32>, tensor<3x3xf32>) outs(%init : tensor<1x7x64x8xf32>) -> tensor<1x7x64x8xf32>
   return %y : tensor<1x7x64x8xf32>
@@ -54,11 +54,24 @@ func.func @deep_stack(%x: tensor<1x900x66x8xf32>, %window: tensor<3x3xf32>, %ini
 
 // -----
 
+module attributes {pooling_codegen.target = #pooling_codegen.target<gpu, vector_bits = 128, registers = 255, scratch_bytes = 49152, subgroup = 32>} {
 func.func @misaligned(%x: tensor<1x14x6xf32>, %window: tensor<3xf32>, %init: tensor<1x12x6xf32>) -> tensor<1x12x6xf32> {
   // expected-error @below {{the schedule has 4 lanes, which must divide the outputs along dimension 2 to be aligned}}
   %y = linalg.pooling_nwc_max {pooling_codegen.schedule = #pooling_codegen.schedule<cuda, tile = [1, 1, 4], lanes = 4, block = 32>}
       ins(%x, %window : tensor<1x14x6xf32>, tensor<3xf32>) outs(%init : tensor<1x12x6xf32>) -> tensor<1x12x6xf32>
   return %y : tensor<1x12x6xf32>
+}
+}
+
+// -----
+
+module attributes {pooling_codegen.target = #pooling_codegen.target<gpu, vector_bits = 128, registers = 255, scratch_bytes = 49152, subgroup = 64>} {
+func.func @partial_subgroup(%x: tensor<1x14x6xf32>, %window: tensor<3xf32>, %init: tensor<1x12x6xf32>) -> tensor<1x12x6xf32> {
+  // expected-error @below {{the schedule has a block of 32 threads, but the target needs a multiple of 64 up to 1024}}
+  %y = linalg.pooling_nwc_max {pooling_codegen.schedule = #pooling_codegen.schedule<cuda, tile = [1, 1, 1], block = 32>}
+      ins(%x, %window : tensor<1x14x6xf32>, tensor<3xf32>) outs(%init : tensor<1x12x6xf32>) -> tensor<1x12x6xf32>
+  return %y : tensor<1x12x6xf32>
+}
 }
 
 // -----

@@ -6,6 +6,7 @@
 
 func.func @fused(%x: tensor<64xf32>) -> tensor<62xf32> {
   %exp = math.exp %x : tensor<64xf32>
+  // CHECK: remark: [Analysis] Choice {{.*}} Function=fused {{.*}} Reason="of {{[0-9]+}} register tiles, [{{[0-9]+}}] has the least estimated cost, {{.*}}; next is [
   // CHECK: :[[@LINE+1]]:8: remark: [Passed] Scheduled {{.*}} Function=fused {{.*}} Prologue=true, Schedule="#pooling_codegen.schedule<cpu, tile
   %y = pooling.sum %exp axes [0] sliding<kernel = [3]> : tensor<64xf32> -> tensor<62xf32>
   return %y : tensor<62xf32>
@@ -27,6 +28,12 @@ func.func @padded_copy(%x: tensor<2x8xf32>) -> tensor<3x7xf32> {
   // CHECK: remark: [Missed] PaddedCopy {{.*}} Reason="only one pad, of pooled dimensions
   %y = pooling.sum %padded axes [1] sliding<kernel = [2]> : tensor<3x8xf32> -> tensor<3x7xf32>
   return %y : tensor<3x7xf32>
+}
+
+func.func @looked_up(%x: tensor<?xf32>) -> tensor<3xf32> {
+  // CHECK: remark: [Missed] UnknownTables {{.*}} Reason="the tables of dimension 0 are neither constants nor in the form of a sliding window's gradient
+  %y = pooling.sum %x axes [0] adaptive<size = [3]> : tensor<?xf32> -> tensor<3xf32>
+  return %y : tensor<3xf32>
 }
 
 func.func @plain_loops(%x: tensor<8xf32>, %init: tensor<f32>) -> tensor<f32> {

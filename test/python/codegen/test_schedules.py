@@ -229,7 +229,8 @@ def test_chosen_schedule(kind, rare_seed, compiled_targets):
 
 def test_every_field_is_drawn():
     page = (Path(__file__).parents[3] / "docs/reference/schedule.md").read_text()
-    declared = set(re.findall(r"^  \S+ +# (\w+)$", page, re.MULTILINE))
+    syntax = page.split("#pooling_codegen.schedule<")[1].split("```")[0]
+    declared = set(re.findall(r"^  \S+ +# (\w+)$", syntax, re.MULTILINE))
     rng = np.random.default_rng(0)
     drawn = {name for _ in range(200) for name in draw_fields(rng, pick(rng, *KINDS), 2)}
     assert drawn == declared - {"processor"}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[3]
-INCLUDE = re.compile(r'^#include [<"](pooling/|\.\./)(.*)/[^/]+[>"]', re.MULTILINE)
+INCLUDE = re.compile(r'^#include [<"](pooling/|\.\./)(.*)/[^/\n]+[>"]', re.MULTILINE)
 PASS = re.compile(r':\s*(?:Interface)?Pass<\s*"([\w-]+)"')
 RUN = re.compile(r"\bRUN:(.*)")
 OPS = ["Dialect", "Conversion", "Frameworks", "Reference"]
@@ -65,7 +65,7 @@ def read_links():
 
 
 def test_a_guest_needs_neither_our_abi_nor_the_standalone_compiler():
-    linked = find_reachable(read_links(), "PoolingCodegen")
+    linked = find_reachable(read_links(), "PoolingGuest")
     assert "PoolingCodegenSupport" in linked
     assert linked.isdisjoint({"PoolingABI", "PoolingStandalone"})
 
@@ -76,6 +76,33 @@ def test_a_guest_needs_neither_our_abi_nor_the_standalone_compiler():
         if folder.startswith("Codegen") and "Codegen/ABI" in find_reachable(includes, folder)
     }
     assert users == {"Codegen/CPU", "Codegen/GPU", "Codegen/Standalone"}
+
+
+STEPS = ["Match", "Fusion", "Schedule", "Tiling", "Vectorize", "Mapping"]
+
+
+@pytest.mark.parametrize(
+    ("step", "earlier"),
+    [
+        ("Match", set()),
+        ("Fusion", {"Match"}),
+        ("Schedule", {"Match"}),
+        ("Tiling", {"Match", "Schedule"}),
+        ("Vectorize", {"Match", "Schedule"}),
+        ("Mapping", {"Match"}),
+    ],
+)
+def test_the_steps_of_code_generation_meet_only_in_the_ir(step, earlier):
+    reachable = find_reachable(merge(read_includes(), 2), f"Codegen/{step}")
+    assert {other for other in STEPS if f"Codegen/{other}" in reachable} == earlier
+
+
+@pytest.mark.parametrize("folder", ["Builders", "Match", "Tiling", "Vectorize", "Mapping"])
+def test_only_the_target_names_a_vendor(folder):
+    vendor = re.compile(r"cuda|nvidia|nvvm|warp|rocm|rocdl|avx|x86|neon|aarch64", re.IGNORECASE)
+    files = list((ROOT / "lib/Codegen" / folder).iterdir())
+    assert files
+    assert [file.name for file in files if vendor.search(file.read_text())] == []
 
 
 @pytest.mark.parametrize("folder", ["Codegen/Standalone", "Codegen/GPU/NVVM"])

@@ -30,9 +30,6 @@ Value reinterpretBuffer(OpBuilder &builder, Location loc, MemRefType type,
                         ArrayRef<OpFoldResult> sizes,
                         ArrayRef<OpFoldResult> strides);
 
-/// Lowers all affine ops under `root`.
-LogicalResult lowerAffine(Operation *root);
-
 /// Whether `op` is one of the sequential `scf` loops and branches that may
 /// surround the loop nests of a kernel. All have `RegionBranchOpInterface`.
 bool isControlFlow(Operation *op);

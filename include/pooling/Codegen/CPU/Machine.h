@@ -7,6 +7,8 @@
 #ifndef POOLING_CODEGEN_CPU_MACHINE_H
 #define POOLING_CODEGEN_CPU_MACHINE_H
 
+#include "pooling/Codegen/Target/CpuModels.h"
+
 #include "mlir/Support/LLVM.h"
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
@@ -16,26 +18,9 @@
 
 namespace llvm {
 class Module;
-class TargetMachine;
 } // namespace llvm
 
 namespace mlir::pooling {
-
-/// Names a CPU. The default is the host's, with all that it supports.
-struct MachineOptions {
-  std::string triple;
-  /// If empty: the host's, or with a `triple` that architecture's baseline.
-  std::string cpu;
-  /// Changes to what `cpu` supports, such as "+f16c,-avx512f".
-  std::string features;
-};
-
-struct VectorUnit {
-  unsigned bits;
-  unsigned registers;
-  /// Whether one instruction gives a maximum that propagates NaN.
-  bool hasNativeMaximum = false;
-};
 
 /// Optimises LLVM IR and turns it into position-independent machine code.
 class Machine {
@@ -45,7 +30,6 @@ public:
   ~Machine();
 
   std::string getTriple() const;
-  VectorUnit getVectorUnit() const;
 
   /// Fails if this process could not execute the code.
   llvm::Error checkRunsOnHost() const;

@@ -1,4 +1,4 @@
-//===- Codegen.h - The schedule attribute -----------------------*- C++ -*-===//
+//===- Codegen.h - Schedules, targets and tiles -----------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -7,27 +7,42 @@
 #ifndef POOLING_CODEGEN_DIALECT_CODEGEN_H
 #define POOLING_CODEGEN_DIALECT_CODEGEN_H
 
-#include "pooling/Runtime/LaunchLimits.h"
-
+#include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Dialect.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
-#include "pooling/Codegen/Dialect/CodegenDialect.h.inc"
 #include "pooling/Codegen/Dialect/CodegenEnums.h.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "pooling/Codegen/Dialect/CodegenAttrs.h.inc"
 
+#include "pooling/Codegen/Dialect/CodegenDialect.h.inc"
+
+#define GET_OP_CLASSES
+#include "pooling/Codegen/Dialect/CodegenOps.h.inc"
+
 namespace mlir::pooling {
 
 /// Bounds the tiles, lanes, blocks and boxes of a schedule.
 inline constexpr int64_t kMaxScheduleFactor = 1024;
+/// Wider vectors would make tiles larger than a schedule can state.
+inline constexpr int64_t kMaxVectorBits = 512;
 
-/// The name of the attribute that holds an op's schedule.
+/// The names under which ops hold the dialect's attributes.
 inline StringRef getScheduleAttrName() {
   return PoolingCodegenDialect::ScheduleAttrHelper::getNameStr();
 }
+inline StringRef getTargetAttrName() {
+  return PoolingCodegenDialect::TargetAttrHelper::getNameStr();
+}
+inline StringRef getMappingAttrName() {
+  return PoolingCodegenDialect::MappingAttrHelper::getNameStr();
+}
+
+/// A unit attribute on the stack allocations of a nest.
+inline constexpr StringLiteral kScratchAttrName = "pooling.scratch";
 
 } // namespace mlir::pooling
 

@@ -18,6 +18,9 @@ bool containsOp(Operation *root, function_ref<bool(Operation *)> isWanted);
 /// canonicaliser, this leaves all other ops as they are.
 void eraseDeadOps(Operation *root);
 
+/// Lowers `root` and all ops under it that are affine.
+LogicalResult lowerAffine(Operation *root);
+
 } // namespace mlir::pooling
 
 #endif // POOLING_CODEGEN_SUPPORT_UTILS_H

@@ -32,4 +32,14 @@ def InferShapesPass : Pass<"pooling-infer-shapes", "::mlir::ModuleOp"> {
   let dependentDialects = ["tensor::TensorDialect"];
 }
 
+def CanonicalizePoolsPass : Pass<"pooling-canonicalize"> {
+  let summary = "Canonicalise the pooling ops, and no others";
+  let description = [{
+    Brings each pooling op into [its canonical form](../spec.md#the-canonical-form),
+    which may absorb a pad, a transpose or a clamp next to it. Unlike
+    `--canonicalize`, this leaves all other ops as they are.
+  }];
+  let dependentDialects = ["PoolingDialect"];
+}
+
 #endif // POOLING_DIALECT_TRANSFORMS_PASSES_TD

@@ -37,7 +37,7 @@ pooling::detail::getExplicitAxes(WindowedOpInterface op) {
   ExplicitAxes axes;
   for (auto [number, stated] : llvm::enumerate(getStaticWindowAxes(op))) {
     FailureOr<WindowAxis> axis =
-        stated.isAdaptive ? getAdaptiveAsSliding(stated) : stated;
+        stated.isAdaptive() ? getAdaptiveAsSliding(stated) : stated;
     if (failed(axis))
       return failure();
     Index low = axis->low, high = getOverhang(op.getWindow(), *axis);

@@ -1,0 +1,127 @@
+//===- Neighbourhood.cpp - The ops that can join a pool -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Neighbourhood.h"
+
+#include "../Match/Neighbours.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+static bool keepsOrder(AffineMap map) {
+  SmallVector<unsigned> loops;
+  for (AffineExpr expr : map.getResults())
+    if (auto loop = dyn_cast<AffineDimExpr>(expr))
+      loops.push_back(loop.getPosition());
+  return map.isProjectedPermutation(/*allowZeroInResults=*/true) &&
+         llvm::is_sorted(loops);
+}
+
+AffineMap pooling::getResultMap(linalg::LinalgOp op) {
+  return op.getMatchingIndexingMap(op.getDpsInitOperand(0));
+}
+
+bool pooling::isPointwise(Operation *op) {
+  auto linalgOp = dyn_cast_if_present<linalg::LinalgOp>(op);
+  if (!linalgOp || !linalgOp.hasPureTensorSemantics() ||
+      linalgOp.getNumReductionLoops() != 0 || op->getNumResults() == 0 ||
+      !getResultMap(linalgOp).isPermutation())
+    return false;
+  AffineMap loops = inversePermutation(getResultMap(linalgOp));
+  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+    AffineMap map = linalgOp.getMatchingIndexingMap(&operand);
+    return linalgOp.isDpsInit(&operand) ? map == getResultMap(linalgOp)
+                                        : keepsOrder(map.compose(loops));
+  });
+}
+
+using OpSet = SetVector<Operation *>;
+
+static bool isReadOnlyBy(Value tensor, const OpSet &readers) {
+  return llvm::all_of(getReads(tensor), [&](OpOperand *read) {
+    return readers.contains(read->getOwner());
+  });
+}
+
+/// Returns the most pointwise ops after `reduction` that can act as one op
+/// which alone reads its results.
+static OpSet findEpilogue(Operation *reduction) {
+  OpSet reached;
+  reached.insert(reduction);
+  // The set grows as it is read.
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (Value result : reached[next]->getResults())
+      for (OpOperand *read : getReads(result))
+        if (Operation *reader = read->getOwner();
+            reader->getBlock() == reduction->getBlock() && isPointwise(reader))
+          reached.insert(reader);
+
+  SmallVector<Operation *> ordered(reached.begin() + 1, reached.end());
+  llvm::sort(ordered, std::mem_fn(&Operation::isBeforeInBlock));
+  OpSet epilogue(llvm::from_range, ordered);
+  auto isInner = [&](Value result) { return isReadOnlyBy(result, epilogue); };
+  // An op may also have results that leave, such as a pool's indices.
+  auto staysInside = [&](Operation *op) {
+    return llvm::any_of(op->getResults(), isInner);
+  };
+  while (!epilogue.empty() &&
+         !(llvm::all_of(reduction->getResults(), isInner) &&
+           llvm::all_of(epilogue.getArrayRef().drop_back(), staysInside)))
+    epilogue.pop_back();
+  return epilogue;
+}
+
+static bool isBroadcast(Operation *op) {
+  return op->getNumResults() == 1 &&
+         llvm::hasSingleElement(op->getRegion(0).front());
+}
+
+SmallVector<linalg::LinalgOp> pooling::findNeighbourhood(Operation *root,
+                                                         ArrayRef<Pool> pools) {
+  OpSet found;
+  for (const Pool &pool : pools) {
+    found.insert_range(findEpilogue(pool.reduction));
+    Operation *producer = skipCasts(pool.source).getDefiningOp();
+    if (isPointwise(producer) &&
+        producer->getBlock() == pool.reduction->getBlock() &&
+        !isa<linalg::FillOp>(producer) &&
+        llvm::all_of(getReads(producer->getResult(0)), mayBeReadByPool))
+      found.insert(producer);
+  }
+
+  // From the last op to the first, so that all readers of an op are known.
+  SmallVector<linalg::LinalgOp> neighbours;
+  SmallVector<linalg::LinalgOp> all;
+  root->walk([&](linalg::LinalgOp op) { all.push_back(op); });
+  for (linalg::LinalgOp op : llvm::reverse(all)) {
+    auto isTaken = [&](OpOperand &use) {
+      return found.contains(use.getOwner()) &&
+             use.getOwner()->getBlock() == op->getBlock();
+    };
+    if (found.contains(op)) {
+      neighbours.push_back(op);
+      continue;
+    }
+    if (!isPointwise(op) || isa<linalg::FillOp>(op))
+      continue;
+    SmallVector<OpOperand *> reads;
+    for (Value result : op->getResults())
+      reads.append(getReads(result));
+    auto numTaken = static_cast<size_t>(
+        llvm::count_if(llvm::make_pointee_range(reads), isTaken));
+    if (numTaken == 0 || (numTaken < reads.size() && !isBroadcast(op)))
+      continue;
+    if (numTaken < reads.size()) {
+      Operation *copy = OpBuilder(op).clone(*op);
+      op->getResult(0).replaceUsesWithIf(copy->getResult(0), isTaken);
+      op = cast<linalg::LinalgOp>(copy);
+    }
+    found.insert(op);
+    neighbours.push_back(op);
+  }
+  std::reverse(neighbours.begin(), neighbours.end());
+  return neighbours;
+}

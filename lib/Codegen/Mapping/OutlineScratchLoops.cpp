@@ -1,0 +1,80 @@
+//===- OutlineScratchLoops.cpp - Bound the stack of a nest ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/Passes.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+namespace mlir::pooling {
+#define GEN_PASS_DEF_OUTLINESCRATCHLOOPSPASS
+#include "pooling/Codegen/Passes.h.inc"
+} // namespace mlir::pooling
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Replaces the body of `loop` by a call of a new function next to `caller`.
+static void outlineBody(Operation *loop, FunctionOpInterface caller,
+                        SymbolTable &symbols) {
+  Region &region = loop->getRegion(0);
+  Block &body = region.front();
+  SetVector<Value> used(llvm::from_range, body.getArguments());
+  getUsedValuesDefinedAbove(region, used);
+  SmallVector<Value> operands = llvm::filter_to_vector(
+      used, [](Value value) { return !matchPattern(value, m_Constant()); });
+
+  ImplicitLocOpBuilder b(loop->getLoc(), loop->getContext());
+  auto callee = func::FuncOp::create(
+      b, (caller.getName() + "_task").str(),
+      b.getFunctionType(ValueRange(operands).getTypes(), {}));
+  callee.setPrivate();
+  // MLIR's inliner would put the allocation back into the loop; LLVM's knows
+  // better.
+  callee.setNoInline(true);
+  symbols.insert(callee, caller->getIterator());
+  Block *entry = callee.addEntryBlock();
+  entry->getOperations().splice(entry->end(), body.getOperations(),
+                                body.begin(),
+                                body.getTerminator()->getIterator());
+
+  b.setInsertionPointToStart(entry);
+  unsigned next = 0;
+  for (Value value : used)
+    replaceAllUsesInRegionWith(
+        value,
+        matchPattern(value, m_Constant())
+            ? b.clone(*value.getDefiningOp())->getResult(0)
+            : Value(entry->getArgument(next++)),
+        callee.getBody());
+  b.setInsertionPointToEnd(entry);
+  func::ReturnOp::create(b);
+  b.setInsertionPointToStart(&body);
+  func::CallOp::create(b, callee, operands);
+}
+
+namespace {
+struct OutlineScratchLoopsPass
+    : pooling::impl::OutlineScratchLoopsPassBase<OutlineScratchLoopsPass> {
+  void runOnOperation() override {
+    SetVector<Operation *> loops;
+    getOperation().walk([&](memref::AllocaOp scratch) {
+      if (scratch->removeDiscardableAttr(kScratchAttrName) &&
+          isa<LoopLikeOpInterface>(scratch->getParentOp()))
+        loops.insert(scratch->getParentOp());
+    });
+    SymbolTableCollection symbols;
+    for (Operation *loop : loops)
+      if (auto caller = loop->getParentOfType<FunctionOpInterface>())
+        outlineBody(
+            loop, caller,
+            symbols.getSymbolTable(SymbolTable::getNearestSymbolTable(caller)));
+  }
+};
+} // namespace

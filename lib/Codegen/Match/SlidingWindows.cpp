@@ -1,0 +1,124 @@
+//===- SlidingWindows.cpp - Windows from indexing maps --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Windows.h"
+
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/AffineExprVisitor.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using llvm::createStringError;
+
+/// Larger steps and pads could overflow the offsets within a tile.
+constexpr int64_t kMaxStep = int64_t{1} << 40;
+
+/// Returns the one input that the body reads at the taps.
+static OpOperand *findSource(linalg::GenericOp op) {
+  SmallVector<unsigned> tapLoops;
+  op.getReductionDims(tapLoops);
+  SmallVector<OpOperand *> sources =
+      llvm::filter_to_vector(op.getDpsInputOperands(), [&](OpOperand *input) {
+        AffineMap map = op.getMatchingIndexingMap(input);
+        return op.payloadUsesValueFromOperand(input) &&
+               llvm::any_of(tapLoops, [&](unsigned loop) {
+                 return map.isFunctionOfDim(loop);
+               });
+      });
+  return sources.size() == 1 ? sources.front() : nullptr;
+}
+
+/// Reads `expr` as `output * stride + tap * dilation`, where either may lack.
+static FailureOr<PoolDim> matchDim(linalg::GenericOp op, AffineExpr expr) {
+  unsigned numLoops = op.getNumLoops();
+  SimpleAffineExprFlattener flattener(numLoops, /*numSymbols=*/0);
+  if (!expr.isPureAffine() || failed(flattener.walkPostOrder(expr)) ||
+      flattener.numLocals != 0)
+    return failure();
+  ArrayRef<int64_t> factors = flattener.operandExprStack.back();
+  if (factors.back() != 0)
+    return failure();
+
+  PoolDim dim;
+  SmallVector<int64_t> ranges = op.getStaticLoopRanges();
+  dim.window.outputSize = 1;
+  for (auto [loop, type] : llvm::enumerate(op.getIteratorTypesArray())) {
+    if (factors[loop] == 0)
+      continue;
+    bool isTap = linalg::isReductionIterator(type);
+    std::optional<unsigned> &role = isTap ? dim.tapLoop : dim.outputLoop;
+    if (role || factors[loop] < 0 || factors[loop] > kMaxStep)
+      return failure();
+    role = loop;
+    (isTap ? dim.window.kernel : dim.window.outputSize) = ranges[loop];
+    (isTap ? dim.window.dilation : dim.window.stride) = factors[loop];
+  }
+  return dim;
+}
+
+/// Returns the value that `pad` fills in, if the pool can absorb the pad.
+static Value getAbsorbablePadValue(tensor::PadOp pad, ArrayRef<PoolDim> dims) {
+  for (auto [dim, low, high] :
+       llvm::zip_equal(dims, pad.getMixedLowPad(), pad.getMixedHighPad()))
+    if ((!dim.isPooled() && !(isZeroInteger(low) && isZeroInteger(high))) ||
+        getConstantIntValue(low).value_or(0) > kMaxStep)
+      return {};
+  Value value = pad.getConstantPaddingValue();
+  return value ? skipSignCasts(value) : value;
+}
+
+static Index getStaticIndex(OpFoldResult value) {
+  return getConstantIntValue(value).value_or(ShapedType::kDynamic);
+}
+
+llvm::Error pooling::matchSlidingWindows(Pool &pool) {
+  linalg::GenericOp op = pool.reduction;
+  OpOperand *input = findSource(op);
+  if (!input)
+    return createStringError("it does not read exactly one tensor at its taps");
+  for (AffineExpr expr : op.getMatchingIndexingMap(input).getResults()) {
+    FailureOr<PoolDim> dim = matchDim(op, expr);
+    if (failed(dim))
+      return createStringError(
+          "dimension %zu is not indexed by output * stride + tap * dilation",
+          pool.dims.size());
+    pool.dims.push_back(*dim);
+  }
+
+  pool.source = skipCasts(input->get());
+  pool.tap = op.getMatchingBlockArgument(input);
+  pool.nextAccumulators = op.getBody()->getTerminator()->getOperands();
+  auto pad = pool.source.getDefiningOp<tensor::PadOp>();
+  if (pad && (pool.padValue = getAbsorbablePadValue(pad, pool.dims))) {
+    pool.source = skipCasts(pad.getSource());
+    for (auto [dim, low, high] : llvm::zip_equal(
+             pool.dims, pad.getMixedLowPad(), pad.getMixedHighPad())) {
+      dim.low = low;
+      dim.high = high;
+      dim.window.low = getStaticIndex(low);
+      dim.window.high = getStaticIndex(high);
+    }
+  }
+
+  auto type = cast<RankedTensorType>(pool.source.getType());
+  for (auto [dim, size] : llvm::zip_equal(pool.dims, type.getShape())) {
+    WindowAxis &window = dim.window;
+    window.inputSize = size;
+    bool isUnpadded = window.low.is(0) && window.high.is(0);
+    dim.isWhole = dim.isPooled() && isUnpadded && window.dilation == 1 &&
+                  (!dim.outputLoop ||
+                   (window.kernel.is(size) && window.outputSize.is(1)));
+    // A cast may have told the loops more than the source's type does.
+    if (dim.isWhole && window.kernel.getConstant())
+      window.inputSize = window.kernel;
+    if (!dim.isPooled() && window.stride == 1 && dim.outputLoop &&
+        window.outputSize.getConstant())
+      window.inputSize = window.outputSize;
+  }
+  return llvm::Error::success();
+}

@@ -1,0 +1,151 @@
+//===- Targets.cpp - Describe a CPU or a GPU ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "pooling/Codegen/Target/Targets.h"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using llvm::createStringError;
+
+/// What a task may take of its thread's stack, which can be as small as 512
+/// KiB.
+constexpr int64_t kStackBytes = int64_t{128} * 1024;
+
+namespace {
+/// The parameters of `TargetAttr`, with its defaults.
+struct Facts {
+  TargetAttr getAttr(MLIRContext *context) const {
+    return TargetAttr::get(context, kind, vectorBits, registers, scratchBytes,
+                           maskedLoadBits, maskedStore, shuffleBits, nanMax,
+                           halfMax, cacheLine, l1Bytes, l1Ways,
+                           /*l2_bytes=*/1 << 20,
+                           /*llc_bytes=*/1 << 24, subgroup, /*max_block=*/1024,
+                           /*saturating_threads=*/1 << 17);
+  }
+
+  /// Mask registers, as in AVX-512, mask loads and stores of any element, and
+  /// come with shuffles across the whole register.
+  void addMaskRegisters() {
+    maskedLoadBits = 8;
+    maskedStore = true;
+    shuffleBits = std::max(shuffleBits, vectorBits);
+  }
+
+  TargetKind kind;
+  int64_t vectorBits, registers, scratchBytes;
+  int64_t maskedLoadBits = 0, shuffleBits = 128, subgroup = 1;
+  int64_t cacheLine = 64, l1Bytes = 32768, l1Ways = 8;
+  bool maskedStore = false, nanMax = false, halfMax = false;
+};
+
+struct Chip {
+  StringLiteral family, prefix;
+  int64_t subgroup, registers, scratchKiB;
+  bool hasNaNMax;
+};
+} // namespace
+
+/// A chip is described by the first row whose prefix starts its name, and a
+/// family by its first row. Scratch is what a block gets without opting in.
+constexpr Chip kChips[] = {
+    {"cuda", "sm_", 32, 255, 48, true},
+    // GCN and CDNA run wavefronts of 64, and RDNA by default of 32.
+    {"rocm", "gfx9", 64, 256, 64, false},
+    {"rocm", "gfx1", 32, 256, 64, false},
+};
+
+llvm::Expected<TargetAttr> pooling::describeCpu(MLIRContext *context,
+                                                const MachineOptions &options) {
+  std::unique_ptr<llvm::TargetMachine> machine;
+  if (llvm::Error error = createTargetMachine(options).moveInto(machine))
+    return error;
+  llvm::LLVMContext llvmContext;
+  llvm::Module module("", llvmContext);
+  llvm::Function *function = llvm::Function::Create(
+      llvm::FunctionType::get(llvm::Type::getVoidTy(llvmContext),
+                              /*isVarArg=*/false),
+      llvm::Function::ExternalLinkage, "", module);
+  useWidestVectors(*function);
+  using TTI = llvm::TargetTransformInfo;
+  TTI info = machine->getTargetTransformInfo(*function);
+
+  int64_t bits = std::min<int64_t>(
+      info.getRegisterBitWidth(TTI::RGK_FixedWidthVector).getFixedValue(),
+      kMaxVectorBits);
+  int64_t registers =
+      info.getNumberOfRegisters(info.getRegisterClassForType(/*Vector=*/true));
+  // Without a vector unit, LLVM splits vectors over scalar registers.
+  if (!bits || !registers)
+    return describeGenericCpu(context, 128, 8);
+
+  Facts facts{TargetKind::Cpu, bits, registers, kStackBytes};
+  auto canMask = [&](unsigned elementBits) {
+    return info.isLegalMaskedLoad(
+        llvm::FixedVectorType::get(
+            llvm::Type::getIntNTy(llvmContext, elementBits),
+            bits / elementBits),
+        llvm::Align(elementBits / 8), /*AddressSpace=*/0);
+  };
+  if (canMask(8))
+    facts.addMaskRegisters();
+  else if (canMask(32))
+    facts.maskedLoadBits = 32;
+  facts.nanMax = machine->getTargetTriple().isAArch64();
+  // LLVM gives every x86 CPU the outer caches of 2013, so those keep their
+  // defaults.
+  if (unsigned line = info.getCacheLineSize())
+    facts.cacheLine = line;
+  facts.l1Bytes =
+      info.getCacheSize(TTI::CacheLevel::L1D).value_or(facts.l1Bytes);
+  facts.l1Ways =
+      info.getCacheAssociativity(TTI::CacheLevel::L1D).value_or(facts.l1Ways);
+  return facts.getAttr(context);
+}
+
+TargetAttr pooling::describeGenericCpu(MLIRContext *context, int64_t vectorBits,
+                                       int64_t registers, bool hasNaNMax) {
+  Facts facts{TargetKind::Cpu,
+              std::clamp<int64_t>(vectorBits, 8, kMaxVectorBits),
+              std::max<int64_t>(registers, 1), kStackBytes};
+  if (vectorBits >= 512)
+    facts.addMaskRegisters();
+  else if (vectorBits == 256)
+    facts.maskedLoadBits = 32;
+  facts.nanMax = hasNaNMax;
+  return facts.getAttr(context);
+}
+
+llvm::Expected<TargetAttr>
+pooling::describeGpu(MLIRContext *context, StringRef family, StringRef chip) {
+  for (const Chip &known : kChips) {
+    if (known.family != family ||
+        !(chip.empty() || chip.starts_with(known.prefix)))
+      continue;
+    Facts facts{TargetKind::Gpu, /*vectorBits=*/128, known.registers,
+                known.scratchKiB * 1024};
+    facts.subgroup = known.subgroup;
+    facts.nanMax = known.hasNaNMax;
+    facts.halfMax = true;
+    return facts.getAttr(context);
+  }
+  if (!llvm::is_contained(llvm::map_range(kChips, std::mem_fn(&Chip::family)),
+                          family))
+    return createStringError("unknown target '" + family +
+                             "'; the targets are cpu, cuda and rocm");
+  return createStringError("unknown chip '" + chip + "' for " + family);
+}
+
+TargetAttr pooling::getTargetOrDefault(Operation *op, TargetKind kind) {
+  if (TargetAttr target = TargetAttr::lookup(op))
+    return target;
+  return kind == TargetKind::Cpu
+             ? describeGenericCpu(op->getContext())
+             : llvm::cantFail(describeGpu(op->getContext(), "cuda"));
+}

@@ -1,0 +1,306 @@
+//===- Buffers.cpp - The memrefs of a pool on tensors ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Buffers.h"
+
+#include "../Builders/Loops.h"
+#include "../Match/Neighbours.h"
+
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/SubsetOpInterface.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+using bufferization::MaterializeInDestinationOp;
+
+static MemRefType getDenseType(Value shaped) {
+  auto type = cast<ShapedType>(shaped.getType());
+  auto memref = dyn_cast<MemRefType>(type);
+  return MemRefType::get(type.getShape(), type.getElementType(), AffineMap(),
+                         memref ? memref.getMemorySpace() : Attribute());
+}
+
+static Value allocateLike(ImplicitLocOpBuilder &b, Value shaped) {
+  return memref::AllocOp::create(
+      b, getDenseType(shaped),
+      decomposeMixedValues(isa<TensorType>(shaped.getType())
+                               ? tensor::getMixedSizes(b, b.getLoc(), shaped)
+                               : memref::getMixedSizes(b, b.getLoc(), shaped))
+          .second);
+}
+
+//===----------------------------------------------------------------------===//
+// Views
+//===----------------------------------------------------------------------===//
+
+Value PoolBuffers::toBuffer(Value tensor, bool isDense, bool isWritten) const {
+  auto type = cast<TensorType>(tensor.getType());
+  auto op = bufferization::ToBufferOp::create(
+      b,
+      isDense ? cast<bufferization::BufferLikeType>(getDenseType(tensor))
+              : cast<bufferization::BufferLikeType>(
+                    bufferization::getMemRefTypeWithFullyDynamicLayout(type)),
+      tensor, /*read_only=*/!isWritten);
+  // Bufferisation sees the nest's accesses only here. If CSE merged this op
+  // with an earlier one, the tensor could be overwritten between the two.
+  op->setDiscardableAttr("pooling.nest", DistinctAttr::create(b.getUnitAttr()));
+  return op.getResult();
+}
+
+/// Returns `memref` with static strides where `isContiguous` says that a
+/// dimension must follow on the next one without a gap. Strides that its type
+/// leaves open are tested at run time, in a branch that folds away once
+/// bufferisation knows them.
+PoolBuffers::View PoolBuffers::conform(Value memref,
+                                       ArrayRef<bool> isContiguous, bool isRead,
+                                       bool mustCopy) const {
+  auto type = cast<MemRefType>(memref.getType());
+  if (type.getLayout().isIdentity() && !mustCopy)
+    return {memref, memref};
+
+  auto layout = memref::ExtractStridedMetadataOp::create(b, memref);
+  SmallVector<OpFoldResult> sizes =
+      memref::getMixedSizes(b, b.getLoc(), memref);
+  SmallVector<OpFoldResult> given = layout.getConstifiedMixedStrides();
+  SmallVector<OpFoldResult> strides = layout.getStrides();
+  Value isCopy = arith::ConstantOp::create(b, b.getBoolAttr(mustCopy));
+  auto requireZero = [&](const Index &index) {
+    Value value = index.getValue(b);
+    Value differs = b.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::ne,
+                                                  value, Index(0).getValue(b));
+    isCopy = b.createOrFold<arith::OrIOp>(isCopy, differs);
+  };
+  Index dense = 1;
+  for (int64_t dim : llvm::reverse(llvm::seq(type.getRank()))) {
+    if (!isContiguous[dim]) {
+      dense = Index(b, strides[dim]);
+      requireZero(min(Index(b, given[dim]), 0));
+    } else {
+      strides[dim] = dense.getFoldResult(b);
+      if (type.getDimSize(dim) != 1)
+        requireZero(Index(b, given[dim]) - dense);
+    }
+    dense = dense * Index(b, sizes[dim]);
+  }
+  if (whole.target.needsAlignedVectors()) {
+    int64_t lanes =
+        whole.target.getVectorBits() / getBitWidth(type.getElementType());
+    Index offset(b, layout.getConstifiedMixedOffset());
+    requireZero(offset - floorDiv(offset, lanes) * lanes);
+  }
+
+  auto viewType = MemRefType::get(
+      type.getShape(), type.getElementType(),
+      b.getAttr<StridedLayoutAttr>(ShapedType::kDynamic,
+                                   decomposeMixedValues(strides).first),
+      type.getMemorySpace());
+  auto view = [&]() -> Value {
+    return memref::ReinterpretCastOp::create(
+        b, viewType, layout.getBaseBuffer(), layout.getOffset(), sizes,
+        strides);
+  };
+  auto copy = [&] {
+    Value dense = allocateLike(b, memref);
+    if (isRead)
+      memref::CopyOp::create(b, memref, dense);
+    return dense;
+  };
+  if (matchPattern(isCopy, m_Zero()))
+    return {view(), memref};
+  if (matchPattern(isCopy, m_One()))
+    return {copy(), memref, isCopy};
+  auto branch = scf::IfOp::create(b, viewType, isCopy, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(b,
+                       memref::CastOp::create(b, viewType, copy()).getResult());
+  b.setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(b, view());
+  return {branch.getResult(0), memref, isCopy};
+}
+
+/// Returns the memref behind `tensor`, if nothing may write to it.
+static Value getReadOnlyMemRef(Value tensor) {
+  auto op = skipCasts(tensor).getDefiningOp<bufferization::ToTensorOp>();
+  auto type = op ? dyn_cast<MemRefType>(op.getBuffer().getType()) : nullptr;
+  return type && type.isStrided() && !op.getWritable() ? op.getBuffer()
+                                                       : Value();
+}
+
+/// Whether bufferisation gives `tensor` a dense buffer of its own.
+static bool isFresh(Value tensor) {
+  auto result = dyn_cast<OpResult>(skipCasts(tensor));
+  if (!result)
+    return false;
+  if (auto op = dyn_cast<DestinationStyleOpInterface>(result.getOwner()))
+    return isFresh(op.getTiedOpOperand(result)->get());
+  return isa<arith::ConstantOp, tensor::EmptyOp>(result.getOwner());
+}
+
+//===----------------------------------------------------------------------===//
+// Destinations
+//===----------------------------------------------------------------------===//
+
+/// Whether only stores of whole results lie between the nest and `store`.
+static bool canStoreEarly(Block::iterator nest, Operation *store) {
+  return nest->getBlock() == store->getBlock() &&
+         std::all_of(nest, store->getIterator(), [](Operation &op) {
+           return isa<MaterializeInDestinationOp>(op) ||
+                  isMemoryEffectFree(&op);
+         });
+}
+
+/// Returns the tensor that the pool's own ops name as the place of `result`.
+static Value getInit(const Pool &pool, Value result) {
+  SmallVector<Operation *> ops = pool.getAllOps();
+  for (result = skipCasts(result);
+       llvm::is_contained(ops, result.getDefiningOp());
+       result = skipCasts(result)) {
+    auto op = result.getDefiningOp<DestinationStyleOpInterface>();
+    if (!op)
+      return {};
+    result = op.getTiedOpOperand(cast<OpResult>(result))->get();
+  }
+  return isFresh(result) ? Value() : result;
+}
+
+PoolBuffers::Destination
+PoolBuffers::findDestination(OpResult result, ArrayRef<bool> isContiguous) {
+  Operation *nest = &*b.getInsertionPoint();
+  DominanceInfo dominance;
+  auto isAvailable = [&](Value value) {
+    return dominance.properlyDominates(value, nest);
+  };
+  SmallVector<OpOperand *> reads = getReads(result);
+  Operation *user = reads.size() == 1 ? reads.front()->getOwner() : nullptr;
+
+  if (auto store = dyn_cast_if_present<MaterializeInDestinationOp>(user)) {
+    Value memref = store.getDest();
+    auto type = dyn_cast<MemRefType>(memref.getType());
+    if (type && type.isStrided() && isAvailable(memref) &&
+        canStoreEarly(b.getInsertionPoint(), store)) {
+      // Tiles overlap, so they cannot accumulate into what they also read.
+      bool mayBeRead =
+          !store.getRestrict() ||
+          llvm::is_contained(llvm::map_range(whole.inputs, getReadOnlyMemRef),
+                             memref);
+      return {conform(memref, isContiguous, /*isRead=*/false, mayBeRead),
+              {},
+              store};
+    }
+  }
+
+  Value tensor = getInit(whole.pool, result), base = tensor;
+  auto insert = dyn_cast_if_present<SubsetInsertionOpInterface>(user);
+  if (insert && &insert.getSourceOperand() == reads.front() &&
+      isa<TensorType>(insert.getDestinationOperand().get().getType()) &&
+      llvm::all_of(insert.getValuesNeededToBuildSubsetExtraction(),
+                   isAvailable)) {
+    base = insert.getDestinationOperand().get();
+    tensor = insert.buildSubsetExtraction(b, b.getLoc());
+  }
+  // Bufferisation cannot see that the nest writes all its results at once.
+  if (tensor && claimed.insert(base).second)
+    return {conform(toBuffer(tensor, /*isDense=*/false, /*isWritten=*/true),
+                    isContiguous, /*isRead=*/false),
+            tensor};
+  return {};
+}
+
+/// Returns the first op in the pool's block that reads one of its results.
+static Operation *findFirstReader(Operation *last) {
+  Operation *first = nullptr;
+  for (Value result : last->getResults()) {
+    for (OpOperand *read : getReads(result)) {
+      Operation *reader =
+          last->getBlock()->findAncestorOpInBlock(*read->getOwner());
+      if (!reader)
+        return last->getNextNode();
+      if (!first || reader->isBeforeInBlock(first))
+        first = reader;
+    }
+  }
+  return first ? first : last->getNextNode();
+}
+
+PoolBuffers::PoolBuffers(BoundPool &whole, bool inPlace)
+    : whole(whole), b(whole.b) {
+  const Pool &pool = whole.pool;
+  linalg::GenericOp last = pool.getLastOp();
+  // A destination may be computed after the pool's ops.
+  b.setInsertionPoint(inPlace ? findFirstReader(last) : last->getNextNode());
+
+  // Lanes run through the row, and merged dimensions are one run of memory.
+  // Aligned vectors also need aligned rows.
+  SmallVector<bool> inSource, isInRow;
+  for (auto [index, dim] : llvm::enumerate(pool.dims)) {
+    isInRow.push_back(index >= whole.row.dim ||
+                      whole.target.needsAlignedVectors());
+    inSource.push_back(isInRow.back() || dim.isMergedIntoNext);
+  }
+  SmallVector<bool> inResult = pool.toResultDims<bool>(isInRow, false);
+  std::fill(llvm::find(inResult, true), inResult.end(), true);
+
+  // Destinations come first, so that bufferisation sees a conflict if one of
+  // them shares memory with an input.
+  for (OpResult result : last->getResults()) {
+    Destination &own = destinations.emplace_back(
+        inPlace ? findDestination(result, inResult) : Destination());
+    if (!own.view.memref)
+      own.view.memref = own.view.original =
+          allocateLike(b, last.getTiedOpOperand(result)->get());
+    whole.destinations.push_back(own.view.memref);
+  }
+  for (Value input : whole.inputs) {
+    Value memref = inPlace ? getReadOnlyMemRef(input) : Value();
+    if (!memref)
+      memref = toBuffer(input, /*isDense=*/!inPlace || isFresh(input),
+                        /*isWritten=*/false);
+    size_t rank = cast<ShapedType>(input.getType()).getRank();
+    whole.views.push_back(conform(memref,
+                                  rank == inSource.size()
+                                      ? inSource
+                                      : SmallVector<bool>(rank, true),
+                                  /*isRead=*/true)
+                              .memref);
+  }
+}
+
+void PoolBuffers::replace(ValueRange results,
+                          SmallVectorImpl<Operation *> &unused) const {
+  for (auto [result, own] : llvm::zip_equal(results, destinations)) {
+    if (own.view.isCopy) {
+      OpBuilder::InsertionGuard guard(b);
+      enterIf(b, matchPattern(own.view.isCopy, m_One()) ? Value()
+                                                        : own.view.isCopy);
+      memref::CopyOp::create(b, own.view.memref, own.view.original);
+    }
+    auto type = cast<MemRefType>(own.view.original.getType());
+    Value written = bufferization::ToTensorOp::create(
+        b, RankedTensorType::get(type.getShape(), type.getElementType()),
+        own.view.original,
+        /*restrict=*/true, /*writable=*/!own.tensor);
+    // This tells bufferisation that the result lives in that tensor's buffer.
+    // It becomes a copy of the buffer to itself, which folds away.
+    if (own.tensor)
+      written = linalg::CopyOp::create(b, written, own.tensor).getResult(0);
+    if (written.getType() != result.getType())
+      written = tensor::CastOp::create(b, result.getType(), written);
+    result.replaceUsesWithIf(written, [](OpOperand &use) {
+      auto tile = dyn_cast<TileOp>(use.getOwner());
+      return !tile || use.getOperandNumber() >= tile.getValues().size();
+    });
+    gatherCasts(written.getDefiningOp());
+    if (own.store)
+      unused.push_back(own.store);
+  }
+}
