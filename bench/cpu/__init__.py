@@ -22,6 +22,7 @@ GROUPS = {
     "quantized": "Quantized",
     "dynamic": "Dynamic sizes",
     "dialects": "Entry from other dialects",
+    "guest": "As a guest of upstream's passes",
     "avx2": "The rows of `workloads.json`, held to AVX2",
     "batch": "Ten times the batch",
     "compile": "Compile time and code size",

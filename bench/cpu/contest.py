@@ -8,7 +8,7 @@ import torch
 
 from workloads import Workload
 
-from . import UnsupportedError, contestants, upstream
+from . import UnsupportedError, contestants, guest, upstream
 from .contestants import Contestant, Entry
 from .onednn import OneDnn
 from .results import Result
@@ -43,7 +43,9 @@ class Contest:
         entrants: dict[str, Contestant] = {
             name: functools.partial(contestants.ours, source) for name, source in sources.items()
         }
-        if not variants:
+        if group == "guest":
+            entrants |= guest.CONTESTANTS
+        elif not variants:
             entrants |= self._rivals
         if group != "main":
             entrants.pop("upstream", None)

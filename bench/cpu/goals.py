@@ -58,8 +58,8 @@ def judge(report: Report) -> Iterator[Verdict]:
     def light_over_floor(result: Result) -> float | None:
         return result.over_floor if result.is_light else None
 
-    def ratio(name: str) -> Callable[[Result], float | None]:
-        return lambda result: result.ratio(name)
+    def ratio(name: str, to: str = "pooling") -> Callable[[Result], float | None]:
+        return lambda result: result.ratio(name, to)
 
     speedup = operator.attrgetter("speedup")
     yield from rows("main", "Best peer / ours", speedup, ">=", geomean=3, least=0.95)
@@ -73,6 +73,9 @@ def judge(report: Report) -> Iterator[Verdict]:
     yield from rows("dynamic", "Dynamic / static", ratio("dynamic"), "<=", most=1.5)
     yield from rows("dialects", "linalg / pooling op", ratio("linalg"), "<=", most=1.1)
     yield from rows("dialects", "TOSA / pooling op", ratio("tosa"), "<=", most=1.1)
+    yield from rows("guest", "Guest / standalone", ratio("guest"), "<=", most=1.1)
+    for tiling in ("forall 1,8,0,0", "forall 1,0,8,0"):
+        yield from rows("guest", f"{tiling} / guest", ratio(tiling, "guest"), "<=", most=1.25)
 
     growths = [(scaling.growth, scaling.row) for scaling in report.scalings]
     yield from _judge("Ten times the batch, growth in time", growths, "<=", most=12)

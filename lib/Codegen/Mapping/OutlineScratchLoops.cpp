@@ -20,9 +20,40 @@ namespace mlir::pooling {
 using namespace mlir;
 using namespace mlir::pooling;
 
+/// Makes the body of `loop` rebuild each dynamic memref from its base and its
+/// sizes, since a host's calling convention may pass only bare pointers.
+static void captureOnlyStaticMemRefs(Operation *loop) {
+  Region &region = loop->getRegion(0);
+  SetVector<Value> used;
+  getUsedValuesDefinedAbove(region, used);
+  for (Value value : used) {
+    auto type = dyn_cast<MemRefType>(value.getType());
+    if (!type || (type.hasStaticShape() && type.getLayout().isIdentity()))
+      continue;
+    ImplicitLocOpBuilder b(value.getLoc(), loop);
+    auto layout = memref::ExtractStridedMetadataOp::create(b, value);
+    auto mix = [&](ArrayRef<int64_t> known, ValueRange all) {
+      return llvm::map_to_vector(llvm::zip_equal(known, all), [&](auto pair) {
+        auto [size, dynamic] = pair;
+        return ShapedType::isStatic(size) ? OpFoldResult(b.getIndexAttr(size))
+                                          : dynamic;
+      });
+    };
+    auto [strides, offset] = type.getStridesAndOffset();
+    b.setInsertionPointToStart(&region.front());
+    Value rebuilt = memref::ReinterpretCastOp::create(
+        b, type, layout.getBaseBuffer(),
+        mix(offset, layout.getOffset()).front(),
+        mix(type.getShape(), layout.getSizes()),
+        mix(strides, layout.getStrides()));
+    replaceAllUsesInRegionWith(value, rebuilt, region);
+  }
+}
+
 /// Replaces the body of `loop` by a call of a new function next to `caller`.
 static void outlineBody(Operation *loop, FunctionOpInterface caller,
                         SymbolTable &symbols) {
+  captureOnlyStaticMemRefs(loop);
   Region &region = loop->getRegion(0);
   Block &body = region.front();
   SetVector<Value> used(llvm::from_range, body.getArguments());

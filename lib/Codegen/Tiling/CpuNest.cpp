@@ -148,8 +148,10 @@ void CpuNestBuilder::build() {
     task.assign(indices);
     if (sweeps) {
       stackStorage = memref::AllocaOp::create(
-          b, MemRefType::get(ShapedType::getNumElements(sweeps->box.rowStorage),
-                             sweeps->getScratchElement()));
+          b,
+          MemRefType::get(ShapedType::getNumElements(sweeps->box.rowStorage),
+                          sweeps->getScratchElement()),
+          b.getI64IntegerAttr(whole.target.getCacheLine()));
       stackStorage.getDefiningOp()->setDiscardableAttr(kScratchAttrName,
                                                        b.getUnitAttr());
     }

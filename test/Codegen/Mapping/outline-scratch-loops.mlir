@@ -18,6 +18,18 @@ func.func @nest(%m: memref<8xf32>) {
   return
 }
 
+// A host may pass memrefs as bare pointers.
+// CHECK:      func.func private @dynamic_task(%{{.*}}: index, %{{.*}}: memref<f32>, %{{.*}}: index, %{{.*}}: index)
+// CHECK-NEXT:   memref.reinterpret_cast
+func.func @dynamic(%m: memref<?xf32, strided<[1], offset: ?>>) {
+  affine.parallel (%i) = (0) to (8) {
+    %scratch = memref.alloca() {pooling.scratch} : memref<64xf32>
+    %value = affine.load %scratch[0] : memref<64xf32>
+    affine.store %value, %m[%i] : memref<?xf32, strided<[1], offset: ?>>
+  }
+  return
+}
+
 // CHECK:      func.func @foreign
 // CHECK-NEXT:   affine.for
 // CHECK-NEXT:     memref.alloca

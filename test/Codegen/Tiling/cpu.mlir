@@ -47,7 +47,7 @@ func.func @interior(%x: tensor<1x18x4xf32>, %window: tensor<3xf32>, %out: tensor
 // CHECK:       %[[ROWS:.*]] = linalg.generic {{.*}} outs(%{{.*}} : tensor<1x1x40x16xf32>)
 // CHECK:       %[[COLUMNS:.*]] = linalg.generic {{.*}} ins(%[[ROWS]],
 // CHECK:       affine.parallel
-// CHECK-NEXT:    memref.alloca() {pooling.scratch}
+// CHECK-NEXT:    memref.alloca() {alignment = 64 : i64, pooling.scratch}
 // CHECK:         %[[SCRATCH:.*]] = memref.reinterpret_cast
 // CHECK:         affine.for
 // CHECK-NEXT:      tile %[[ROWS]]{{.*}} [1, 1, 1, 16] {{.*}} outs(%[[SCRATCH]] : memref<1x1x40x16xf32>) at [

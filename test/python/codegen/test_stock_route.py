@@ -1,4 +1,4 @@
-"""What `--pooling-codegen` makes needs only upstream's passes, and gives the interpreter's results."""
+"""What `--pooling-codegen` makes needs only stock passes, and gives the right results."""
 
 import re
 from dataclasses import replace
