@@ -10,6 +10,7 @@ add_pooling_library(PoolingCodegen
   Fusion/FuseElementwise.cpp
   Fusion/LiftMemRefPools.cpp
   Fusion/Neighbourhood.cpp
+  Mapping/KeepRareLoopsRolled.cpp
   Mapping/MapTiles.cpp
   Mapping/OutlineScratchLoops.cpp
   Mapping/Teams.cpp

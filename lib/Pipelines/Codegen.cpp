@@ -20,6 +20,7 @@ static void buildTileToAffinePipeline(OpPassManager &pm, bool inPlace) {
   pm.addPass(createTilePass({inPlace}));
   pm.addPass(createVectorizeTilesPass());
   pm.addPass(createMapTilesPass());
+  pm.addPass(createKeepRareLoopsRolledPass());
   // A pass on a function cannot add another.
   if (pm.getOpName() == ModuleOp::getOperationName())
     pm.addPass(createOutlineScratchLoopsPass());

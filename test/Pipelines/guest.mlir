@@ -13,6 +13,7 @@
 // RUN: pooling-opt %t.in --pooling-tile=in-place %{check}
 // RUN: pooling-opt %t.in --pooling-vectorize-tiles %{check}
 // RUN: pooling-opt %t.in --pooling-map-tiles %{check}
+// RUN: pooling-opt %t.in --pooling-keep-rare-loops-rolled %{check}
 // RUN: pooling-opt %t.in --pooling-outline-scratch-loops %{check}
 // RUN: pooling-opt %t.in --pooling-detach-target %{check}
 

@@ -16,6 +16,9 @@ namespace mlir::pooling {
 /// The category of the optimisation remarks, for `--remarks-filter`.
 constexpr StringLiteral kRemarkCategory = "pooling";
 
+/// A unit attribute on a branch that a tile seldom takes.
+constexpr StringLiteral kRareAttrName = "pooling.rare";
+
 #define GEN_PASS_DECL
 #include "pooling/Codegen/Passes.h.inc"
 

@@ -180,7 +180,23 @@ def OutlineScratchLoopsPass : Pass<"pooling-outline-scratch-loops", "::mlir::Mod
     their body, so the stack would grow with every task, and its canonicaliser
     removes a `memref.alloca_scope` there.
   }];
-  let dependentDialects = ["func::FuncDialect"];
+  let dependentDialects = [
+    "func::FuncDialect", "LLVM::LLVMDialect", "memref::MemRefDialect",
+  ];
+}
+
+def KeepRareLoopsRolledPass : Pass<"pooling-keep-rare-loops-rolled"> {
+  let summary = "Tell LLVM not to unroll the loops of a tile's rare cases";
+  let description = [{
+    A tile that may have read a NaN is computed again by small loops, in an
+    `scf.if` marked `pooling.rare`. LLVM's `-O3` would unroll them, and the
+    registers that this takes slow the common case by a fifth. This pass lowers
+    those loops to `scf.for`, which can carry a `loop_annotation`.
+  }];
+  let dependentDialects = [
+    "arith::ArithDialect", "LLVM::LLVMDialect", "memref::MemRefDialect",
+    "scf::SCFDialect", "vector::VectorDialect",
+  ];
 }
 
 def DetachTargetPass : Pass<"pooling-detach-target"> {

@@ -7,6 +7,7 @@
 #include "pooling/Codegen/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
@@ -69,6 +70,9 @@ static void outlineBody(Operation *loop, FunctionOpInterface caller,
   // MLIR's inliner would put the allocation back into the loop; LLVM's knows
   // better.
   callee.setNoInline(true);
+  // LLVM may then propagate the caller's constant strides into it.
+  callee->setDiscardableAttr(
+      "llvm.linkage", b.getAttr<LLVM::LinkageAttr>(LLVM::Linkage::Internal));
   symbols.insert(callee, caller->getIterator());
   Block *entry = callee.addEntryBlock();
   entry->getOperations().splice(entry->end(), body.getOperations(),

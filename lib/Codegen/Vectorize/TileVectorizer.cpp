@@ -13,6 +13,8 @@
 #include "SharedTaps.h"
 #include "SumLoops.h"
 
+#include "pooling/Codegen/Passes.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
 
@@ -648,6 +650,8 @@ void TileVectorizer::recomputeIf(Value condition) {
     return;
   OpBuilder::InsertionGuard guard(b);
   enterIf(b, condition);
+  b.getInsertionBlock()->getParentOp()->setDiscardableAttr(kRareAttrName,
+                                                           b.getUnitAttr());
   buildRareTile(context, tile);
 }
 

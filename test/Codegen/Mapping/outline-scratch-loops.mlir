@@ -1,6 +1,6 @@
 // RUN: pooling-opt %s --pooling-outline-scratch-loops | FileCheck %s
 
-// CHECK:      func.func private @nest_task(%[[I:.*]]: index, %[[M:.*]]: memref<8xf32>) attributes {no_inline}
+// CHECK:      func.func private @nest_task(%[[I:.*]]: index, %[[M:.*]]: memref<8xf32>) attributes {llvm.linkage = #llvm.linkage<internal>, no_inline}
 // CHECK-NEXT:   arith.constant 1.0
 // CHECK-NEXT:   memref.alloca() : memref<64xf32>
 // CHECK:        affine.store %{{.*}}, %[[M]][%[[I]]]

@@ -1,0 +1,20 @@
+// RUN: pooling-opt %s --pooling-keep-rare-loops-rolled -o %t
+// RUN: FileCheck %s --input-file=%t --implicit-check-not=pooling.
+// RUN: mlir-opt %t --canonicalize --lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts \
+// RUN:   | mlir-translate --mlir-to-llvmir | FileCheck %s --check-prefix=LLVM
+
+// CHECK:      affine.for
+// CHECK:        scf.if
+// CHECK:          scf.for
+// CHECK:          } {loop_annotation =
+// LLVM:       llvm.loop.unroll.disable
+func.func @nest(%m: memref<8x13xf32>, %isRare: i1, %value: f32) {
+  affine.for %i = 0 to 8 {
+    scf.if %isRare {
+      affine.for %j = 0 to 13 {
+        affine.store %value, %m[%i, %j] : memref<8x13xf32>
+      }
+    } {pooling.rare}
+  }
+  return
+}
