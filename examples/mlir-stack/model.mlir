@@ -1,4 +1,4 @@
-func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+func.func @halve(%x: tensor<?xf32>) -> tensor<?xf32> {
   %y = "stack.halve"(%x) : (tensor<?xf32>) -> tensor<?xf32>
   return %y : tensor<?xf32>
 }

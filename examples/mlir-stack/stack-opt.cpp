@@ -5,18 +5,19 @@
 //===----------------------------------------------------------------------===//
 //
 // The stack has one op, `stack.halve`, which averages pairs along the last
-// dimension. It lowers that to a pooling op, and leaves the rest to the
-// library's pipeline.
+// dimension. It lowers that to a pooling op, and has the library turn pools
+// into vector code. Bufferisation, the ABI and the way to LLVM are its own.
 //
 //===----------------------------------------------------------------------===//
 
+#include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
-#include "pooling/Pipelines/Pipelines.h"
-#include "pooling/Pipelines/Registration.h"
+#include "pooling/Pipelines/Codegen.h"
 
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -65,20 +66,31 @@ struct StackToPoolingPass : PassWrapper<StackToPoolingPass, OperationPass<>> {
 };
 } // namespace
 
+/// Upstream's passes only. They give each function upstream's C interface, in
+/// which a tensor is a memref descriptor and the caller frees the results.
+constexpr StringLiteral kLowerToLLVM = R"(
+    one-shot-bufferize{bufferize-function-boundaries
+                       function-boundary-type-conversion=identity-layout-map},
+    canonicalize, cse, canonicalize, buffer-deallocation-pipeline,
+    convert-linalg-to-loops, expand-strided-metadata, lower-affine,
+    func.func(llvm-request-c-wrappers), convert-vector-to-llvm,
+    convert-scf-to-cf, convert-to-llvm, reconcile-unrealized-casts)";
+
 static void buildStackToCPU(OpPassManager &pm) {
   pm.addPass(std::make_unique<StackToPoolingPass>());
-  pooling::buildCPUPipeline(pm, pooling::getHostScheduleOptions(),
-                            /*symbol=*/"stack_module");
+  pooling::buildCodegenPipeline(pm);
+  if (failed(parsePassPipeline(kLowerToLLVM, pm)))
+    llvm::reportFatalInternalError("the stack's pipeline does not parse");
 }
 
 int main(int argc, char **argv) {
   DialectRegistry registry;
   registerAllDialects(registry);
   registerAllExtensions(registry);
-  pooling::registerDialects(registry);
-  registry.insert<StackDialect>();
+  registry.insert<pooling::PoolingDialect, StackDialect>();
 
-  pooling::registerPasses();
+  registerAllPasses();
+  pooling::registerPoolingConversionPasses();
   PassRegistration<StackToPoolingPass>();
   PassPipelineRegistration<>("stack-to-cpu", "Compile for this CPU",
                              buildStackToCPU);
