@@ -15,6 +15,9 @@ PEERS = {
 BASELINE = {"upstream": "upstream MLIR"}
 RIVALS = PEERS | BASELINE
 
+# By the end of a row's label.
+LAYOUTS = {"first": "channels first", "last": "channels last"}
+
 GROUPS = {
     "main": "The rows of `workloads.json`",
     "networks": "Other networks",

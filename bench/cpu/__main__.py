@@ -1,6 +1,7 @@
 """Times pooling on the CPU, beside its peers and the memory floor.
 
-Writes results.md, results.json and chart.svg. Exits with 1 if any of our results is wrong.
+Writes results.md, results.json, results.csv and chart.svg. Exits with 1 if a result of ours is
+wrong.
 """
 
 import argparse
@@ -9,8 +10,9 @@ import re
 import sys
 from pathlib import Path
 
-from . import BUILD, GROUPS, RIVALS, isa
+from . import BUILD, GROUPS, RIVALS, isa, spreadsheet
 from .onednn import OneDnn
+from .report import summary_table
 
 
 def _thread_count(text: str) -> int:
@@ -65,6 +67,12 @@ def _make_parser() -> argparse.ArgumentParser:
         "--print-mlir", action="store_true", help="print the rows' sources, and time nothing"
     )
     parser.add_argument("--no-chart", action="store_true", help="write no chart.svg")
+    parser.add_argument(
+        "--from-csv",
+        type=Path,
+        metavar="FILE",
+        help="summarise and chart the results.csv of an earlier run, and time nothing",
+    )
     return parser
 
 
@@ -76,6 +84,16 @@ def main() -> int:
         options.output.mkdir(parents=True, exist_ok=True)
     except (re.error, OSError) as error:
         parser.error(f"bad --rows or --output: {error}")
+    if options.from_csv:
+        from . import chart
+
+        try:
+            results = spreadsheet.read(options.from_csv)
+        except (OSError, KeyError, TypeError, ValueError) as error:
+            parser.error(f"cannot read '{options.from_csv}' as a results.csv: {error!r}")
+        print(*summary_table(results), sep="\n")
+        chart.save(results, options.output / "chart.svg")
+        return 0
     # Every compilation must be a real one.
     os.environ["POOLING_CACHE_DIR"] = ""
     if options.avx2:

@@ -1,9 +1,10 @@
 """The outcome of a run as Markdown tables."""
 
+import itertools
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from . import GROUPS, PEERS, RIVALS
+from . import GROUPS, LAYOUTS, PEERS, RIVALS
 from .goals import judge, on_threads
 from .results import Report, Result
 
@@ -59,6 +60,29 @@ def _contest_table(results: Sequence[Result]) -> list[str]:
     return _format_table(rows) + (["", *failures] if failures else [])
 
 
+def summary_table(results: Sequence[Result]) -> list[str]:
+    """The speedups over the fastest peer, for each layout. Empty if no peer ran."""
+    subsets: dict[str, Callable[[Result], bool]] = {
+        "main": lambda r: r.group == "main",
+        "main, plain f32": lambda r: r.group == "main" and r.is_classic,
+        "networks": lambda r: r.group == "networks",
+        "gradients": lambda r: r.group == "gradients",
+    }
+    counts = sorted({result.threads for result in results})
+    rows = []
+    for name, layout, threads in itertools.product(subsets, LAYOUTS, counts):
+        chosen = [r for r in results if r.row.endswith(f"/{layout}") and r.threads == threads]
+        speedups = [r.speedup for r in chosen if subsets[name](r) and r.speedup]
+        floors = [r.over_floor for r in chosen if subsets[name](r) and r.over_floor]
+        if speedups:
+            summaries = statistics.median, statistics.geometric_mean, min, max
+            figures = *(summary(speedups) for summary in summaries), statistics.median(floors)
+            cells = threads, len(speedups), *(f"{figure:.1f}" for figure in figures)
+            rows.append([name, layout, *map(str, cells)])
+    header = ["group", "channels", "threads", "rows", "median", "geomean", "least", "most", "floor"]
+    return _format_table([header, *rows]) if rows else []
+
+
 def _scaling_table(report: Report) -> list[str]:
     rows = [["row", "threads", "batch", "ms", "ms at 10x", "growth", "workspace bytes", "at 10x"]]
     for scaling in report.scalings:
@@ -88,6 +112,8 @@ def _sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     if report.calls:
         rows = [[name, f"{seconds * 1e6:.2f}"] for name, seconds in report.calls.items()]
         yield GROUPS["calls"], _format_table([["call", "microseconds"], *rows])
+    if summary := summary_table(report.results):
+        yield "Speedup over the fastest peer", summary
     if verdicts := list(judge(report)):
         rows = [
             [v.goal, _ratio(v.value), f"{v.side} {v.bound}", "met" if v.is_met else "MISSED", v.row]

@@ -17,7 +17,7 @@ import torch
 
 from workloads import Workload
 
-from . import UnsupportedError, costs, isa
+from . import UnsupportedError, costs, isa, spreadsheet
 from .contest import Contest
 from .onednn import OneDnn
 from .report import markdown
@@ -73,10 +73,11 @@ class Session:
         print(text)
         (folder / "results.json").write_text(json.dumps(asdict(self.report), indent=1))
         (folder / "results.md").write_text(text)
-        if (panels := self.report.by_threads("main")) and not self._options.no_chart:
+        spreadsheet.write(self.report.results, folder / "results.csv")
+        if not self._options.no_chart:
             from . import chart  # Takes a second, which a run without it is spared.
 
-            chart.save(panels, folder / "chart.svg")
+            chart.save(spreadsheet.read(folder / "results.csv"), folder / "chart.svg")
         self._log(f"Wrote the results to {folder}")
 
     def _log(self, text: str) -> None:

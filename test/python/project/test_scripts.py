@@ -6,7 +6,7 @@ import re
 import pytest
 
 import models
-from cpu import sources
+from cpu import sources, spreadsheet
 from cpu.contest import Contest
 from cpu.goals import judge
 from cpu.report import markdown
@@ -40,7 +40,22 @@ def test_cpu_benchmark(tmp_path):
     }
     assert [compilation["row"] for compilation in report["compilations"]] == list(timed)
     assert "densenet-transition/last" in (tmp_path / "results.md").read_text()
-    assert "densenet-transition/last" in (tmp_path / "chart.svg").read_text()
+    assert "densenet-transition" in (tmp_path / "chart.svg").read_text()
+    saved = [r for r in spreadsheet.read(tmp_path / "results.csv") if r.group != "avx2"]
+    for result, original in zip(saved, report["results"], strict=False):
+        assert result.seconds == pytest.approx(original["seconds"], rel=0.01, abs=1e-7)
+    assert [result.row for result in saved] == list(timed)
+
+
+def test_performance_page_shows_what_its_csv_holds(tmp_path):
+    docs = ROOT / "docs"
+    process = run_python("-m", "cpu", "--from-csv", docs / "performance.csv", "--output", tmp_path)
+    assert "median" in process.stdout
+    assert process.stdout in (docs / "performance.md").read_text()
+    figures = re.compile(r"[\d.]+x(?=<| \(dashed)")
+    drawn = figures.findall((tmp_path / "chart.svg").read_text())
+    assert drawn
+    assert drawn == figures.findall((docs / "cpu-chart.svg").read_text())
 
 
 def test_cpu_benchmark_does_not_time_a_wrong_result(monkeypatch):
