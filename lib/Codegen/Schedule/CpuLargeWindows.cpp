@@ -18,9 +18,9 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// From this many windows over an input on, a sweep through the stack costs
-/// less than the halo of a tile with two long sides. Dynamic sizes have short
-/// tiles.
+/// Once this many windows cover each input, two sweeps through the stack cost
+/// less than the halo of a 2-D register tile. The threshold is lower for
+/// dynamic sizes, whose tiles are smaller.
 constexpr double kMinSweepOverlap = 40, kMinDynamicOverlap = 20;
 /// Up to this length, unrolling a window is as short as a loop with two ends.
 constexpr int64_t kMaxShortTaps = 32;

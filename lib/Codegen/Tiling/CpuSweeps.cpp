@@ -62,8 +62,9 @@ void pooling::buildCpuSweeps(const Sweeps &sweeps, const Tile &box,
       sizes.push_back(range.size);
       continue;
     }
-    // Guards move a tap onto the nearest row, so that one is always computed. A
-    // last tile reads on past the last output.
+    // The second sweep clamps a tap in the pad to the nearest row, so at least
+    // one row must be computed. Its last tile may also read rows for outputs
+    // past the end.
     const Index &size = columns.windows[dim].inputSize;
     IndexRange reach = columns.getReach(
         dim, range.origin,

@@ -86,8 +86,9 @@ static Value flipNegative(ImplicitLocOpBuilder &b, Value bits) {
       bits, b.createOrFold<arith::AndIOp>(sign, getSplat(b, type, INT16_MAX)));
 }
 
-/// NaNs lie at both ends of the integers. Adding this wraps those at the losing
-/// end round to the winning one.
+/// As ordered integers, negative NaNs are the least values and positive NaNs
+/// the greatest. Adding this offset wraps those that would lose the comparison
+/// around to the other end, so that every NaN wins.
 Value PartialReducer::getKeyRotation(Type type) const {
   unsigned fractionBits =
       cast<FloatType>(accumulatorType).getFPMantissaWidth() - 1;
@@ -122,7 +123,8 @@ void RunningReduction::add(Value term) {
   chain = reducer.combine(chain, term);
   if (++numTerms % reducer.getChainLength() != 0)
     return;
-  // A binary counter of chains.
+  // Pairwise summation: level k holds the total of 2^k chains, and a finished
+  // chain carries through the levels as in a binary counter.
   for (Value &level : levels) {
     if (!level)
       return std::swap(level, chain);

@@ -52,8 +52,9 @@ const TapLoader::GuardedPosition &TapLoader::getPosition(unsigned dim,
 
   const TileAxis &axis = axes[dim];
   Index wanted = guarded.position = axis.base + chunk.offset;
-  // An edge can stand in for one tap, but not for a chunk of them. Past the
-  // last output nothing is stored, so any value will do.
+  // Clamping to the edge can replace the pad value for a single tap, but not
+  // for a vector of neighbouring taps. Outputs past the end are not stored, so
+  // their taps may have any value.
   bool isChunked = dim == rowDim && tile.lanes > 1;
   bool needsPadValue =
       isChunked || !context.pool.canRepeatEdge(dim) || context.pool.hasTables;
@@ -87,7 +88,8 @@ Value TapLoader::buildValidLanes(ArrayRef<int64_t> inRow) {
                                return axis.alwaysValid.contains(offset);
                              }));
 
-  // If lanes can count through the whole row, all masks share their two bounds.
+  // Masks compare lane offsets in integers of the element's width. If those can
+  // number the tile's whole row, all its masks share the same two bounds.
   unsigned bits = getBitWidth(context.source.getElementType());
   Span counted{axis.used.begin, axis.used.end + tile.lanes};
   if (!counted.contains({first, first + span}) ||
@@ -269,8 +271,9 @@ Chunk TapLoader::findUnalignedChunk(int64_t offset) const {
   if (axis.isGuarded())
     return {getOnGrid(tile.lanes), tile.lanes};
 
-  // A chunk that would stick out moves in. If there is no room for it, it is
-  // masked where that is cheap, and otherwise shrinks.
+  // A chunk that would cross the edge of the data is shifted inside. If the row
+  // is shorter than a vector, the chunk is masked where masked loads are cheap,
+  // and is narrowed otherwise.
   Span valid = axis.alwaysValid;
   int64_t width = llvm::bit_floor<uint64_t>(std::min(tile.lanes, valid.size()));
   if (width < tile.lanes && width < valid.size() &&

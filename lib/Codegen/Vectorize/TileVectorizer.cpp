@@ -89,9 +89,9 @@ private:
   int64_t lanes;
   /// The lanes that hold outputs of the tile: all, unless its row is shorter.
   int64_t numUsed;
-  /// If the results may end within the tile's row, the elements that are left
-  /// of theirs, and the lanes that hold those. Only a first sweep then has
-  /// several vectors in a row.
+  /// Set if the result's row may end inside the tile: how many of its elements
+  /// remain, and the mask of the lanes that hold them. Such a tile is one
+  /// vector wide, except in a first sweep.
   std::optional<Index> numLeft;
   Mask liveLanes;
   /// If set, loops visit only these taps.
@@ -147,8 +147,8 @@ TileVectorizer::TileVectorizer(const TileContext &context, const Tile &tile)
     SmallVector<int64_t> &offsets = choices.emplace_back();
     for (int64_t offset = 0; offset < size; offset += step)
       offsets.push_back(std::min(offset, size - step));
-    // Unless stores are guarded, an output past the end is stored over the last
-    // one, and before it.
+    // Where stores have no guard, an output past the end is clamped onto the
+    // last one. Storing in reverse lets the real output overwrite it.
     if (!context.target.needsAlignedVectors() &&
         mayOverrun(dim, offsets.back()))
       std::reverse(offsets.begin(), offsets.end());
@@ -218,9 +218,9 @@ void TileVectorizer::build() {
     for (unsigned i = 0; i < pool.nextAccumulators.size(); ++i)
       accumulators.push_back(reducer ? Value() : getStartValue(output, i));
 
-  // Storing an output as soon as it is done frees its registers. But an
-  // in-order
-  // thread wants all loads of a small tile under way before the first store.
+  // Storing an output as soon as it is done frees its registers. But a thread
+  // that issues in order should start all loads of a small tile before its
+  // first store.
   bool hasLoops =
       !llvm::all_of(llvm::seq<unsigned>(pool.dims.size()),
                     [&](unsigned d) { return context.isUnrolled(d); });
@@ -351,7 +351,8 @@ Accumulators TileVectorizer::loopOverTaps(unsigned dim,
                       });
 }
 
-/// Lanes, then team members, take turns at `taps`. Whole rounds need no mask.
+/// Distributes `taps` cyclically over the lanes and the team's members. Only a
+/// last, partial round needs a mask.
 Accumulators TileVectorizer::loopOverShare(const IndexRange &taps,
                                            Accumulators accumulators) {
   unsigned dim = pool.getLastPooledDim();
@@ -399,8 +400,8 @@ Accumulators TileVectorizer::loopOverShare(const IndexRange &taps,
   return reduceUnrolled(accumulators, Mask().narrow(b, counts));
 }
 
-/// Returns for each output the reduction of the gap, which is a part of the
-/// first window along the long dimension.
+/// Returns for each output the reduction of the gap: the taps along the long
+/// dimension that all windows of the tile have in common.
 Accumulators TileVectorizer::reduceGap(const TileAxis &axis) {
   unsigned dim = *context.longDim;
   Tile first = tile;
@@ -585,8 +586,9 @@ void TileVectorizer::finishAll(Accumulators accumulators) {
     return recomputeIf(doubt);
   }
 
-  // One branch takes both rare cases, and both of its sides store. Otherwise
-  // LLVM sinks the probe or the reductions into it, and spills what they read.
+  // One branch handles both rare cases, a short row and a possible NaN, and
+  // each of its sides does its own stores. Otherwise LLVM sinks the NaN probe
+  // or the reductions into the branch, and spills their operands.
   Value isRare = buildIsLess(b, *numLeft, numUsed);
   if (!isRare)
     isRare = arith::ConstantOp::create(b, b.getBoolAttr(true));
