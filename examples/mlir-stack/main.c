@@ -10,6 +10,7 @@ typedef struct {
   intptr_t offset, size, stride;
 } MemRef;
 
+// NOLINTNEXTLINE(readability-identifier-naming): upstream chooses the name.
 void _mlir_ciface_halve(MemRef *result, MemRef *input);
 
 int main(void) {
