@@ -30,6 +30,14 @@ static std::string describeExcess(uint64_t size, uint64_t maxBytes) {
       .str();
 }
 
+/// Whether `bytes` start as an ONNX model does, with two protobuf fields: the
+/// IR version, then one of those from the producer's name to the graph. No MLIR
+/// starts with the version's tag, which is a backspace.
+static bool isOnnxModel(StringRef bytes) {
+  return bytes.size() > 2 && bytes[0] == '\x08' &&
+         StringRef("\x12\x1A\x22\x28\x32\x3A").contains(bytes[2]);
+}
+
 static Expected<Contents> readStream(fs::file_t file, StringRef name,
                                      uint64_t maxBytes) {
   // One buffer that doubles would need twice the limit.
@@ -79,6 +87,11 @@ Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
                                         MLIRContext &context) {
   StringRef name = source.getBufferIdentifier();
   StringRef text = source.getBuffer();
+  if (isOnnxModel(text))
+    return llvm::createStringError(
+        name + ": error: this is an ONNX model, not MLIR; translate it with "
+               "`python -m pooling.import_onnx MODEL -o FILE`, adding "
+               "`--pools-only` for a whole network");
   if (text.size() > kMaxSourceBytes)
     return llvm::createStringError(
         name + ": error: " + describeExcess(text.size(), kMaxSourceBytes));

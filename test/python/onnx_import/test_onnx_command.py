@@ -1,13 +1,15 @@
-"""`python -m pooling.import_onnx`."""
+"""`python -m pooling.import_onnx`, and how the tools point to it."""
 
+import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import onnx
 import pytest
 
 import pooling
-from harness import run_python
+from harness import BUILD, run_python
 from onnx_models import chain, make_model
 from pooling import import_onnx
 
@@ -32,6 +34,24 @@ def command(tmp_path, monkeypatch):
 def test_as_a_process(command):
     process = run_python("-m", "pooling.import_onnx", "pool.onnx")
     assert (process.stdout, process.stderr) == (pooling.from_onnx("pool.onnx"), "")
+
+
+ADVICE = "error: this is an ONNX model, not MLIR; translate it with `python -m pooling.import_onnx"
+
+
+@pytest.mark.parametrize("tool", ["pooling-compile", "pooling-opt", "pooling-run"])
+def test_the_tools_name_the_command(tool, command):
+    process = subprocess.run(
+        [BUILD / "bin" / tool, "pool.onnx"], capture_output=True, text=True, check=False
+    )
+    assert process.returncode == 1
+    assert f"pool.onnx: {ADVICE}" in process.stderr
+
+
+def test_compile_names_the_command():
+    network = Path(onnx.__file__).parent / "backend/test/data/light/light_resnet50.onnx"
+    with pytest.raises(pooling.Error, match=ADVICE):
+        pooling.compile(network.read_bytes())
 
 
 def test_pools_only_through_a_link(command, tmp_path):
