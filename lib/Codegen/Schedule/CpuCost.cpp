@@ -7,6 +7,8 @@
 #include "CpuSchedule.h"
 #include "TileWork.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
 #include <map>
 
 using namespace mlir;
@@ -26,8 +28,20 @@ constexpr double kStreamCost = 3.5;
 /// The cost of a conflict miss in the L1 cache.
 constexpr double kConflictCost = 5;
 
+Value pooling::skipSlices(Value tensor) {
+  while (auto slice = tensor.getDefiningOp<tensor::ExtractSliceOp>())
+    tensor = skipCasts(slice.getSource());
+  return tensor;
+}
+
 static double estimateInputBytes(const Candidate &candidate) {
   auto bytes = static_cast<double>(candidate.getTapBytes());
+  if (Value whole = skipSlices(candidate.pool->source);
+      whole != candidate.pool->source) {
+    for (int64_t size : cast<ShapedType>(whole.getType()).getShape())
+      bytes *= static_cast<double>(estimateSize(size));
+    return bytes;
+  }
   for (const PoolDim &dim : candidate.pool->dims)
     bytes *= static_cast<double>(estimateSize(dim.window.inputSize));
   return bytes;

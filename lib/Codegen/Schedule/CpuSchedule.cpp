@@ -242,6 +242,25 @@ static void vectorizeOutputs(Candidate &candidate, int64_t lanes) {
   candidate.defersNaN = !candidate.target.getNanMax() && canDeferNaN(candidate);
 }
 
+/// If the source is a slice of a few rows of each plane, as a host's tile is,
+/// returns the number of elements in a whole plane.
+static std::optional<int64_t> getPlaneAroundStrip(const Candidate &candidate) {
+  Value whole = skipSlices(candidate.pool->source);
+  auto type = cast<ShapedType>(whole.getType());
+  if (type.getRank() != static_cast<int64_t>(candidate.tile.size()))
+    return std::nullopt;
+  const WindowAxis &rows = candidate.getWindow(candidate.innermost - 1);
+  Index rowSize = type.getDimSize(candidate.innermost);
+  std::optional<int64_t> plane =
+      (rowSize * type.getDimSize(candidate.innermost - 1)).getConstant();
+  std::optional<int64_t> strip =
+      (rowSize * rows.span(rows.outputSize)).getConstant();
+  bool isStrip = whole != candidate.pool->source && plane && strip &&
+                 *plane < kMaxPrefetchElements && 2 * *strip <= *plane &&
+                 *strip * candidate.getTapBytes() <= 4 * kPrefetchBytes;
+  return isStrip ? plane : std::nullopt;
+}
+
 /// Hardware prefetchers lose track of a tile that reads several rows side by
 /// side, or a part of each pixel in a plane.
 static void choosePrefetch(Candidate &candidate) {
@@ -258,6 +277,11 @@ static void choosePrefetch(Candidate &candidate) {
         candidate.getNumTiles(candidate.innermost) > 1 &&
         channels < kMaxPrefetchElements / kPrefetchPixels)
       candidate.prefetch = kPrefetchPixels * channels;
+    return;
+  }
+  // A strip ends before a prefetch within it would pay, so fetch the next one.
+  if (std::optional<int64_t> plane = getPlaneAroundStrip(candidate)) {
+    candidate.prefetch = *plane;
     return;
   }
   unsigned outer = candidate.innermost - 1;

@@ -20,7 +20,11 @@ inline constexpr int64_t kMaxSequentialTaps = 32;
 inline constexpr double kMinOverlap = 3;
 inline constexpr int64_t kMaxSeparableTaps = 256, kMaxTapsPerDim = 128;
 
-/// Whether the input is small enough to be in a core's own cache.
+/// Returns the tensor that `tensor` is a slice of, or else `tensor`.
+Value skipSlices(Value tensor);
+
+/// Whether the input is small enough to be in a core's own cache. A slice is
+/// taken for a host's tile, and so counts with the rest of its tensor.
 bool isCached(const Candidate &candidate);
 bool fitsLastCache(const Candidate &candidate);
 /// Returns the time for each vector of outputs, in vector operations.

@@ -113,3 +113,14 @@ func.func @single_column(%x: tensor<4x100x1xf32>) -> tensor<4x60x1xf32> {
       : tensor<4x100x1xf32> -> tensor<4x60x1xf32>
   return %y : tensor<4x60x1xf32>
 }
+
+// A strip of each plane prefetches that of the next plane.
+// CHECK-LABEL: @strip
+// AVX2-NEXT: prefetch = 12544
+func.func @strip(%x: tensor<1x512x112x112xf32>, %row: index) -> tensor<1x512x8x56xf32> {
+  %strip = tensor.extract_slice %x[0, 0, %row, 0] [1, 512, 16, 112] [1, 1, 1, 1]
+      : tensor<1x512x112x112xf32> to tensor<1x512x16x112xf32>
+  %y = pooling.max %strip axes [2, 3] sliding<kernel = [2, 2], stride = [2, 2]>
+      : tensor<1x512x16x112xf32> -> tensor<1x512x8x56xf32>
+  return %y : tensor<1x512x8x56xf32>
+}
