@@ -1,11 +1,8 @@
 """Targets of the tests that hold the CPU's code to one instruction set."""
 
-import contextlib
 import functools
-import io
 import itertools
 import math
-import os
 import re
 import subprocess
 import tempfile
@@ -18,7 +15,7 @@ import pytest
 import pooling
 
 POOLING_COMPILE = Path(pooling.__file__).parents[2] / "bin" / "pooling-compile"
-RUNNER = Path(__file__).with_name("runner")
+RUNNER = Path(__file__).with_name("runner.c")
 C_COMPILER = ["clang-22", "-O2", f"-I{Path(__file__).parents[3] / 'include'}"]
 
 # LLVM's name for each, and the flag in /proc/cpuinfo that it needs.
@@ -99,10 +96,9 @@ class Qemu:
         self._runner = Path(self._folder.name) / "runner"
         self._numbers = itertools.count()
         self._process = None
-        sources = RUNNER / "runner.c", RUNNER / "linux.c"
         # The kernels take `pow` and the like from the runner's libraries.
         flags = [f"--target={AARCH64}", "-fuse-ld=lld", "-Wl,--no-as-needed", "-lm", "-lgcc_s"]
-        subprocess.run([*C_COMPILER, *sources, *flags, "-o", self._runner], check=True)
+        subprocess.run([*C_COMPILER, RUNNER, *flags, "-o", self._runner], check=True)
 
     def run(self, source, inputs):
         library = self._runner.with_name(f"{next(self._numbers)}.so")
@@ -126,67 +122,5 @@ class Qemu:
             library.unlink()
 
 
-class Bochs:
-    """Runs AVX-512 code on an emulated PC, which boots for each call and has no C library."""
-
-    CPU, MODEL = "x86-64-v4", "corei7_skylake_x"
-    # As in bochs.ld.
-    REQUEST_OFFSET = 0x200000
-    SETTINGS = f"""
-        cpu: model={MODEL}, reset_on_triple_fault=0
-        megs: 64
-        romimage: file=rom, address=0xffff0000
-        optramimage1: file=image, address=0x100000
-        port_e9_hack: enabled=1
-        display_library: term
-        sound: driver=dummy
-        plugin_ctrl: speaker=0
-        panic: action=fatal
-    """
-
-    def __init__(self):
-        self._folder = tempfile.TemporaryDirectory()
-        self._path = Path(self._folder.name)
-        (self._path / "settings").write_text(self.SETTINGS)
-        # Debian's build starts in its debugger.
-        (self._path / "commands").write_text("continue\nquit\n")
-        flags = ["-ffreestanding", "-fno-pic", "-fno-stack-protector", "-c"]
-        self._run(
-            *C_COMPILER, *flags, *(RUNNER / name for name in ("runner.c", "bochs.c", "boot.S"))
-        )
-        self._run(*C_COMPILER, *flags, "-DROM", RUNNER / "boot.S", "-o", "rom.o")
-        self._run("llvm-objcopy-22", "--output-target=binary", "rom.o", "rom")
-        self._helpers = self._run(*C_COMPILER, "-print-libgcc-file-name").stdout.strip()
-
-    def _run(self, *command, check=True):
-        environment = os.environ | {"TERM": "dumb"}
-        options = {"stdin": subprocess.DEVNULL, "capture_output": True, "timeout": 300}
-        return subprocess.run(command, cwd=self._path, env=environment, check=check, **options)
-
-    def _compile(self, source):
-        options = f"--cpu={self.CPU}", "--symbol=runnerModule", "-o", self._path / "kernel.o"
-        emit(source, *options)
-        # Bochs 2.7 faults on a gather whose indices are in one of the upper 16 registers.
-        listing = self._run("llvm-objdump-22", "--disassemble", "kernel.o").stdout
-        if re.search(rb"gather.*\(.*mm(1[6-9]|[23]\d).*\)", listing):
-            emit(source, *options, "--features=+prefer-no-gather")
-
-    def run(self, source, inputs):
-        self._compile(source)
-        objects = "boot.o", "bochs.o", "runner.o", "kernel.o", self._helpers
-        flags = "--script", RUNNER / "bochs.ld", "--oformat=binary", "-o", "program"
-        link = self._run("ld.lld-22", *objects, *flags, check=False)
-        if re.search(rb"undefined symbol: powf?\n", link.stderr):
-            pytest.skip("a bare PC has no pow")
-        assert link.returncode == 0, link.stderr.decode()
-        program = (self._path / "program").read_bytes().ljust(self.REQUEST_OFFSET, b"\0")
-        (self._path / "image").write_bytes(program + _encode_request(inputs))
-        process = self._run("bochs", "-q", "-f", "settings", "-rc", "commands", check=False)
-        with contextlib.suppress(EOFError):
-            if b"shutdown requested" in process.stderr.lower():
-                return _decode_reply(io.BytesIO(process.stdout.partition(b"\nreply\n")[2]))
-        raise AssertionError(f"the PC stopped early:\n{process.stderr.decode()[-3000:]}")
-
-
-# Each is set up on its first use.
-EMULATORS = {"neon": functools.cache(Qemu), "avx512-bochs": functools.cache(Bochs)}
+# It is set up on its first use.
+EMULATORS = {"neon": functools.cache(Qemu)}

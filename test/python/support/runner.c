@@ -4,23 +4,48 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A request holds each input's sizes and then each input's elements. The reply
-// is a status, and on success the number of outputs, the type, rank and sizes
-// of each, and the elements of all from each of two runs.
+// Serves the requests of instruction_sets.py on the standard input. A request
+// holds a line with the path of a shared library, each input's sizes, and each
+// input's elements. The reply is a status, and on success the number of
+// outputs, the type, rank and sizes of each, and the elements of all from each
+// of two runs.
 //
 //===----------------------------------------------------------------------===//
 
-#include "runner.h"
+#include "pooling-c/Runtime.h"
 
+#include <dlfcn.h>
+#include <err.h>
+#include <limits.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
 
 enum { MostTensors = 8, MostSizes = 64 };
+enum { PageBytes = 4096, ArenaBytes = 256 << 20 };
 
 typedef struct Buffers {
   int32_t count;
   size_t bytes[MostTensors];
   void *data[MostTensors];
 } Buffers;
+
+static void receive(void *data, size_t bytes) {
+  if (fread(data, 1, bytes, stdin) != bytes)
+    errx(1, "the request is cut short");
+}
+
+static void send(const void *data, size_t bytes) {
+  if (fwrite(data, 1, bytes, stdout) != bytes)
+    err(1, "cannot reply");
+}
+
+static void protect(char *pages, size_t bytes, int access) {
+  // QEMU refuses an empty range.
+  if (bytes && mprotect(pages, bytes, access) != 0)
+    err(1, "mprotect");
+}
 
 static size_t roundUp(size_t bytes, size_t unit) {
   return (bytes + unit - 1) / unit * unit;
@@ -49,13 +74,13 @@ static void *allocate(char **arena, size_t bytes, bool atEnd,
   char *pages = *arena + PageBytes;
   char *data = atEnd ? pages + whole - bytes : pages;
   if (contents) {
-    __builtin_memcpy(data, contents, bytes);
-    protect(pages, whole, ReadOnly);
+    memcpy(data, contents, bytes);
+    protect(pages, whole, PROT_READ);
   } else {
-    __builtin_memset(data, atEnd ? 0xA5 : 0x3C, bytes);
+    memset(data, atEnd ? 0xA5 : 0x3C, bytes);
   }
-  protect(*arena, PageBytes, NoAccess);
-  protect(pages + whole, PageBytes, NoAccess);
+  protect(*arena, PageBytes, PROT_NONE);
+  protect(pages + whole, PageBytes, PROT_NONE);
   *arena = pages + whole;
   return data;
 }
@@ -81,7 +106,9 @@ static void sendTypes(const PoolingFunction *function, const int64_t *sizes) {
   }
 }
 
-void serve(const PoolingFunction *function, char *arena) {
+/// Takes all buffers from `arena`, which is aligned to a page and is followed
+/// by a page that faults.
+static void serve(const PoolingFunction *function, char *arena) {
   int64_t inputSizes[MostSizes], outputSizes[MostSizes], workspaceBytes;
   size_t numSizes = 0;
   for (int32_t i = 0; i < function->numInputs; ++i)
@@ -118,4 +145,23 @@ void serve(const PoolingFunction *function, char *arena) {
   for (int run = 0; run < 2; ++run)
     for (int32_t i = 0; i < runs[run].count; ++i)
       send(runs[run].data[i], runs[run].bytes[i]);
+}
+
+int main(void) {
+  char *arena = mmap(NULL, ArenaBytes + PageBytes, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char path[PATH_MAX];
+  while (fgets(path, sizeof path, stdin)) {
+    path[strcspn(path, "\n")] = '\0';
+    void *library = dlopen(path, RTLD_NOW);
+    if (!library)
+      errx(1, "%s", dlerror());
+    const PoolingModule *module = dlsym(library, "pooling_module");
+    protect(arena, ArenaBytes, PROT_READ | PROT_WRITE);
+    serve(module->functions, arena);
+    if (fflush(stdout) != 0)
+      err(1, "cannot reply");
+    dlclose(library);
+  }
+  return 0;
 }
