@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 from pathlib import Path
 
 import lit.formats
@@ -20,6 +21,8 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build_dir / "bin"), lit_config.params["llvm_tools_dir"], os.environ["PATH"]]
 )
 config.available_features.add(platform.machine())
+if shutil.which("ptxas"):
+    config.available_features.add("cuda-toolkit")
 config.substitutions.append(("%llvm_lib_dir", str(llvm_lib_dir)))
 config.substitutions.append(("%pooling_lib_dir", str(build_dir / "lib")))
 if lit.util.pythonize_bool(lit_config.params["sanitized"]):

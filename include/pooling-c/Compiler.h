@@ -41,6 +41,8 @@ POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
                                             const char *const *options,
                                             PoolingExecutable **executable);
 
+/// Waits for the kernels that `executable` has enqueued on a GPU, and frees it.
+/// A CUDA graph that has captured one of its calls stays valid.
 POOLING_EXPORT void poolingDestroy(PoolingExecutable *executable);
 
 /// Lists the names and types of the functions, for as long as `executable`
@@ -55,6 +57,11 @@ poolingGetModule(const PoolingExecutable *executable);
 POOLING_EXPORT PoolingStatus
 poolingGetDeviceContext(const PoolingExecutable *executable, int32_t device,
                         PoolingContext *context);
+
+/// Waits for the kernels that `executable` has enqueued on a GPU. A bad index
+/// there gives `POOLING_BAD_INDEX` once: here, or from the first call of the
+/// executable after the GPU has met it.
+POOLING_EXPORT PoolingStatus poolingWait(const PoolingExecutable *executable);
 
 /// Checks `inputSizes`, and gives the sizes of the outputs and the workspace.
 POOLING_EXPORT PoolingStatus poolingGetSizes(

@@ -109,6 +109,12 @@ PoolingStatus poolingGetDeviceContext(const PoolingExecutable *executable,
       unwrap(executable)->getDeviceContext(device).moveInto(*context));
 }
 
+PoolingStatus poolingWait(const PoolingExecutable *executable) {
+  if (!executable)
+    return reportNull("executable");
+  return report(unwrap(executable)->wait());
+}
+
 PoolingStatus poolingGetSizes(const PoolingExecutable *executable,
                               int32_t function, const int64_t *inputSizes,
                               int64_t *outputSizes, int64_t *workspaceBytes) {

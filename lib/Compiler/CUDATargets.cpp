@@ -10,6 +10,7 @@
 
 #include "pooling-c/Cuda.h"
 #include "pooling-c/Emulator.h"
+#include "pooling/Codegen/GPU/NVVM/Toolkit.h"
 #include "pooling/Compiler/Status.h"
 
 #include <map>
@@ -43,23 +44,58 @@ public:
     return contexts[device] = context;
   }
 
+  Error wait() const override { return askContexts(poolingCudaWait); }
+
 private:
   Error invoke(const Call &call, void *const *outputs,
                void *workspace) const override {
-    PoolingStatus status;
-    if (call.context.launch) {
-      status = call.function.run(call.inputSizes, call.inputs, outputs,
-                                 workspace, &call.context);
-    } else {
-      Expected<PoolingContext> context =
-          getDeviceContext(POOLING_CUDA_CURRENT_DEVICE);
-      if (!context)
-        return context.takeError();
-      context->stream = call.context.stream;
-      status = poolingCudaRunOnCopies(&*context, &call.function,
-                                      call.inputSizes, call.inputs, outputs);
-    }
+    if (Error error = call.context.launch ? enqueue(call, outputs, workspace)
+                                          : runOnCopies(call, outputs))
+      return error;
+    // An earlier call may have been on another GPU.
+    return askContexts(poolingCudaPoll);
+  }
+
+  Error enqueue(const Call &call, void *const *outputs, void *workspace) const {
+    PoolingStatus status =
+        isOwn(call.context)
+            ? poolingCudaRun(&call.context, &call.function, call.inputSizes,
+                             call.inputs, outputs, workspace)
+            : call.function.run(call.inputSizes, call.inputs, outputs,
+                                workspace, &call.context);
+    if (status == POOLING_BAD_INDEX)
+      return makeError(status, poolingCudaLastError());
     return toError(call, status, poolingCudaLastError());
+  }
+
+  Error runOnCopies(const Call &call, void *const *outputs) const {
+    Expected<PoolingContext> context =
+        getDeviceContext(POOLING_CUDA_CURRENT_DEVICE);
+    if (!context)
+      return context.takeError();
+    context->stream = call.context.stream;
+    PoolingStatus status = poolingCudaRunOnCopies(
+        &*context, &call.function, call.inputSizes, call.inputs, outputs);
+    return toError(call, status, poolingCudaLastError());
+  }
+
+  /// A caller may also bring a launch hook of its own.
+  bool isOwn(const PoolingContext &context) const {
+    std::lock_guard lock(mutex);
+    return llvm::any_of(contexts, [&](const auto &entry) {
+      return entry.second.userData == context.userData;
+    });
+  }
+
+  /// Returns the first failure of `ask` on any device's context.
+  Error askContexts(PoolingStatus (*ask)(const PoolingContext *)) const {
+    std::unique_lock lock(mutex);
+    auto copies = llvm::to_vector<2>(llvm::make_second_range(contexts));
+    lock.unlock();
+    for (const PoolingContext &context : copies)
+      if (PoolingStatus status = ask(&context))
+        return makeError(status, poolingCudaLastError());
+    return Error::success();
   }
 
   mutable std::mutex mutex;
@@ -94,9 +130,10 @@ pooling::createForEmulator(LoadedModule module) {
   return std::make_unique<EmulatedExecutable>(std::move(module));
 }
 
-Error pooling::chooseChips(CompileOptions &options) {
-  int32_t numDevices = 0;
-  if (poolingCudaCountDevices(&numDevices))
+Error pooling::fitToDevices(CompileOptions &options) {
+  int32_t numDevices = 0, driverVersion = 0;
+  if (poolingCudaCountDevices(&numDevices) ||
+      poolingCudaGetDriverVersion(&driverVersion))
     return takeDriverError();
   SmallVector<std::string> chips;
   for (int32_t device : llvm::seq(numDevices))
@@ -106,6 +143,9 @@ Error pooling::chooseChips(CompileOptions &options) {
     return takeDriverError();
   if (options.cuda.chips.empty())
     options.cuda.chips = std::move(chips);
+  std::optional<Toolkit> toolkit = Toolkit::find();
+  if (toolkit && !toolkit->suitsDriver(driverVersion))
+    options.cuda.format = ImageFormat::PTX;
   return Error::success();
 }
 

@@ -14,9 +14,10 @@ namespace mlir::pooling {
 void buildForCUDA(OpPassManager &pm, const CompileOptions &options,
                   StageRange stages);
 llvm::Expected<std::unique_ptr<Executable>> createForCUDA(LoadedModule module);
-/// Compiles only for the GPUs of this machine, unless chips have been named.
-/// Fails if it has none that will do.
-llvm::Error chooseChips(CompileOptions &options);
+/// Compiles only for the GPUs of this machine, unless chips have been named,
+/// and to PTX if the driver could not load the toolkit's machine code. Fails if
+/// no GPU will do.
+llvm::Error fitToDevices(CompileOptions &options);
 
 void buildForEmulator(OpPassManager &pm, const CompileOptions &options,
                       StageRange stages);

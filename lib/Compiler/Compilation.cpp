@@ -181,7 +181,7 @@ Expected<std::string> Compilation::emitImage(ImageFormat format) {
   if (format == ImageFormat::Fatbin &&
       image.getFormat() != gpu::CompilationTarget::Fatbin)
     return makeError(POOLING_COMPILE_ERROR,
-                     "a fatbin needs a CUDA toolkit; set CUDA_HOME");
+                     "a fatbin needs a CUDA toolkit that knows its chips; set CUDA_HOME");
   return image.getObject().str();
 }
 

@@ -72,7 +72,7 @@ Expected<std::string> mlir::pooling::linkSharedLibrary(StringRef object,
                                         folder->getPath("module.so")};
   if (command->linksMath)
     arguments.push_back("-lm");
-  if (Error error = folder->run(arguments))
+  if (Error error = folder->run(arguments).takeError())
     return makeError(POOLING_COMPILE_ERROR, llvm::toString(std::move(error)));
   if (auto library = expectedToOptional(folder->read("module.so")))
     return std::move(*library);

@@ -50,7 +50,7 @@ createForCPU(LoadedModule module) {
 
 constexpr Target kTargets[] = {
     {"cpu", buildForCPU, createForCPU},
-    {"cuda", buildForCUDA, createForCUDA, chooseChips},
+    {"cuda", buildForCUDA, createForCUDA, fitToDevices},
     {"cuda-emulator", buildForEmulator, createForEmulator},
     {"reference", nullptr, nullptr},
 };

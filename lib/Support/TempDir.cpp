@@ -49,13 +49,15 @@ Expected<std::string> TempDir::read(const Twine &name) const {
   return (*buffer)->getBuffer().str();
 }
 
-Error TempDir::run(ArrayRef<std::string> command) const {
+// Given a limit, `ExecuteAndWait` would fork and take over SIGALRM. Without, it
+// calls `posix_spawn`.
+Expected<std::string> TempDir::run(ArrayRef<std::string> command) const {
   std::string log = getPath("log"), reason;
   if (sys::ExecuteAndWait(command.front(), to_vector_of<StringRef>(command),
                           /*Env=*/std::nullopt,
                           {StringRef(), StringRef(log), StringRef(log)},
                           /*SecondsToWait=*/0, /*MemoryLimit=*/0, &reason) == 0)
-    return Error::success();
+    return read("log");
   if (std::optional<std::string> output = expectedToOptional(read("log")))
     reason += StringRef(*output).rtrim();
   return createStringError(command.front() + " failed: " + reason);

@@ -195,15 +195,15 @@ static std::optional<PoolingElementType> getElement(nb::dlpack::dtype dtype) {
   return std::nullopt;
 }
 
-Array::Array(nb::handle object, const Twine &name)
+Array::Array(nb::handle object, const Twine &name, void *stream)
     : object(nb::borrow(object)) {
   if (hasType(object, NumPy::get().ndarray))
     viewNumPy(name);
   else if (const PyTorch *torch = PyTorch::get();
            torch && hasType(object, torch->tensor))
-    viewPyTorch(name);
+    viewPyTorch(name, stream);
   else
-    viewDLPack(name);
+    viewDLPack(name, stream);
   dense &= reinterpret_cast<uintptr_t>(data) % kElements[element].bytes == 0;
   dense |= llvm::is_contained(shape, 0);
 }
@@ -247,7 +247,7 @@ void Array::viewNumPy(const Twine &name) {
   PyBuffer_Release(&buffer);
 }
 
-void Array::viewPyTorch(const Twine &name) {
+void Array::viewPyTorch(const Twine &name, void *stream) {
   static const nb::handle requiresGrad = intern("requires_grad");
   static const nb::handle dispatch = intern("__torch_dispatch__");
   static const nb::handle isNegated = intern("is_neg");
@@ -274,7 +274,7 @@ void Array::viewPyTorch(const Twine &name) {
 
   nb::dlpack::dltensor tensor;
   if (!torch.exchange) {
-    viewDLPack(name);
+    viewDLPack(name, stream);
   } else if (torch.exchange->view(object.ptr(), &tensor) == 0) {
     viewTensor(tensor, name);
   } else {
@@ -285,13 +285,42 @@ void Array::viewPyTorch(const Twine &name) {
   dense &= object.attr(isNegated)().is(Py_False);
 }
 
-void Array::viewDLPack(const Twine &name) {
+/// Returns a capsule of `object` if that is on a GPU, and else `object`. Its
+/// library makes `stream` wait for the work that produces the array.
+static nb::object exportTo(void *stream, nb::handle object) {
+  if (!nb::hasattr(object, "__dlpack_device__") ||
+      !isGPU(
+          nb::cast<int32_t>(nb::int_(object.attr("__dlpack_device__")()[0]))))
+    return nb::borrow(object);
+  // DLPack forbids 0, and numbers the legacy default stream 1.
+  uintptr_t number = stream ? reinterpret_cast<uintptr_t>(stream) : 1;
+  nb::object method = object.attr("__dlpack__");
+  try {
+    return method(nb::arg("stream") = number,
+                  nb::arg("max_version") = nb::make_tuple(1, 0));
+  } catch (const nb::python_error &error) {
+    // Libraries from before DLPack 1.0 lack the second keyword.
+    if (!error.matches(PyExc_TypeError))
+      throw;
+  }
+  return method(nb::arg("stream") = number);
+}
+
+void Array::viewDLPack(const Twine &name, void *stream) {
+  nb::object source;
+  try {
+    source = exportTo(stream, object);
+  } catch (const nb::python_error &error) {
+    if (!error.matches(PyExc_Exception))
+      throw;
+    throw Error((name + " cannot be exported: " + describe(error)).str());
+  }
   nb::ndarray<> forWriting;
-  writable = nb::try_cast(object, forWriting, /*convert=*/false);
+  writable = nb::try_cast(source, forWriting, /*convert=*/false);
   if (writable)
     exported = nb::ndarray<nb::ro>(forWriting);
   else
-    nb::try_cast(object, exported, /*convert=*/false);
+    nb::try_cast(source, exported, /*convert=*/false);
   if (!exported.is_valid())
     throw Error((name + " must be a NumPy or DLPack array, but is a " +
                  nb::inst_name(object).c_str())
@@ -395,18 +424,21 @@ void Array::noteWritten() const {
     PyTorch::get()->incrementVersion(nb::make_tuple(object));
 }
 
-void *Array::getStream() const {
-  // DLPack has any other library order its work before the default stream's.
-  if (library != Library::PyTorch)
-    return nullptr;
-  const PyTorch &torch = *PyTorch::get();
-  if (!torch.exchange)
-    return PyLong_AsVoidPtr(nb::getattr(torch.module.attr("cuda").attr(
-                                            "current_stream")(device.device_id),
-                                        "cuda_stream")
-                                .ptr());
+std::optional<void *> Array::getPyTorchStream(nb::handle object) {
+  static const nb::handle isCuda = intern("is_cuda");
+  const PyTorch *torch =
+      hasType(object, NumPy::get().ndarray) ? nullptr : PyTorch::get();
+  if (!torch || !hasType(object, torch->tensor) ||
+      !nb::getattr(object, isCuda).is(Py_True))
+    return std::nullopt;
+  auto ordinal = nb::cast<int32_t>(object.attr("get_device")());
+  if (!torch->exchange)
+    return PyLong_AsVoidPtr(
+        nb::getattr(torch->module.attr("cuda").attr("current_stream")(ordinal),
+                    "cuda_stream")
+            .ptr());
   void *stream = nullptr;
-  if (torch.exchange->getStream(device.device_type, device.device_id, &stream))
+  if (torch->exchange->getStream(nb::device::cuda::value, ordinal, &stream))
     throw nb::python_error();
   return stream;
 }

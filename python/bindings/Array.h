@@ -15,7 +15,14 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
+#include <optional>
+
 namespace mlir::pooling::python {
+
+inline bool isGPU(int32_t deviceType) {
+  return deviceType == nanobind::device::cuda::value ||
+         deviceType == nanobind::device::cuda_managed::value;
+}
 
 /// A NumPy array, a PyTorch tensor or any other DLPack array, whose memory this
 /// keeps alive. The first two are read without running Python code, which would
@@ -23,8 +30,13 @@ namespace mlir::pooling::python {
 class Array {
 public:
   /// Throws an `Error` that speaks of `name` if `object` is no array, or has
-  /// elements that the ABI lacks.
-  Array(nanobind::handle object, const llvm::Twine &name);
+  /// elements that the ABI lacks. Another library's array on a GPU is made
+  /// ready for work on `stream`.
+  Array(nanobind::handle object, const llvm::Twine &name,
+        void *stream = nullptr);
+
+  /// Returns PyTorch's current stream if `object` is its CUDA tensor.
+  static std::optional<void *> getPyTorchStream(nanobind::handle object);
 
   /// Returns a new array that is aligned for a workspace. It is a tensor on the
   /// device of `like` if that is PyTorch's, and is otherwise NumPy's.
@@ -42,20 +54,20 @@ public:
     return {element, static_cast<int32_t>(shape.size()), shape.data()};
   }
   nanobind::dlpack::device getDevice() const { return device; }
-  /// Returns the stream that the array's library is using, or null.
-  void *getStream() const;
 
   /// Returns whether the elements are row-major, adjacent, aligned and in this
   /// machine's byte order.
   bool isDense() const { return dense; }
   bool isWritable() const { return writable; }
+  /// Returns whether the array is neither NumPy's nor PyTorch's.
+  bool isForeign() const { return library == Library::Other; }
 
 private:
   enum class Library { NumPy, PyTorch, Other };
 
   void viewNumPy(const llvm::Twine &name);
-  void viewPyTorch(const llvm::Twine &name);
-  void viewDLPack(const llvm::Twine &name);
+  void viewPyTorch(const llvm::Twine &name, void *stream);
+  void viewDLPack(const llvm::Twine &name, void *stream);
   void viewTensor(const nanobind::dlpack::dltensor &tensor,
                   const llvm::Twine &name);
 

@@ -12,6 +12,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <atomic>
+#include <list>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -23,14 +25,23 @@ using llvm::Twine;
 
 namespace {
 
+/// Arrays that queued kernels still use. Their library would give the memory of
+/// a freed one to work on a stream of its own, which does not wait for ours.
+struct Loan {
+  std::vector<Array> arrays;
+  /// The driver's thread sets this, possibly after the loan is gone.
+  std::shared_ptr<std::atomic<bool>> isOver;
+};
+
 /// One call of a function, and the arrays that must outlive it.
 class Call {
 public:
   Call(const PoolingExecutable *executable, int32_t position,
-       const PoolingFunction &function)
-      : executable(executable), position(position), function(function),
-        outputs(function.numOutputs) {}
+       const PoolingFunction &function, std::list<Loan> &loans)
+      : executable(executable), position(position), loans(loans),
+        function(function), outputs(function.numOutputs) {}
 
+  void chooseStream(const nb::tuple &arrays, nb::handle out);
   void setInputs(const nb::tuple &arrays);
   void setOutputs(nb::handle out);
   nb::object run(int32_t threads, bool checkIndices);
@@ -38,6 +49,7 @@ public:
 private:
   void checkDevice(const Array &array, const Twine &name) const;
   void *getBuffer(int32_t output, const PoolingTensorType &type);
+  void borrowForeignArrays();
   void awaitIndexCheck() const;
 
   /// The `PoolingAllocator`. Exceptions must not cross the C API.
@@ -46,6 +58,7 @@ private:
 
   const PoolingExecutable *executable;
   int32_t position;
+  std::list<Loan> &loans;
   const PoolingFunction &function;
   /// Has a launch hook if the arrays are on a GPU.
   PoolingContext context = {};
@@ -59,6 +72,9 @@ private:
 class Executable {
 public:
   Executable(const nb::bytes &source, const nb::list &options, int32_t threads);
+  Executable(const Executable &) = delete;
+  Executable &operator=(const Executable &) = delete;
+  ~Executable();
 
   nb::list getNames() const;
   int32_t countInputs(int32_t function) const;
@@ -71,6 +87,8 @@ private:
   std::unique_ptr<PoolingExecutable, void (*)(PoolingExecutable *)> executable{
       nullptr, poolingDestroy};
   int32_t threads;
+  /// The GIL guards this.
+  mutable std::list<Loan> loans;
 };
 
 } // namespace
@@ -86,9 +104,7 @@ static void checkType(const Array &array, const PoolingTensorType &expected,
 }
 
 static bool isOnGPU(const Array &array) {
-  int32_t type = array.getDevice().device_type;
-  return type == nb::device::cuda::value ||
-         type == nb::device::cuda_managed::value;
+  return isGPU(array.getDevice().device_type);
 }
 
 void Call::checkDevice(const Array &array, const Twine &name) const {
@@ -102,6 +118,31 @@ void Call::checkDevice(const Array &array, const Twine &name) const {
     throw Error((name + " must be on the same device as input 0").str());
 }
 
+static bool isSequence(nb::handle out) {
+  return nb::isinstance<nb::tuple>(out) || nb::isinstance<nb::list>(out);
+}
+
+/// PyTorch's current stream if any array is its CUDA tensor, and otherwise the
+/// default stream. Other libraries do not tell theirs.
+void Call::chooseStream(const nb::tuple &arrays, nb::handle out) {
+  auto follow = [&](nb::handle array) {
+    std::optional<void *> stream = Array::getPyTorchStream(array);
+    context.stream = stream.value_or(nullptr);
+    return stream.has_value();
+  };
+  for (nb::handle array : arrays)
+    if (follow(array))
+      return;
+  if (!isSequence(out)) {
+    if (!out.is_none())
+      follow(out);
+    return;
+  }
+  for (nb::handle array : out)
+    if (follow(array))
+      return;
+}
+
 void Call::setInputs(const nb::tuple &arrays) {
   if (arrays.size() != getInputs(function).size())
     throw Error(("@" + Twine(function.name) + " takes the inputs " +
@@ -110,12 +151,13 @@ void Call::setInputs(const nb::tuple &arrays) {
                     .str());
   for (auto [number, type] : llvm::enumerate(getInputs(function))) {
     std::string name = "input " + std::to_string(number);
-    Array array(arrays[number], name);
+    Array array(arrays[number], name, context.stream);
     checkType(array, type, name);
     if (number == 0 && isOnGPU(array)) {
+      void *stream = context.stream;
       check(poolingGetDeviceContext(executable, array.getDevice().device_id,
                                     &context));
-      context.stream = array.getStream();
+      context.stream = stream;
     }
     checkDevice(array, name);
     inputs.push_back(array.isDense() ? std::move(array) : array.copy(name));
@@ -123,9 +165,7 @@ void Call::setInputs(const nb::tuple &arrays) {
 }
 
 void Call::setOutputs(nb::handle out) {
-  bool isSequence =
-      nb::isinstance<nb::tuple>(out) || nb::isinstance<nb::list>(out);
-  nb::tuple arrays = isSequence ? nb::tuple(out) : nb::make_tuple(out);
+  nb::tuple arrays = isSequence(out) ? nb::tuple(out) : nb::make_tuple(out);
   if (arrays.size() != outputs.size())
     throw Error(("@" + Twine(function.name) + " has the outputs " +
                  toString(getOutputs(function)) + ", but 'out' holds " +
@@ -134,7 +174,7 @@ void Call::setOutputs(nb::handle out) {
   hasGivenOutputs = true;
   for (auto [number, output] : llvm::enumerate(outputs)) {
     std::string name = "output " + std::to_string(number);
-    output.emplace(arrays[number], name);
+    output.emplace(arrays[number], name, context.stream);
     checkDevice(*output, name);
     if (!output->isDense())
       throw Error(name + " must be dense, row-major and aligned");
@@ -170,16 +210,36 @@ PoolingStatus Call::allocate(void *call, int32_t output,
   }
 }
 
+void Call::borrowForeignArrays() {
+  // Freeing an array may run Python code, and so another call of this function.
+  std::list<Loan> ended;
+  for (auto loan = loans.begin(); loan != loans.end();)
+    if (auto current = loan++; *current->isOver)
+      ended.splice(ended.end(), loans, current);
+  std::vector<Array> arrays;
+  for (const Array &input : inputs)
+    if (input.isForeign())
+      arrays.push_back(input);
+  for (const std::optional<Array> &output : outputs)
+    if (output && output->isForeign())
+      arrays.push_back(*output);
+  if (arrays.empty())
+    return;
+
+  using Flag = decltype(Loan::isOver);
+  auto flag = std::make_unique<Flag>(std::make_shared<std::atomic<bool>>());
+  loans.push_back({std::move(arrays), *flag});
+  auto end = [](void *flag) {
+    **std::unique_ptr<Flag>(static_cast<Flag *>(flag)) = true;
+  };
+  if (poolingCudaCallWhenFinished(&context, end, flag.get()))
+    throw Error(poolingCudaLastError());
+  std::ignore = flag.release();
+}
+
 void Call::awaitIndexCheck() const {
   nb::gil_scoped_release release;
-  PoolingStatus status =
-      poolingCudaCheckIndices(&context, workspace->getData());
-  if (status == POOLING_BAD_INDEX)
-    throw Error(
-        ("@" + Twine(function.name) +
-         " was given an index or a sample out of range, or a divisor of 0")
-            .str());
-  if (status != POOLING_SUCCESS)
+  if (poolingCudaCheckIndices(&context, workspace->getData()))
     throw Error(poolingCudaLastError());
 }
 
@@ -205,6 +265,9 @@ nb::object Call::run(int32_t threads, bool checkIndices) {
   if (hasGivenOutputs && status != POOLING_INVALID_ARGUMENT)
     for (const std::optional<Array> &output : outputs)
       output->noteWritten();
+  // A call that reports an earlier bad index has enqueued its kernels too.
+  if (context.launch)
+    borrowForeignArrays();
   check(status);
   if (checkIndices && context.launch && function.reportsBadIndex)
     awaitIndexCheck();
@@ -233,6 +296,21 @@ Executable::Executable(const nb::bytes &source, const nb::list &options,
   executable.reset(compiled);
 }
 
+// No later call is left to report a bad index, and a destructor cannot raise.
+Executable::~Executable() {
+  std::string report;
+  {
+    nb::gil_scoped_release release;
+    if (poolingWait(executable.get()) == POOLING_BAD_INDEX)
+      report = poolingLastError();
+    executable.reset();
+  }
+  nb::error_scope keepPendingException;
+  if (!report.empty() &&
+      PyErr_WarnFormat(PyExc_RuntimeWarning, 1, "%s", report.c_str()) != 0)
+    PyErr_WriteUnraisable(nullptr);
+}
+
 nb::list Executable::getNames() const {
   nb::list names;
   for (const PoolingFunction &function :
@@ -254,7 +332,8 @@ int32_t Executable::countInputs(int32_t function) const {
 
 nb::object Executable::call(int32_t function, const nb::tuple &arrays,
                             nb::handle out, bool checkIndices) const {
-  Call call(executable.get(), function, getFunction(function));
+  Call call(executable.get(), function, getFunction(function), loans);
+  call.chooseStream(arrays, out);
   call.setInputs(arrays);
   if (!out.is_none())
     call.setOutputs(out);

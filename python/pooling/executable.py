@@ -67,8 +67,8 @@ class Function(_Immutable):
         input is one, and new NumPy arrays if not.
 
         On tensors in a GPU's memory the call only enqueues kernels, on PyTorch's current stream.
-        An index out of range is then skipped, and raises only if `check_indices` lets the call
-        wait for the GPU.
+        An index out of range then raises from the executable's first call after the GPU has met
+        it. With `check_indices`, this call waits for the GPU and raises.
         """
         return self._call(self._position, arrays, out, bool(check_indices))
 

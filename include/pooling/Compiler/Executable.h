@@ -38,6 +38,7 @@ public:
   getDeviceContext(int32_t device) const {
     return makeArgumentError("only the target 'cuda' takes buffers on a GPU");
   }
+  virtual llvm::Error wait() const { return llvm::Error::success(); }
 
   virtual llvm::Error getSizes(const PoolingFunction &function,
                                const int64_t *inputSizes, int64_t *outputSizes,

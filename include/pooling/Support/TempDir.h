@@ -26,8 +26,9 @@ public:
   llvm::Error write(const llvm::Twine &name, llvm::StringRef contents) const;
   llvm::Expected<std::string> read(const llvm::Twine &name) const;
 
-  /// Runs the program at the path `command[0]`. An error holds what it printed.
-  llvm::Error run(llvm::ArrayRef<std::string> command) const;
+  /// Runs the program at the path `command[0]`. Returns what it printed, also
+  /// in an error.
+  llvm::Expected<std::string> run(llvm::ArrayRef<std::string> command) const;
 
 private:
   explicit TempDir(llvm::StringRef path) : path(path) {}

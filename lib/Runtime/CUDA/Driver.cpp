@@ -72,7 +72,13 @@ static bool load(Driver &driver) {
                driver.popCurrent, driver.loadLibrary, driver.unloadLibrary,
                driver.getKernel, driver.launch, driver.allocate,
                driver.deallocate, driver.copyToDevice, driver.copyToHost,
-               driver.synchronize))
+               driver.synchronize, driver.registerHost, driver.unregisterHost,
+               driver.getDevicePointer, driver.launchOnHost, driver.getStreamId,
+               driver.createEvent, driver.recordEvent, driver.queryEvent,
+               driver.awaitEvent, driver.destroyEvent,
+               driver.exchangeCaptureMode, driver.getCaptureInfo,
+               driver.createUserObject, driver.releaseUserObject,
+               driver.retainInGraph))
     return false;
 
   Result result = driver.init.address(0);

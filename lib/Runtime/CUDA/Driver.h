@@ -17,12 +17,22 @@ namespace mlir::pooling::cuda {
 using Result = int;
 using Device = int;
 using Context = void *;
+using Event = void *;
+using Graph = void *;
 using Kernel = void *;
 using Library = void *;
 using Stream = void *;
+using UserObject = void *;
 
 constexpr int kComputeCapabilityMajor = 75;
 constexpr int kComputeCapabilityMinor = 76;
+constexpr Result kErrorNotReady = 600;
+constexpr int kCaptureStatusActive = 1;
+constexpr int kCaptureModeRelaxed = 2;
+constexpr unsigned kEventDisableTiming = 2;
+constexpr unsigned kUserObjectNoDestructorSync = 1;
+constexpr unsigned kHostRegisterPortable = 1;
+constexpr unsigned kHostRegisterDeviceMap = 2;
 
 /// Records `message` as the calling thread's last error, and returns false.
 bool fail(std::string message);
@@ -72,6 +82,45 @@ struct Driver {
   Entry<void *, const void *, size_t, Stream> copyToHost{
       "cuMemcpyDtoHAsync_v2"};
   Entry<Stream> synchronize{"cuStreamSynchronize"};
+
+  Entry<void *, size_t, unsigned> registerHost{"cuMemHostRegister_v2"};
+  Entry<void *> unregisterHost{"cuMemHostUnregister"};
+  Entry<void **, void *, unsigned> getDevicePointer{
+      "cuMemHostGetDevicePointer_v2"};
+
+  Entry<Stream, void (*)(void *), void *> launchOnHost{"cuLaunchHostFunc"};
+  Entry<Stream, unsigned long long *> getStreamId{"cuStreamGetId"};
+  Entry<Event *, unsigned> createEvent{"cuEventCreate"};
+  Entry<Event, Stream> recordEvent{"cuEventRecord"};
+  Entry<Event> queryEvent{"cuEventQuery"};
+  Entry<Event> awaitEvent{"cuEventSynchronize"};
+  Entry<Event> destroyEvent{"cuEventDestroy_v2"};
+
+  Entry<int *> exchangeCaptureMode{"cuThreadExchangeStreamCaptureMode"};
+  Entry<Stream, int *, uint64_t *, Graph *, void *, size_t *> getCaptureInfo{
+      "cuStreamGetCaptureInfo_v2"};
+  Entry<UserObject *, void *, void (*)(void *), unsigned, unsigned>
+      createUserObject{"cuUserObjectCreate"};
+  Entry<UserObject, unsigned> releaseUserObject{"cuUserObjectRelease"};
+  Entry<Graph, UserObject, unsigned, unsigned> retainInGraph{
+      "cuGraphRetainUserObject"};
+};
+
+/// While a graph is being captured, by any thread, the driver refuses calls
+/// that allocate or wait, and invalidates the capture. This scope allows them
+/// on the calling thread, for work that is no part of any graph.
+class RelaxedCaptureScope {
+public:
+  explicit RelaxedCaptureScope(const Driver &driver) : driver(driver) {
+    driver.exchangeCaptureMode.address(&mode);
+  }
+  RelaxedCaptureScope(const RelaxedCaptureScope &) = delete;
+  RelaxedCaptureScope &operator=(const RelaxedCaptureScope &) = delete;
+  ~RelaxedCaptureScope() { driver.exchangeCaptureMode.address(&mode); }
+
+private:
+  const Driver &driver;
+  int mode = kCaptureModeRelaxed;
 };
 
 } // namespace mlir::pooling::cuda

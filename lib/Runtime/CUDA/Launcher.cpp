@@ -1,68 +1,46 @@
-//===- Launcher.cpp - The launch hook for NVIDIA GPUs ---------------------===//
+//===- Launcher.cpp - The state behind a CUDA context ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
 //===----------------------------------------------------------------------===//
 
-#include "Driver.h"
+#include "Launcher.h"
+
 #include "pooling-c/Cuda.h"
 #include "pooling/Runtime/BufferSizes.h"
 #include "pooling/Runtime/LaunchLimits.h"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
+#include <list>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 using namespace mlir::pooling;
 using namespace mlir::pooling::cuda;
 
-static constexpr int32_t kOldestChip = 75;
+/// `if (*flag) *report = name`. A copy of the flag would not do: that of a
+/// later run could overwrite it before the host has looked.
+static constexpr char kForwardFlagName[] = "pooling_forward_flag";
+static constexpr char kForwardFlagPTX[] = R"(
+.version 8.0
+.target sm_75
+.address_size 64
+.visible .entry pooling_forward_flag(.param .u64 flag, .param .u64 report,
+                                     .param .u64 name) {
+  .reg .pred %isSet;
+  .reg .b32 %value;
+  .reg .b64 %flag, %report, %name;
+  ld.param.u64 %flag, [flag];
+  ld.param.u64 %report, [report];
+  ld.param.u64 %name, [name];
+  ld.u32 %value, [%flag];
+  setp.ne.u32 %isSet, %value, 0;
+  @%isSet st.volatile.u64 [%report], %name;
+  ret;
+}
+)";
 
 namespace {
-/// What a `PoolingContext` keeps between launches.
-class Launcher {
-public:
-  Launcher(const Driver &driver, int32_t ordinal)
-      : driver(driver), ordinal(ordinal) {}
-  Launcher(const Launcher &) = delete;
-  Launcher &operator=(const Launcher &) = delete;
-  ~Launcher();
-
-  bool launch(Stream stream, const void *image, const char *name,
-              int64_t gridSize, int32_t blockSize, void **arguments);
-  bool readFlag(Stream stream, const void *address, int32_t &flag);
-  PoolingStatus runOnCopies(const PoolingContext &context,
-                            const PoolingFunction &function,
-                            const int64_t *inputSizes,
-                            const void *const *inputs, void *const *outputs);
-
-private:
-  /// Runs `body` with the right CUDA context current, and then restores the
-  /// caller's.
-  template <typename Body>
-  bool inContext(Body body);
-
-  Context getPrimaryContext();
-  Kernel getKernel(const void *image, const char *name);
-
-  struct Image {
-    /// The driver loads it into each context on the first launch there.
-    Library library = nullptr;
-    std::map<std::string, Kernel, std::less<>> kernels;
-  };
-
-  const Driver &driver;
-  const int32_t ordinal;
-
-  std::mutex mutex;
-  Device device = 0;
-  Context primary = nullptr;
-  std::map<const void *, Image> images;
-};
-
 /// Device memory that lasts as long as this object.
 class Allocations {
 public:
@@ -92,15 +70,6 @@ private:
 };
 } // namespace
 
-Launcher::~Launcher() {
-  // These fail only once the driver has shut down, which frees everything.
-  for (const auto &[address, image] : images)
-    if (image.library)
-      std::ignore = driver.unloadLibrary(image.library);
-  if (primary)
-    std::ignore = driver.releasePrimary(device);
-}
-
 Context Launcher::getPrimaryContext() {
   std::lock_guard lock(mutex);
   int index = ordinal == POOLING_CUDA_CURRENT_DEVICE ? 0 : ordinal;
@@ -128,11 +97,34 @@ bool Launcher::inContext(Body body) {
   return driver.popCurrent(&wanted) && succeeded;
 }
 
+Launcher::~Launcher() {
+  // These fail only once the driver has shut down, which frees everything.
+  RelaxedCaptureScope relaxed(driver);
+  for (const auto &[address, image] : images)
+    if (image.library)
+      driver.unloadLibrary.address(image.library);
+  if (report)
+    inContext([&] { return driver.unregisterHost(report.get()); });
+  if (primary)
+    driver.releasePrimary.address(device);
+}
+
+void Launcher::retire(std::unique_ptr<Launcher> launcher) {
+  // Graphs may outlive static objects, so this is never destroyed.
+  static auto &retired = *new std::list<std::unique_ptr<Launcher>>;
+  static std::mutex retiredMutex;
+  launcher->wait();
+  std::lock_guard lock(retiredMutex);
+  retired.push_back(std::move(launcher));
+  retired.remove_if([](auto &other) { return !other->pending.isInGraph(); });
+}
+
 Kernel Launcher::getKernel(const void *address, const char *name) {
   std::lock_guard lock(mutex);
   Image &image = images[address];
   if (auto found = image.kernels.find(name); found != image.kernels.end())
     return found->second;
+  RelaxedCaptureScope relaxed(driver);
   if (!image.library) {
     Library library = nullptr;
     if (!driver.loadLibrary(&library, address, nullptr, nullptr, 0, nullptr,
@@ -153,17 +145,67 @@ bool Launcher::launch(Stream stream, const void *image, const char *name,
     return fail(*problem);
   return inContext([&] {
     Kernel kernel = getKernel(image, name);
-    return kernel && driver.launch(kernel, gridSize, 1, 1, blockSize, 1, 1,
-                                   /*sharedBytes=*/0, stream, arguments,
-                                   /*extra=*/nullptr);
+    return kernel &&
+           driver.launch(kernel, gridSize, 1, 1, blockSize, 1, 1,
+                         /*sharedBytes=*/0, stream, arguments,
+                         /*extra=*/nullptr) &&
+           pending.add(stream);
   });
 }
 
-bool Launcher::readFlag(Stream stream, const void *address, int32_t &flag) {
+bool Launcher::callWhenFinished(Stream stream, void (*callback)(void *),
+                                void *data) {
   return inContext([&] {
-    return driver.copyToHost(&flag, address, sizeof(flag), stream) &&
+    int status = 0;
+    if (!driver.getCaptureInfo(stream, &status, nullptr, nullptr, nullptr,
+                               nullptr))
+      return false;
+    if (status != kCaptureStatusActive)
+      return driver.launchOnHost(stream, callback, data);
+    // A graph would repeat the call on each replay.
+    callback(data);
+    return true;
+  });
+}
+
+bool Launcher::readFlag(Stream stream, const void *workspace, int32_t &flag) {
+  return inContext([&] {
+    return driver.copyToHost(&flag, workspace, sizeof(flag), stream) &&
            driver.synchronize(stream);
   });
+}
+
+bool Launcher::mapReport(void *&deviceAddress) {
+  std::lock_guard lock(mutex);
+  RelaxedCaptureScope relaxed(driver);
+  if (!report) {
+    auto page = std::make_unique<Report>();
+    if (!driver.registerHost(page.get(), sizeof(Report),
+                             kHostRegisterPortable | kHostRegisterDeviceMap))
+      return false;
+    report = std::move(page);
+  }
+  return driver.getDevicePointer(&deviceAddress, report.get(), /*flags=*/0);
+}
+
+bool Launcher::forwardFlag(Stream stream, const void *workspace,
+                           const char *name) {
+  void *target = nullptr;
+  void *arguments[] = {static_cast<void *>(&workspace),
+                       static_cast<void *>(&target),
+                       static_cast<void *>(&name)};
+  return inContext([&] {
+    return mapReport(target) &&
+           launch(stream, kForwardFlagPTX, kForwardFlagName, /*gridSize=*/1,
+                  /*blockSize=*/1, arguments);
+  });
+}
+
+const char *Launcher::takeReport() {
+  std::lock_guard lock(mutex);
+  // The host writes only after the GPU has, so it erases no report unseen.
+  return report && report->function ? report->function.exchange(nullptr)
+                                    : nullptr;
 }
 
 PoolingStatus Launcher::runOnCopies(const PoolingContext &context,
@@ -197,131 +239,8 @@ PoolingStatus Launcher::runOnCopies(const PoolingContext &context,
                 ? readFlag(context.stream, *workspace.data(), skippedIndex)
                 : driver.synchronize(context.stream));
   });
+  pending.forgetFinished();
   if (!succeeded)
     return POOLING_DEVICE_ERROR;
   return skippedIndex ? POOLING_BAD_INDEX : POOLING_SUCCESS;
 }
-
-static Launcher &getLauncher(const PoolingContext *context) {
-  return *static_cast<Launcher *>(context->userData);
-}
-
-static PoolingStatus launch(const PoolingContext *context, const void *image,
-                            const char *name, int64_t gridSize,
-                            int32_t blockSize, void **arguments) {
-  if (getLauncher(context).launch(context->stream, image, name, gridSize,
-                                  blockSize, arguments))
-    return POOLING_SUCCESS;
-  fail("cannot launch " + std::string(name) + ": " + getLastError());
-  return POOLING_DEVICE_ERROR;
-}
-
-static bool countDevices(const Driver &driver, int32_t &count) {
-  return driver.countDevices(&count) &&
-         (count > 0 || fail("the CUDA driver found no GPU"));
-}
-
-/// Finds the GPU that `ordinal` stands for, without creating a context on it.
-static bool findDevice(const Driver &driver, int32_t ordinal, Device &device) {
-  int32_t count = 0;
-  if (!countDevices(driver, count))
-    return false;
-  if (ordinal == POOLING_CUDA_CURRENT_DEVICE) {
-    Context current = nullptr;
-    return driver.getCurrent(&current) &&
-           (current ? driver.getCurrentDevice(&device)
-                    : driver.getDevice(&device, 0));
-  }
-  if (ordinal < 0 || ordinal >= count)
-    return fail("there is no GPU " + std::to_string(ordinal) +
-                ": the CUDA driver found " + std::to_string(count));
-  return driver.getDevice(&device, ordinal);
-}
-
-static bool getChip(const Driver &driver, int32_t ordinal, int32_t &chip) {
-  Device device = 0;
-  int major = 0, minor = 0;
-  if (!findDevice(driver, ordinal, device) ||
-      !driver.getAttribute(&major, kComputeCapabilityMajor, device) ||
-      !driver.getAttribute(&minor, kComputeCapabilityMinor, device))
-    return false;
-  chip = (major * 10) + minor;
-  return chip >= kOldestChip ||
-         fail("the GPU is an sm_" + std::to_string(chip) + ", but sm_" +
-              std::to_string(kOldestChip) + " or newer is needed");
-}
-
-static PoolingStatus refuse(const char *message) {
-  fail(message);
-  return POOLING_INVALID_ARGUMENT;
-}
-
-static bool isCudaContext(const PoolingContext *context) {
-  return context && context->launch && context->userData;
-}
-
-constexpr char kNoCudaContext[] =
-    "'context' is not from poolingCudaCreateContext";
-
-PoolingStatus poolingCudaCountDevices(int32_t *count) {
-  if (!count)
-    return refuse("'count' is null");
-  const Driver *driver = Driver::get();
-  return driver && countDevices(*driver, *count) ? POOLING_SUCCESS
-                                                 : POOLING_DEVICE_ERROR;
-}
-
-PoolingStatus poolingCudaGetChip(int32_t device, int32_t *chip) {
-  if (!chip)
-    return refuse("'chip' is null");
-  const Driver *driver = Driver::get();
-  return driver && getChip(*driver, device, *chip) ? POOLING_SUCCESS
-                                                   : POOLING_DEVICE_ERROR;
-}
-
-PoolingStatus poolingCudaCreateContext(int32_t device,
-                                       PoolingContext *context) {
-  if (!context)
-    return refuse("'context' is null");
-  *context = {};
-  int32_t chip = 0;
-  if (PoolingStatus status = poolingCudaGetChip(device, &chip))
-    return status;
-  context->launch = launch;
-  context->userData = new Launcher(*Driver::get(), device);
-  return POOLING_SUCCESS;
-}
-
-void poolingCudaDestroyContext(PoolingContext *context) {
-  if (!isCudaContext(context))
-    return;
-  delete static_cast<Launcher *>(context->userData);
-  *context = {};
-}
-
-PoolingStatus poolingCudaCheckIndices(const PoolingContext *context,
-                                      const void *workspace) {
-  if (!isCudaContext(context))
-    return refuse(kNoCudaContext);
-  if (!workspace)
-    return refuse("'workspace' is null");
-  int32_t flag = 0;
-  if (!getLauncher(context).readFlag(context->stream, workspace, flag))
-    return POOLING_DEVICE_ERROR;
-  return flag ? POOLING_BAD_INDEX : POOLING_SUCCESS;
-}
-
-PoolingStatus poolingCudaRunOnCopies(const PoolingContext *context,
-                                     const PoolingFunction *function,
-                                     const int64_t *inputSizes,
-                                     const void *const *inputs,
-                                     void *const *outputs) {
-  if (!isCudaContext(context))
-    return refuse(kNoCudaContext);
-  if (!function)
-    return refuse("'function' is null");
-  return getLauncher(context).runOnCopies(*context, *function, inputSizes,
-                                          inputs, outputs);
-}
-
-const char *poolingCudaLastError() { return getLastError().c_str(); }

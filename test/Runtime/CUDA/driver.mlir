@@ -19,6 +19,7 @@
 // LAUNCH-NEXT: launch pool_kernel on GPU 1, stream 7, with 0x1000 and 0x2000
 // LAUNCH-NEXT: launch pool_kernel on GPU 1, stream 7, with 0x1000 and 0x2000
 // LAUNCH-NEXT: launch pool_kernel_unaligned on GPU 1, stream 7, with 0x1004 and 0x2000
+// LAUNCH-NEXT: wait
 // LAUNCH-NEXT: unload
 // LAUNCH-NEXT: release GPU 1
 

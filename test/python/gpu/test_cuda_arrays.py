@@ -1,6 +1,8 @@
 """Calls on arrays in a GPU's memory."""
 
+import re
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,54 +26,25 @@ func.func @unpool(%y: tensor<2xf32>, %i: tensor<2xi64>) -> tensor<4xf32> {
   return %x : tensor<4xf32>
 }"""
 
-# Runs in a process of its own, with the driver that only prints its calls.
-DLPACK_SCRIPT = """
-import ctypes, sys
-import numpy as np
-import pooling
-
-get_pointer = ctypes.pythonapi.PyCapsule_GetPointer
-get_pointer.argtypes, get_pointer.restype = (ctypes.py_object, ctypes.c_char_p), ctypes.c_void_p
-
-class OnGPU:
-    def __init__(self, shape, ordinal):
-        self.array, self.ordinal = np.zeros(shape, np.float32), ordinal
-
-    def __dlpack__(self, **options):
-        capsule = self.array.__dlpack__()
-        device = (ctypes.c_int32 * 2).from_address(get_pointer(capsule, b"dltensor") + 8)
-        device[:] = 2, self.ordinal
-        return capsule
-
-x, y = OnGPU((2, 8, 8), 1), OnGPU((2, 4, 4), 1)
-print(*map(hex, sorted(a.array.ctypes.data for a in (x, y))), sep=" and ", flush=True)
-def caught_signals():
-    return [line for line in open("/proc/self/status") if line.startswith("SigCgt")]
-
-before = caught_signals()
-pool = pooling.compile(sys.argv[1], target="cuda")
-assert caught_signals() == before
-assert pool(x, out=y) is y
-for call in (
-    lambda: pool(x),
-    lambda: pool(x, out=y.array),
-    lambda: pool(x, out=OnGPU((2, 4, 4), 0)),
-    lambda: pool(x.array, out=y),
-    lambda: pool(OnGPU((2, 8, 8), 5), out=y),
-    lambda: pooling.compile(sys.argv[1], target="cuda-emulator")(x),
-):
-    try:
-        call()
-    except pooling.Error as error:
-        print(error, flush=True)
-"""
+SCENARIOS = Path(__file__).with_name("stand_in_scenarios.py")
 
 
-def test_dlpack_arrays_reach_the_driver_without_a_copy(tmp_path):
+@pytest.fixture(scope="module")
+def play(tmp_path_factory):
+    """Runs a scenario in a process that has the stand-in driver, and returns what both print."""
+    folder = tmp_path_factory.mktemp("driver")
     driver = ROOT / "test/Runtime/CUDA/Inputs/driver.c"
-    subprocess.run(["cc", "-shared", "-fPIC", driver, "-o", tmp_path / "libcuda.so.1"], check=True)
-    output = run_python("-c", DLPACK_SCRIPT, POOL, LD_LIBRARY_PATH=str(tmp_path)).stdout
-    addresses, *lines = output.splitlines()
+    subprocess.run(["cc", "-shared", "-fPIC", driver, "-o", folder / "libcuda.so.1"], check=True)
+
+    def run(scenario, source):
+        process = run_python("-u", SCENARIOS, scenario, source, LD_LIBRARY_PATH=str(folder))
+        return process.stdout.splitlines()
+
+    return run
+
+
+def test_dlpack_arrays_reach_the_driver_without_a_copy(play):
+    addresses, *lines = play("check_devices", POOL)
     assert lines == [
         "retain GPU 1",
         "load",
@@ -80,9 +53,25 @@ def test_dlpack_arrays_reach_the_driver_without_a_copy(tmp_path):
         *["output 0 must be on the same device as input 0"] * 3,
         "there is no GPU 5: the CUDA driver found 2",
         "only the target 'cuda' takes buffers on a GPU",
+        "input 0 cannot be exported: it is sharded",
+        "wait",
         "unload",
         "release GPU 1",
     ]
+
+
+def test_other_libraries_get_the_stream_of_the_launch(play):
+    launches = [line for line in play("pass_streams", POOL) if line.startswith("launch")]
+    assert [re.search(r"stream (\d+)", line)[1] for line in launches] == ["0", "0", "7", "7", "0"]
+
+
+def test_arrays_of_other_libraries_outlive_their_kernels(play):
+    assert "wait" not in play("keep_arrays", POOL)[:-3]
+
+
+def test_bad_index_is_reported_without_waiting(play):
+    lines = play("report_bad_indices", UNPOOL)
+    assert not {"wait", "synchronize"} & set(lines[: lines.index("reported")])
 
 
 @needs_gpu
@@ -112,9 +101,30 @@ def test_call_is_captured_on_the_current_stream():
 
 
 @needs_gpu
-def test_bad_index_is_skipped_and_reported_on_request():
+def test_graph_outlives_the_executable():
+    x = torch.zeros(2, 8, 8, device="cuda")
+    pool, graph = pooling.compile(POOL, target="cuda"), torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        y = pool(x)
+        del pool
+    x.normal_()
+    graph.replay()
+    assert torch.equal(y, functional.max_pool2d(x, 2))
+
+
+@needs_gpu
+def test_bad_index_is_reported():
     unpool = pooling.compile(UNPOOL, target="cuda")
-    y, indices = torch.tensor([5.0, 6.0], device="cuda"), torch.tensor([1, 4], device="cuda")
-    assert unpool(y, indices).tolist() == [0, 5, 0, 0]
+    y = torch.tensor([5.0, 6.0], device="cuda")
+    good, bad = torch.tensor([[1, 3], [1, 4]], device="cuda")
     with pytest.raises(pooling.Error, match="index or a sample out of range"):
-        unpool(y, indices, check_indices=True)
+        unpool(y, bad, check_indices=True)
+
+    def call_twice():
+        unpool(y, bad)
+        torch.cuda.synchronize()
+        unpool(y, good)
+
+    with pytest.raises(pooling.Error, match="index or a sample out of range"):
+        call_twice()
+    assert unpool(y, good).tolist() == [0, 5, 0, 6]

@@ -202,7 +202,8 @@ LogicalResult SerializeKernels::serialize(gpu::GPUModuleOp module,
   if (format == ImageFormat::Bitcode) {
     kind = gpu::CompilationTarget::Offload;
     image = compileToBitcode(module);
-  } else if (format == ImageFormat::Fatbin && toolkit) {
+  } else if (format == ImageFormat::Fatbin && toolkit &&
+             toolkit->canAssemble(llvm::to_vector(targets))) {
     kind = gpu::CompilationTarget::Fatbin;
     image = compileToFatbin(module, targets, *toolkit);
   } else {

@@ -20,7 +20,8 @@ namespace fs = llvm::sys::fs;
 
 static std::optional<std::string> findRoot() {
   for (StringRef name : {"CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"})
-    if (std::optional<std::string> root = llvm::sys::Process::GetEnv(name))
+    if (std::optional<std::string> root = llvm::sys::Process::GetEnv(name);
+        root && !root->empty())
       return root;
   llvm::ErrorOr<std::string> ptxas = llvm::sys::findProgramByName("ptxas");
   SmallString<128> path;
@@ -39,6 +40,49 @@ std::optional<Toolkit> Toolkit::find() {
       !fs::exists(toolkit.getLibdevicePath()))
     return std::nullopt;
   return toolkit;
+}
+
+int Toolkit::queryVersion() const {
+  llvm::Expected<TempDir> folder = TempDir::create();
+  std::optional<std::string> output = llvm::expectedToOptional(
+      folder ? folder->run({getToolPath("ptxas"), "--version"})
+             : folder.takeError());
+  // "Cuda compilation tools, release 13.0, V13.0.88"
+  StringRef text = output ? StringRef(*output).split("release ").second : "";
+  int major = 0, minor = 0;
+  if (text.consumeInteger(10, major) || !text.consume_front(".") ||
+      text.consumeInteger(10, minor))
+    return 0;
+  return (major * 1000) + (minor * 10);
+}
+
+/// Returns the first version whose `ptxas` reads the PTX that we write for
+/// `chip`. Up to sm_90 that is PTX 8.0.
+static int getFirstVersionFor(unsigned chip) {
+  switch (chip) {
+  case 100:
+  case 120:
+    return 12080;
+  case 103:
+  case 121:
+    return 12090;
+  case 110:
+    return 13000;
+  default:
+    return 12000;
+  }
+}
+
+bool Toolkit::canAssemble(ArrayRef<unsigned> chips) const {
+  int version = queryVersion();
+  return llvm::all_of(chips, [&](unsigned chip) {
+    return version >= getFirstVersionFor(chip);
+  });
+}
+
+// A driver loads the machine code of every toolkit up to its own major version.
+bool Toolkit::suitsDriver(int driverVersion) const {
+  return queryVersion() / 1000 <= driverVersion / 1000;
 }
 
 std::string Toolkit::getLibdevicePath() const {
@@ -62,8 +106,9 @@ Toolkit::createFatbin(ArrayRef<ChipCode> codes) const {
     std::string cubin = folder->getPath(chip + ".cubin");
     if (llvm::Error error = folder->write(chip + ".ptx", code.ptx))
       return error;
-    if (llvm::Error error = folder->run(
-            {getToolPath("ptxas"), "-arch", chip, ptx, "-o", cubin}))
+    if (llvm::Error error =
+            folder->run({getToolPath("ptxas"), "-arch", chip, ptx, "-o", cubin})
+                .takeError())
       return error;
 
     static constexpr const char *image = "--image3=kind={0},sm={1},file={2}";
@@ -71,7 +116,7 @@ Toolkit::createFatbin(ArrayRef<ChipCode> codes) const {
     if (&code == &codes.back())
       pack.push_back(llvm::formatv(image, "ptx", code.chip, ptx));
   }
-  if (llvm::Error error = folder->run(pack))
+  if (llvm::Error error = folder->run(pack).takeError())
     return error;
   return folder->read("all.fatbin");
 }

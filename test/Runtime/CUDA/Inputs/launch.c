@@ -12,6 +12,11 @@ static int refusesNulls(void) {
   PoolingContext foreign = {0};
   poolingCudaDestroyContext(NULL);
   return poolingCudaCountDevices(NULL) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaGetDriverVersion(NULL) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaPoll(&foreign) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaWait(NULL) == POOLING_INVALID_ARGUMENT &&
+         poolingCudaRun(&foreign, pooling_module.functions, NULL, NULL, NULL,
+                        NULL) == POOLING_INVALID_ARGUMENT &&
          poolingCudaGetChip(0, NULL) == POOLING_INVALID_ARGUMENT &&
          poolingCudaCreateContext(0, NULL) == POOLING_INVALID_ARGUMENT &&
          poolingCudaCheckIndices(&foreign, "") == POOLING_INVALID_ARGUMENT &&

@@ -67,9 +67,9 @@ def SerializeKernelsPass
   let summary = "Compiles each gpu.module to a gpu.binary with one image";
   let description = [{
     A `fatbin` holds machine code for each of the chips, and PTX that the driver
-    compiles for later ones. Without a CUDA toolkit the image is `ptx` instead,
-    which is written for the oldest of the chips. `bitcode` is the LLVM IR that
-    both come from, and is what the emulator runs.
+    compiles for later ones. Without a CUDA toolkit that knows these chips, the
+    image is `ptx` instead, which is written for the oldest of them. `bitcode` is
+    the LLVM IR that both come from, and is what the emulator runs.
 
     The toolkit is the one that `CUDA_ROOT`, `CUDA_HOME` or `CUDA_PATH` names,
     or else the one whose `ptxas` is on the `PATH`.

@@ -27,6 +27,13 @@ public:
   /// `PATH`, if it is complete.
   static std::optional<Toolkit> find();
 
+  /// Returns whether `ptxas` is new enough for all of `chips`.
+  bool canAssemble(ArrayRef<unsigned> chips) const;
+
+  /// Returns whether a driver for `driverVersion`, as 12040 for CUDA 12.4, can
+  /// load this toolkit's machine code.
+  bool suitsDriver(int driverVersion) const;
+
   std::string getLibdevicePath() const;
 
   /// Assembles each of `codes` into a fatbin, which also holds the PTX of the
@@ -37,6 +44,8 @@ private:
   explicit Toolkit(StringRef root) : root(root) {}
 
   std::string getToolPath(StringRef name) const;
+  /// Returns 12040 for CUDA 12.4, and 0 if `ptxas` does not say.
+  int queryVersion() const;
 
   std::string root;
 };
