@@ -1,5 +1,6 @@
 """Options and fixtures shared by the Python tests."""
 
+import functools
 import os
 
 import pytest
@@ -19,6 +20,7 @@ def pytest_addoption(parser):
     group.addoption("--targets", default=TARGETS, help=f"targets to run on (default: {TARGETS})")
     group.addoption("--cases", type=int, default=QUICK_CASES, help="number of property cases")
     group.addoption("--first-seed", type=int, default=0, help="seed of the first property case")
+    group.addoption("--shrink", action="store_true", help="shrink the case of a failing seed")
     group.addoption("--cycles", type=int, default=30, help="number of compile-and-drop cycles")
 
 
@@ -33,6 +35,17 @@ def pytest_generate_tests(metafunc):
     if "rare_seed" in metafunc.fixturenames:
         count = -(-option.cases // 4)
         metafunc.parametrize("rare_seed", range(option.first_seed, option.first_seed + count))
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.option.shrink:
+        return
+    # Importing Hypothesis would slow every other run.
+    from shrinking import run_and_shrink
+
+    for item in items:
+        if {"seed", "rare_seed"} & set(item.fixturenames):
+            item.runtest = functools.partial(run_and_shrink, item.runtest)
 
 
 def _sets_own(metafunc, name):

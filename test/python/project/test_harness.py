@@ -5,7 +5,9 @@ import signal
 import numpy as np
 import pytest
 
+from geometry import between, chance, pick
 from harness import Case, run_guarded, run_python
+from shrinking import run_and_shrink
 
 
 @pytest.mark.parametrize(
@@ -35,3 +37,21 @@ def test_wrong_value_is_noticed(wrong):
     case.compare([ones + 0.05])
     with pytest.raises(AssertionError, match=r"1 of 2 wrong; at \(1,\)"):
         case.compare([np.array([1, wrong])])
+
+
+def test_failing_seed_is_shrunk():
+    """The fault needs an odd size of 7 or more, and data that only this seed draws."""
+    seen = []
+
+    def fail_on_some_sizes():
+        rng = np.random.default_rng(3)
+        data = rng.standard_normal(2)
+        shape = [between(rng, 1, 300) for _ in range(pick(rng, 1, 4, 5))]
+        is_dynamic = chance(rng, 0.99)
+        seen.append((data[0], shape, is_dynamic))
+        if data[0] == seen[0][0] and any(size >= 7 and size % 2 for size in shape):
+            raise ValueError(shape, is_dynamic)
+
+    with pytest.raises(ValueError, match=r"^\(\[7\], False\)$"):
+        run_and_shrink(fail_on_some_sizes)
+    assert seen[0][1:] != ([7], False)
