@@ -13,18 +13,12 @@
 using namespace llvm;
 using namespace mlir::pooling;
 
-cl::OptionCategory &mlir::pooling::getToolOptions() {
-  static cl::OptionCategory category("Options");
-  return category;
-}
-
 static cl::opt<std::string> sourcePath(cl::Positional, cl::Required,
                                        cl::desc("FILE"),
                                        cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    target("target", cl::init("cpu"),
-           cl::desc("cpu (default), cuda, cuda-emulator or reference"),
-           cl::value_desc("name"), cl::cat(getToolOptions()));
+static cl::opt<std::string> target("target", cl::init("cpu"),
+                                   cl::value_desc("name"),
+                                   cl::cat(getToolOptions()));
 static cl::opt<std::string>
     cpu("cpu", cl::desc("The CPU, such as x86-64-v3 (default: this one)"),
         cl::value_desc("name"), cl::cat(getToolOptions()));
@@ -33,13 +27,14 @@ static cl::opt<std::string>
              cl::desc("Changes to the CPU's features, such as -avx512f"),
              cl::value_desc("list"), cl::cat(getToolOptions()));
 
-int mlir::pooling::runTool(int argc, char **argv, StringRef overview,
+int mlir::pooling::runTool(int argc, char **argv, const ToolHelp &help,
                            function_ref<Error()> run) {
   InitLLVM init(argc, argv);
-  cl::HideUnrelatedOptions(getToolOptions());
+  prepareHelp(help.examples);
+  target.setDescription(help.targets);
   cl::SetVersionPrinter(
       [](raw_ostream &stream) { stream << "pooling " POOLING_VERSION "\n"; });
-  cl::ParseCommandLineOptions(argc, argv, overview);
+  cl::ParseCommandLineOptions(argc, argv, help.overview);
   return reportOutcome(run(), argv[0]);
 }
 

@@ -7,19 +7,23 @@
 #ifndef POOLING_TOOLS_COMMON_DRIVER_H
 #define POOLING_TOOLS_COMMON_DRIVER_H
 
+#include "Help.h"
 #include "Output.h"
 
 #include "pooling/Compiler/Compilation.h"
 
-#include "llvm/Support/CommandLine.h"
-
 namespace mlir::pooling {
 
-/// The options that `--help` shows.
-llvm::cl::OptionCategory &getToolOptions();
+/// What `--help` says of a tool.
+struct ToolHelp {
+  StringRef overview;
+  /// The values of `--target`.
+  StringRef targets;
+  StringRef examples;
+};
 
 /// Parses the command line, calls `run`, and returns the exit code.
-int runTool(int argc, char **argv, StringRef overview,
+int runTool(int argc, char **argv, const ToolHelp &help,
             function_ref<llvm::Error()> run);
 
 /// Returns what `--target`, `--cpu` and `--features` say.

@@ -139,5 +139,11 @@ static Error compile() {
 }
 
 int main(int argc, char **argv) {
-  return runTool(argc, argv, "Compiles pools ahead of time\n", compile);
+  ToolHelp help = {"Compiles pools ahead of time\n",
+                   "cpu (default), cuda or cuda-emulator", R"(
+  pooling-compile pool.mlir -o pool.so --header=pool.h
+  pooling-compile pool.mlir --emit=scheduled
+  pooling-compile pool.mlir --target=cuda --chips=sm_90 --emit=ptx
+)"};
+  return runTool(argc, argv, help, compile);
 }

@@ -1,1 +1,2 @@
-add_pooling_executable(pooling-lsp-server pooling-lsp-server.cpp LINK_LIBS PoolingPipelines)
+add_pooling_executable(pooling-lsp-server pooling-lsp-server.cpp
+  LINK_LIBS PoolingOutput PoolingPipelines)

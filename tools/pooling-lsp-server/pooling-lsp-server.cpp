@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Help.h"
+
 #include "pooling/Pipelines/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -12,6 +14,10 @@
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 
 int main(int argc, char **argv) {
+  mlir::pooling::prepareHelp(R"(
+  An editor starts this program. In the settings of VS Code's MLIR extension:
+  "mlir.server_path": "pooling-lsp-server"
+)");
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);

@@ -34,6 +34,10 @@ struct Header {
 
 /// Removes the header from the start of `file`, and returns its dictionary.
 static Expected<StringRef> takeDictionary(StringRef &file) {
+  if (file.starts_with("PK\3\4") || file.starts_with("PK\5\6"))
+    return createStringError(
+        "this is a zip archive, such as an .npz file; save "
+        "each array on its own with numpy.save");
   if (!file.consume_front(kMagic) || file.size() < 6)
     return createStringError("not a .npy file");
   unsigned version = static_cast<unsigned char>(file.front());
@@ -64,6 +68,9 @@ static Expected<Header> parseHeader(StringRef dictionary) {
   if (!type.starts_with('\'') && !type.starts_with('"'))
     return refuse("descr");
   type = type.drop_front().split(type.front()).first;
+  if (type == "|b1")
+    return createStringError(
+        "the elements are booleans; convert them to uint8");
   const auto *code = llvm::find(kCodes, type.ltrim("<>|="));
   if (code == std::end(kCodes))
     return createStringError("unsupported element type '" + type + "'");

@@ -150,5 +150,10 @@ static Error run() {
 }
 
 int main(int argc, char **argv) {
-  return runTool(argc, argv, "Compiles a function and calls it\n", run);
+  ToolHelp help = {"Compiles a function and calls it\n",
+                   "cpu (default), cuda, cuda-emulator or reference", R"(
+  pooling-run pool.mlir --input 'dense<[1., 4., 3., 2.]> : tensor<4xf32>'
+  pooling-run pool.mlir --input x.npy --output y.npy --target=reference
+)"};
+  return runTool(argc, argv, help, run);
 }

@@ -76,6 +76,13 @@ def test_headers_of_other_writers(tmp_path):
     assert [np.load(tmp_path / f"y{i}.npy").tolist() for i in (0, 1)] == [x.tolist()] * 2
 
 
+def encode_archive(*arrays):
+    file = io.BytesIO()
+    np.savez(file, *arrays)
+    return file.getvalue()
+
+
+ARCHIVE = "this is a zip archive, such as an .npz file; save each array on its own with numpy.save"
 GOOD = encode(np.zeros(2, np.float32))
 
 
@@ -83,6 +90,9 @@ GOOD = encode(np.zeros(2, np.float32))
     ("contents", "message"),
     [
         (b"", "not a .npy file"),
+        (encode_archive(np.zeros(2, np.float32)), ARCHIVE),
+        pytest.param(encode_archive(), ARCHIVE, id="an empty archive"),
+        (encode(np.zeros(2, bool)), "the elements are booleans; convert them to uint8"),
         (GOOD[:6] + b"\x09" + GOOD[7:], "unknown .npy version 9"),
         (GOOD[:40], "the file ends inside its header"),
         (GOOD[:-1], "a tensor<2xf32> has 8 bytes, but the file holds 7"),
