@@ -10,7 +10,7 @@ get_property(mlir_libraries GLOBAL PROPERTY POOLING_MLIR_LIBRARIES)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(${tools} PROPERTIES
   INSTALL_RPATH "$ORIGIN/${bin_to_lib};${LLVM_LIBRARY_DIR}")
-set_target_properties(${shared_libraries} PROPERTIES
+set_target_properties(${shared_libraries} pooling-read-bytecode PROPERTIES
   INSTALL_RPATH "$ORIGIN;${LLVM_LIBRARY_DIR}")
 
 # PoolingDialect is Pooling::Dialect, both installed and in a subproject.
@@ -32,6 +32,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/Pooling)
 install(TARGETS ${tools} ${shared_libraries} PoolingOptions EXPORT PoolingTargets
   LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS pooling-read-bytecode RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS ${mlir_libraries} PoolingMLIR EXPORT PoolingMLIRTargets)
 install(EXPORT PoolingTargets NAMESPACE Pooling:: DESTINATION ${package_dir})
 install(EXPORT PoolingMLIRTargets NAMESPACE Pooling:: DESTINATION ${package_dir})

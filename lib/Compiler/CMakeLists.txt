@@ -4,7 +4,6 @@ add_pooling_library(PoolingCompiler
   CacheEntry.cpp
   Compilation.cpp
   CUDATargets.cpp
-  FatalErrors.cpp
   Linker.cpp
   LoadedModule.cpp
   ModuleTable.cpp

@@ -7,7 +7,6 @@
 #include "pooling/Compiler/Compilation.h"
 
 #include "CacheEntry.h"
-#include "FatalErrors.h"
 #include "ModuleTable.h"
 #include "ReferenceExecutable.h"
 #include "Source.h"
@@ -16,8 +15,10 @@
 #include "pooling/Codegen/CPU/AddressChecks.h"
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Compiler/Status.h"
+#include "pooling/Support/FatalErrors.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -37,6 +38,22 @@ static bool isCIdentifier(StringRef name) {
   return !name.empty() && !llvm::isDigit(name.front()) &&
          llvm::all_of(name,
                       [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+/// The passes that lay out buffers ask MLIR for the size of an element, which
+/// is a fatal error for these.
+static LogicalResult checkElementSizes(ModuleOp module) {
+  WalkResult result = module.walk([](Operation *op) -> WalkResult {
+    for (Type type : op->getResultTypes()) {
+      Type element = getElementTypeOrSelf(type);
+      auto vector = dyn_cast<VectorType>(element);
+      if (isa<BaseMemRefType>(element) || (vector && vector.isScalable()))
+        return op->emitError("the elements of ")
+               << type << " have no fixed size";
+    }
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
 }
 
 Error CompileOptions::set(StringRef name, StringRef value) {
@@ -79,7 +96,8 @@ Expected<Compilation> Compilation::parse(llvm::MemoryBufferRef text,
   if (!machine)
     return withStatus(POOLING_INVALID_ARGUMENT, machine.takeError());
   auto source = std::make_unique<Source>();
-  if (failed(source->parse(text)))
+  if (failed(source->parse(text)) ||
+      failed(checkElementSizes(source->getModule())))
     return source->takeError(POOLING_COMPILE_ERROR);
   if (source->getModule()->hasAttr(kHasTasksAttrName) && target->name != "cpu")
     return makeError(POOLING_COMPILE_ERROR,
@@ -96,13 +114,11 @@ std::string Compilation::takeRemarks() { return source->takeRemarks(); }
 /// copy.
 static Error runPasses(Source &source, ModuleOp module,
                        function_ref<void(OpPassManager &)> build) {
-  return catchFatalErrors([&]() -> Error {
-    auto pm = PassManager::on<ModuleOp>(module.getContext());
-    build(pm);
-    if (failed(pm.run(module)))
-      return source.takeError(POOLING_COMPILE_ERROR);
-    return Error::success();
-  });
+  auto pm = PassManager::on<ModuleOp>(module.getContext());
+  build(pm);
+  if (failed(pm.run(module)))
+    return source.takeError(POOLING_COMPILE_ERROR);
+  return Error::success();
 }
 
 Error Compilation::lowerTo(Stage last) {
@@ -120,44 +136,48 @@ Error Compilation::lowerTo(Stage last) {
   return Error::success();
 }
 
-/// Takes `source`, which is at `Stage::LLVM`, through LLVM's back end.
-static Expected<std::string> generateCode(Source &source, StringRef symbol,
-                                          const Machine &machine,
-                                          Artefact artefact) {
+namespace {
+struct LLVMModule {
   llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
-  makeErrorsCatchable(context);
-  std::unique_ptr<llvm::Module> module =
-      translateModuleToLLVMIR(source.getModule(), context, symbol);
-  if (!module)
-    return source.takeError(POOLING_COMPILE_ERROR);
-  if (!module->getGlobalVariable(symbol))
-    return makeError(POOLING_COMPILE_ERROR,
-                     "the source has no module table called @" + symbol);
-  machine.optimize(*module);
+  std::unique_ptr<llvm::Module> module;
+};
+} // namespace
 
-  std::string text;
+/// Owns `ir`, so that a fatal error leaks it. The abandoned passes still watch
+/// its values, and could not be told of their deletion.
+static Expected<std::string> runBackEnd(std::unique_ptr<LLVMModule> ir,
+                                        const Machine &machine,
+                                        Artefact artefact) {
+  makeErrorsCatchable(ir->context);
+  machine.optimize(*ir->module);
   if (artefact == Artefact::LLVMIR) {
-    llvm::raw_string_ostream(text) << *module;
+    std::string text;
+    llvm::raw_string_ostream(text) << *ir->module;
     return text;
   }
-  auto type = artefact == Artefact::Object
-                  ? llvm::CodeGenFileType::ObjectFile
-                  : llvm::CodeGenFileType::AssemblyFile;
-  if (Error error = machine.emit(*module, type).moveInto(text))
-    return withStatus(POOLING_COMPILE_ERROR, std::move(error));
-  return text;
+  return machine.emit(*ir->module, artefact == Artefact::Object
+                                       ? llvm::CodeGenFileType::ObjectFile
+                                       : llvm::CodeGenFileType::AssemblyFile);
 }
 
 Expected<std::string> Compilation::emit(Artefact artefact) {
   if (Error error = lowerTo(Stage::LLVM))
     return error;
+  auto ir = std::make_unique<LLVMModule>();
+  ir->context.setDiscardValueNames(true);
+  ir->module =
+      translateModuleToLLVMIR(getModule(), ir->context, options.symbol);
+  if (!ir->module)
+    return source->takeError(POOLING_COMPILE_ERROR);
+  if (!ir->module->getGlobalVariable(options.symbol))
+    return makeError(POOLING_COMPILE_ERROR,
+                     "the source has no module table called @" +
+                         options.symbol);
   std::string code;
   if (Error error = catchFatalErrors([&] {
-        return generateCode(*source, options.symbol, machine, artefact)
-            .moveInto(code);
+        return runBackEnd(std::move(ir), machine, artefact).moveInto(code);
       }))
-    return error;
+    return withStatus(POOLING_COMPILE_ERROR, std::move(error));
   return code;
 }
 
@@ -180,8 +200,9 @@ Expected<std::string> Compilation::emitImage(ImageFormat format) {
   auto image = cast<gpu::ObjectAttr>((*binaries.begin()).getObjects()[0]);
   if (format == ImageFormat::Fatbin &&
       image.getFormat() != gpu::CompilationTarget::Fatbin)
-    return makeError(POOLING_COMPILE_ERROR,
-                     "a fatbin needs a CUDA toolkit that knows its chips; set CUDA_HOME");
+    return makeError(
+        POOLING_COMPILE_ERROR,
+        "a fatbin needs a CUDA toolkit that knows its chips; set CUDA_HOME");
   return image.getObject().str();
 }
 

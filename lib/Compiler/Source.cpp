@@ -40,14 +40,14 @@ Source::Source() : context(getRegistry(), MLIRContext::Threading::DISABLED) {
 LogicalResult Source::parse(llvm::MemoryBufferRef text) {
   name = text.getBufferIdentifier();
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> admitted =
-      admitSource(text, context);
+      admitSource(text);
   if (!admitted) {
     errors = llvm::toString(admitted.takeError());
     return failure();
   }
   files.AddNewSourceBuffer(std::move(*admitted), SMLoc());
   module = parseSourceFile<ModuleOp>(files, &context);
-  return success(static_cast<bool>(module));
+  return module ? checkVerifierGaps(*module) : failure();
 }
 
 static llvm::SourceMgr::DiagKind getKind(DiagnosticSeverity severity) {

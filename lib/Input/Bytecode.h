@@ -13,7 +13,8 @@ namespace mlir::pooling {
 
 /// Returns the verified IR in `bytecode` as text, with its locations.
 llvm::Expected<std::string>
-convertBytecodeToText(llvm::MemoryBufferRef bytecode, MLIRContext &context);
+convertBytecodeToText(llvm::MemoryBufferRef bytecode,
+                      bool allowUnregisteredDialects);
 
 } // namespace mlir::pooling
 

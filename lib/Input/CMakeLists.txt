@@ -3,4 +3,9 @@ add_pooling_library(PoolingInput
   Input.cpp
   TextLimits.cpp
   VerifierGaps.cpp
+
+  LINK_LIBS
+  PoolingRuntime
+  PoolingSupport
+  ${CMAKE_DL_LIBS}
 )

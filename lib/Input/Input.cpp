@@ -7,7 +7,6 @@
 #include "pooling/Input/Input.h"
 
 #include "Bytecode.h"
-#include "VerifierGaps.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -84,7 +83,7 @@ Expected<Contents> pooling::readFile(StringRef path, uint64_t maxBytes) {
 }
 
 Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
-                                        MLIRContext &context) {
+                                        bool allowUnregisteredDialects) {
   StringRef name = source.getBufferIdentifier();
   StringRef text = source.getBuffer();
   if (isOnnxModel(text))
@@ -99,8 +98,8 @@ Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
   std::string converted;
   ArrayRef<char> bytes(text.data(), text.size());
   if (isBytecode(source)) {
-    if (Error error =
-            convertBytecodeToText(source, context).moveInto(converted))
+    if (Error error = convertBytecodeToText(source, allowUnregisteredDialects)
+                          .moveInto(converted))
       return error;
     text = converted;
   } else if (llvm::hasUTF16ByteOrderMark(bytes) &&
@@ -113,8 +112,6 @@ Expected<Contents> pooling::admitSource(llvm::MemoryBufferRef source,
   // bytecode's locations are not places in this text.
   std::string textName = (name + (isBytecode(source) ? " as text" : "")).str();
   if (Error error = checkTextLimits({text, textName}))
-    return error;
-  if (Error error = checkVerifierGaps({text, textName}, context))
     return error;
   return MemoryBuffer::getMemBufferCopy(text, textName);
 }

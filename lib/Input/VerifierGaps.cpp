@@ -4,31 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "VerifierGaps.h"
-
 #include "pooling/Input/Input.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Parser/Parser.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// Whether `text` may spell a number of more than 32 bits.
-static bool hasLongNumber(StringRef text) {
-  while (!(text = text.drop_until(llvm::isDigit)).empty()) {
-    size_t size = text.take_while(llvm::isHexDigit).size();
-    if (size > 8)
-      return true;
-    text = text.drop_front(size);
-  }
-  return false;
-}
-
-/// An amount of -2^63 is taken for the mark of an operand.
+/// An amount of -2^63 is `ShapedType::kDynamic`, so accessors look for an
+/// operand that does not exist.
 static std::string checkAmounts(tensor::PadOp op) {
   auto lacksOperand = [](ArrayRef<int64_t> amounts, ValueRange operands) {
     return llvm::count_if(amounts, ShapedType::isDynamic) >
@@ -60,36 +46,13 @@ static std::string findFault(Operation *op) {
       .Default(std::string());
 }
 
-static std::string describePlace(StringRef name, Location location) {
-  // A location that the source states itself is no place in its text.
-  auto place = dyn_cast<FileLineColLoc>(location);
-  if (!place || place.getFilename() != name)
-    return describeOrigin(name, location);
-  return (name + ":" + Twine(place.getLine()) + ":" + Twine(place.getColumn()))
-      .str();
-}
-
-llvm::Error pooling::checkVerifierGaps(llvm::MemoryBufferRef text,
-                                       MLIRContext &context) {
-  // Most sources are spared a second parse.
-  if (!hasLongNumber(text.getBuffer()))
-    return llvm::Error::success();
-  StringRef name = text.getBufferIdentifier();
-  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
-  Block ops;
-  if (failed(parseSourceString(text.getBuffer().str(), &ops, &context, name)))
-    return llvm::Error::success();
-
-  std::string message;
-  ops.walk([&](Operation *op) {
+LogicalResult pooling::checkVerifierGaps(Operation *root) {
+  WalkResult result = root->walk([](Operation *op) -> WalkResult {
     std::string fault = findFault(op);
     if (fault.empty())
       return WalkResult::advance();
-    message = (describePlace(name, op->getLoc()) + ": error: '" +
-               op->getName().getStringRef() + "' " + fault)
-                  .str();
-    return WalkResult::interrupt();
+    // `Operation::emitError` could print the op.
+    return emitError(op->getLoc()) << "'" << op->getName() << "' " << fault;
   });
-  return message.empty() ? llvm::Error::success()
-                         : llvm::createStringError(message);
+  return failure(result.wasInterrupted());
 }

@@ -1,3 +1,4 @@
 add_pooling_library(PoolingSupport
+  FatalErrors.cpp
   TempDir.cpp
 )

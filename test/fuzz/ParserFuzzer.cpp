@@ -117,11 +117,11 @@ LogicalResult Checker::run(std::unique_ptr<Pass> pass, ModuleOp module) {
 
 void Checker::check(llvm::MemoryBufferRef source) {
   errors.clear();
-  auto text = llvm::expectedToOptional(admitSource(source, context));
+  auto text = llvm::expectedToOptional(admitSource(source));
   if (!text)
     return;
   OwningOpRef<ModuleOp> module = parse((*text)->getBuffer().str());
-  if (!module)
+  if (!module || failed(checkVerifierGaps(*module)))
     return require(!errors.empty(), "the parser failed in silence");
   checkCopies(*copyOwnOps(*module));
 
@@ -139,7 +139,7 @@ void Checker::check(llvm::MemoryBufferRef source) {
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   StringRef text(reinterpret_cast<const char *>(data), size);
-  // Only a child process reads bytecode that we did not write.
+  // Only another process reads bytecode that we did not write.
   llvm::MemoryBufferRef buffer(text, "input");
   if (!text.contains("pooling") || isBytecode(buffer))
     return -1;

@@ -14,7 +14,7 @@
 #define POOLING_INPUT_INPUT_H
 
 #include "mlir/IR/Location.h"
-#include "mlir/IR/MLIRContext.h"
+#include "mlir/IR/Operation.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -31,10 +31,14 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(StringRef path, uint64_t maxBytes = kMaxSourceBytes);
 
 /// Returns `source`, which is MLIR text or bytecode, as UTF-8 text that is safe
-/// to parse. `context` has the dialects and runs no threads. An error's message
-/// is a whole diagnostic, with its location.
+/// to parse. An error's message is a whole diagnostic, with its location.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-admitSource(llvm::MemoryBufferRef source, MLIRContext &context);
+admitSource(llvm::MemoryBufferRef source,
+            bool allowUnregisteredDialects = false);
+
+/// Emits an error for upstream's ops with numbers that their verifiers misread,
+/// and on which the printer or any pass may then crash.
+LogicalResult checkVerifierGaps(Operation *root);
 
 /// Returns how a diagnostic names `location`, which is no place in the text of
 /// the source `name`: it may be one in the file that the source was made from.

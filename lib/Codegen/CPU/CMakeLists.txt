@@ -9,5 +9,6 @@ add_pooling_library(PoolingCPU
   LINK_LIBS
   PoolingABI
   PoolingCodegen
+  PoolingSupport
   ${CMAKE_DL_LIBS}
 )

@@ -7,6 +7,7 @@
 #include "pooling/Codegen/CPU/Machine.h"
 
 #include "pooling/Codegen/CPU/AddressChecks.h"
+#include "pooling/Support/FatalErrors.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -57,6 +58,17 @@ struct OnPlainLoops : PassInfoMixin<OnPlainLoops> {
 };
 } // namespace
 
+/// Each back end has further rules for its features, which it checks only when
+/// it is first asked about a function.
+static void createSubtarget(const TargetMachine &machine) {
+  LLVMContext context;
+  Module module("", context);
+  machine.getSubtargetImpl(
+      *Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context),
+                                                /*isVarArg=*/false),
+                        Function::ExternalLinkage, "", module));
+}
+
 Machine::Machine(std::unique_ptr<TargetMachine> machine)
     : machine(std::move(machine)) {}
 Machine::Machine(Machine &&) noexcept = default;
@@ -64,7 +76,12 @@ Machine::~Machine() = default;
 
 Expected<Machine> Machine::create(const MachineOptions &options) {
   std::unique_ptr<TargetMachine> machine;
-  if (Error error = createTargetMachine(options).moveInto(machine))
+  if (Error error = catchFatalErrors([&] {
+        Error refusal = createTargetMachine(options).moveInto(machine);
+        if (machine)
+          createSubtarget(*machine);
+        return refusal;
+      }))
     return error;
   return Machine(std::move(machine));
 }

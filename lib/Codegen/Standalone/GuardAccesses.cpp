@@ -16,6 +16,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -74,6 +75,14 @@ static bool isUncheckedDivision(Operation *op) {
                          }));
 }
 
+static Value createZero(ImplicitLocOpBuilder &b, Type type) {
+  auto complexType = dyn_cast<ComplexType>(type);
+  if (!complexType)
+    return arith::ConstantOp::create(b, b.getZeroAttr(type));
+  Attribute zero = b.getZeroAttr(complexType.getElementType());
+  return complex::ConstantOp::create(b, type, b.getArrayAttr({zero, zero}));
+}
+
 /// Makes `op` run only if `condition` holds, and yield zeros otherwise. With
 /// `reports`, the call then returns the status of a bad index.
 static void guard(Operation *op, Value condition, bool reports) {
@@ -89,9 +98,8 @@ static void guard(Operation *op, Value condition, bool reports) {
     cf::AssertOp::create(b, arith::ConstantIntOp::create(b, 0, 1),
                          "an index or a divisor is out of range");
   scf::YieldOp::create(
-      b, llvm::map_to_vector(op->getResultTypes(), [&](Type type) -> Value {
-        return arith::ConstantOp::create(b, b.getZeroAttr(type));
-      }));
+      b, llvm::map_to_vector(op->getResultTypes(),
+                             [&](Type type) { return createZero(b, type); }));
 }
 
 static bool canBeSkipped(Operation *op) {

@@ -45,6 +45,8 @@ static Error verifyNames(const Target &target, const Triple &triple,
   info.reset(target.createMCSubtargetInfo(triple, cpu, features.getString()));
   if (triple.isX86() && !info->checkFeatures("+64bit,+sse2"))
     return createStringError("CPU '" + cpu + "' lacks 64-bit mode or SSE2");
+  if (triple.isRISCV() && !cpu.empty() && !info->checkFeatures("+64bit"))
+    return createStringError("CPU '" + cpu + "' lacks 64-bit mode");
   if (triple.isX86() &&
       !info->checkFeatures("+64bit-mode,-32bit-mode,-16bit-mode,-soft-float"))
     return createStringError("the features must not change the CPU's mode or "
@@ -58,7 +60,8 @@ static bool hasKnownFormat(const Triple &triple) {
                triple.getOSName());
   if (triple.isX86() || triple.isAArch64())
     return triple.isOSBinFormatELF() || triple.isOSBinFormatMachO() ||
-           triple.isOSBinFormatCOFF();
+           (triple.isOSBinFormatCOFF() &&
+            (triple.isOSWindows() || triple.isUEFI()));
   return triple.getObjectFormat() == usual.getObjectFormat();
 }
 
@@ -69,12 +72,13 @@ mlir::pooling::createTargetMachine(const MachineOptions &options) {
                                        : Triple::normalize(options.triple));
   std::string message;
   const Target *target = TargetRegistry::lookupTarget(triple, message);
-  if (!target || !triple.isArch64Bit() || triple.isGPU())
+  if (!target || !triple.isArch64Bit() || triple.isGPU() || triple.isBPF())
     return createStringError("'" + options.triple +
                              "' is not the triple of a 64-bit CPU");
   if (!hasKnownFormat(triple))
-    return createStringError("'" + options.triple +
-                             "' names an object format that its CPU lacks");
+    return createStringError(
+        "'" + options.triple +
+        "' names an object format that its CPU or system lacks");
 
   std::string cpu = options.cpu;
   SubtargetFeatures features;

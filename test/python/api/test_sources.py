@@ -1,16 +1,17 @@
 """MLIR sources in other forms, damaged, and past the limits, through every way in."""
 
+import os
 import random
 import resource
+import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import pooling
-from harness import BUILD, SANITIZED
+from harness import BUILD, SANITIZED, run_python
 
 SOURCE = """// Größe: "2"
 func.func @main(%x: tensor<4xf32>) -> tensor<2xf32> {
@@ -282,14 +283,35 @@ def test_damaged_bytecode():
     assert any("the bytecode is damaged: its reader crashed" in refusal for refusal in refusals)
 
 
-def test_bytecode_in_threads_of_a_host_that_ignores_its_children():
-    """In a new process, where threads hold the locks of static variables as the reader forks."""
+def test_bytecode_leaves_the_host_alone(tmp_path):
+    """The host has threads, ignores its children, and would notice a fork or a new handler."""
     bytecode = call("pooling-opt", "--emit-bytecode", input=SOURCE.encode()).stdout
     code = f"""
-import concurrent.futures, signal, numpy, pooling
+import concurrent.futures, ctypes, signal, numpy, pooling
+forks = []
+note_fork = ctypes.CFUNCTYPE(None)(lambda: forks.append(1))
+assert ctypes.CDLL(None).__register_atfork(note_fork, None, None, None) == 0
 signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+signal.alarm(3000)
 with concurrent.futures.ThreadPoolExecutor(8) as pool:
     for executable in pool.map(pooling.compile, [{SOURCE!r}, {bytecode!r}] * 4):
         assert executable(numpy.float32({X.tolist()})).tolist() == {Y}
+assert not forks and signal.alarm(0) > 0
 """
-    subprocess.run([sys.executable, "-c", code], cwd=BUILD / "python", check=True)
+    run_python("-c", code, TMPDIR=str(tmp_path))
+    assert not list(tmp_path.iterdir())
+
+
+def test_bytecode_without_its_reader(tmp_path):
+    shutil.copy(BUILD / "lib/libPoolingRuntime.so", tmp_path)
+    environment = os.environ | {"LD_LIBRARY_PATH": str(tmp_path)}
+    process = call("pooling-opt", input=FROZEN, env=environment)
+    assert process.returncode == 1
+    assert f"cannot start the bytecode reader: {tmp_path}/pooling-read" in process.stderr.decode()
+
+
+def test_bytecode_with_an_unregistered_dialect():
+    allow = "--allow-unregistered-dialect"
+    bytecode = call("pooling-opt", allow, "--emit-bytecode", input=b'"a.b"() : () -> ()').stdout
+    assert b'"a.b"()' in call("pooling-opt", allow, input=bytecode).stdout
+    assert b"dialect 'a' is unknown" in call("pooling-opt", input=bytecode).stderr

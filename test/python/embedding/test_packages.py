@@ -23,7 +23,9 @@ def test_debian_package(installed, tmp_path):
 
     expected = {path for path in files(installed.prefix) if "site-packages" not in path.parts}
     assert files(tmp_path / "root/usr") == expected
-    run = f"root/usr/bin/pooling-run {ROOT}/examples/tutorial.mlir"
+    # Bytecode also needs the installed reader.
+    encode = f"root/usr/bin/pooling-opt {ROOT}/examples/tutorial.mlir --emit-bytecode"
+    run = f"{encode} | root/usr/bin/pooling-run -"
     output = installed.run(f"{run} --input 'dense<2.0> : tensor<1x2x16xf32>'", tmp_path)
     assert output == "dense<2.000000e+00> : tensor<1x2x8xf32>\n"
 

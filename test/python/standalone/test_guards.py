@@ -240,3 +240,23 @@ def test_division_by_a_size_of_zero(compiled_targets):
         assert executable(X[:1], np.array([0, 0])).shape == (2,)
         with pytest.raises(pooling.Error, match="a size is divided by zero"):
             executable(X[:0], np.array([0, 0]))
+
+
+def test_complex_element(compiled_targets):
+    body = """
+        %empty = tensor.empty() : tensor<8xcomplex<f32>>
+        %pairs = linalg.map ins(%x : !t) outs(%empty : tensor<8xcomplex<f32>>)
+            (%v: f32, %old: complex<f32>) {
+          %pair = complex.create %zero, %v : complex<f32>
+          linalg.yield %pair : complex<f32>
+        }
+        %y = tensor.generate {
+        ^bb0(%i: index):
+          !read
+          %pair = tensor.extract %pairs[%at] : tensor<8xcomplex<f32>>
+          %v = complex.im %pair : complex<f32>
+          tensor.yield %v : f32
+        } : !two"""
+    # CUDA kernels refuse the ops of the complex dialect.
+    targets = [target for target in compiled_targets if not target.startswith("cuda")]
+    check(module("8", body, "!two"), targets, [2, 7], [3, 8], OUTSIDE)

@@ -6,6 +6,7 @@
 
 #include "pooling/Codegen/GPU/NVVM/Passes.h"
 #include "pooling/Codegen/GPU/NVVM/Toolkit.h"
+#include "pooling/Support/FatalErrors.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -92,6 +93,7 @@ private:
 
   FailureOr<SmallVector<char, 0>>
   moduleToObject(llvm::Module &llvmModule) override {
+    makeErrorsCatchable(llvmModule.getContext());
     FailureOr<llvm::TargetMachine *> machine = getOrCreateTargetMachine();
     if (failed(machine))
       return failure();
@@ -170,8 +172,12 @@ static FailureOr<std::string>
 compileToPTX(gpu::GPUModuleOp module, unsigned chip,
              const std::optional<Toolkit> &toolkit) {
   std::string name = getChipName(chip);
-  std::optional<SmallVector<char, 0>> ptx =
-      PTXCompiler(module, name, toolkit).run();
+  std::optional<SmallVector<char, 0>> ptx;
+  if (llvm::Error error = catchFatalErrors([&] {
+        ptx = PTXCompiler(module, name, toolkit).run();
+        return llvm::Error::success();
+      }))
+    return emitError(module.getLoc(), llvm::toString(std::move(error)));
   if (!ptx)
     return failure();
   return std::string(ptx->begin(), ptx->end());

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POOLING_LIB_COMPILER_FATALERRORS_H
-#define POOLING_LIB_COMPILER_FATALERRORS_H
+#ifndef POOLING_SUPPORT_FATALERRORS_H
+#define POOLING_SUPPORT_FATALERRORS_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Error.h"
@@ -17,11 +17,12 @@ class LLVMContext;
 namespace mlir::pooling {
 
 /// Calls `work`, and returns a fatal error of LLVM, such as an instruction that
-/// a back end cannot select, as a `POOLING_COMPILE_ERROR`.
+/// a back end cannot select. This is only for LLVM's back ends, which have no
+/// other way to refuse their input.
 ///
 /// The frames of `work` are then abandoned and what they own is leaked, so they
 /// should own all that the error could leave half done. LLVM has one handler of
-/// fatal errors for the process, which is ours while any thread is in here.
+/// fatal errors for the process, which is ours only while a thread is in here.
 llvm::Error catchFatalErrors(llvm::function_ref<llvm::Error()> work);
 
 /// Makes the errors of `context` ones that `catchFatalErrors` catches, and
@@ -30,4 +31,4 @@ void makeErrorsCatchable(llvm::LLVMContext &context);
 
 } // namespace mlir::pooling
 
-#endif // POOLING_LIB_COMPILER_FATALERRORS_H
+#endif // POOLING_SUPPORT_FATALERRORS_H

@@ -4,9 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "FatalErrors.h"
-
-#include "pooling/Compiler/Status.h"
+#include "pooling/Support/FatalErrors.h"
 
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -63,8 +61,7 @@ Error mlir::pooling::catchFatalErrors(function_ref<Error()> work) {
   if (setjmp(here) == 0)
     return work();
   RestorePrettyStackState(prettyStack);
-  return makeError(POOLING_COMPILE_ERROR,
-                   "LLVM cannot compile this: " + fatalReason);
+  return createStringError("LLVM cannot compile this: " + fatalReason);
 }
 
 // Some back ends crash if they go on after an error.

@@ -1,0 +1,8 @@
+add_pooling_executable(pooling-read-bytecode pooling-read-bytecode.cpp
+  LINK_LIBS PoolingInput PoolingPipelines)
+# It is no tool for users. The compiler finds it beside the shared libraries.
+set_target_properties(pooling-read-bytecode PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+foreach(user Pooling pooling-compile pooling-opt pooling-run)
+  add_dependencies(${user} pooling-read-bytecode)
+endforeach()
