@@ -5,9 +5,9 @@ usage: stand_in_scenarios.py SCENARIO SOURCE
 
 import ctypes
 import sys
-import types
 import weakref
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -73,13 +73,16 @@ class Tensor(OnGPU):
 
 
 workspaces = []
-sys.modules["torch"] = types.SimpleNamespace(
-    Tensor=Tensor,
-    uint8="uint8",
-    cuda=types.SimpleNamespace(
-        current_stream=lambda _: types.SimpleNamespace(cuda_stream=Tensor.current_stream)
-    ),
-)
+# The real PyTorch has no CUDA tensors without a GPU.
+torch = mock.Mock(Tensor=Tensor, uint8="uint8")
+# A mock would keep the tensors that it is called with.
+torch._C._increment_version = lambda _: None
+torch.cuda.current_stream = lambda _: mock.Mock(cuda_stream=Tensor.current_stream)
+sys.modules |= {
+    "torch": torch,
+    "torch.utils._python_dispatch": mock.Mock(),
+    "torch.autograd.forward_ad": mock.Mock(_current_level=-1),
+}
 
 
 def find_caught_signals():
