@@ -9,7 +9,6 @@
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/Transforms/Passes.h"
 
-#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/PassRegistry.h"
 
 using namespace mlir;
@@ -21,9 +20,7 @@ static void buildTileToAffinePipeline(OpPassManager &pm, bool inPlace) {
   pm.addPass(createVectorizeTilesPass());
   pm.addPass(createMapTilesPass());
   pm.addPass(createKeepRareLoopsRolledPass());
-  // A pass on a function cannot add another.
-  if (pm.getOpName() == ModuleOp::getOperationName())
-    pm.addPass(createOutlineScratchLoopsPass());
+  pm.addPass(createOutlineScratchLoopsPass());
   pm.addPass(createDetachTargetPass());
 }
 

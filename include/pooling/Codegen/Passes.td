@@ -172,13 +172,16 @@ def MapTilesPass : Pass<"pooling-map-tiles"> {
   ];
 }
 
-def OutlineScratchLoopsPass : Pass<"pooling-outline-scratch-loops", "::mlir::ModuleOp"> {
+def OutlineScratchLoopsPass : Pass<"pooling-outline-scratch-loops"> {
   let summary = "Give a task that uses the stack a function of its own";
   let description = [{
     Moves the body of each loop that allocates a nest's scratch memory into a
     private function. Upstream's lowering of loops never frees an allocation in
     their body, so the stack would grow with every task, and its canonicaliser
     removes a `memref.alloca_scope` there.
+
+    Run on a function, the pass cannot add another. It then saves and restores the
+    stack with LLVM's intrinsics, which upstream's buffer deallocation refuses.
   }];
   let dependentDialects = [
     "func::FuncDialect", "LLVM::LLVMDialect", "memref::MemRefDialect",
@@ -188,7 +191,7 @@ def OutlineScratchLoopsPass : Pass<"pooling-outline-scratch-loops", "::mlir::Mod
 def KeepRareLoopsRolledPass : Pass<"pooling-keep-rare-loops-rolled"> {
   let summary = "Tell LLVM not to unroll the loops of a tile's rare cases";
   let description = [{
-    A tile that may have read a NaN is computed again by small loops, in an
+    A tile that may have read a NaN is computed again, often by loops, in an
     `scf.if` marked `pooling.rare`. LLVM's `-O3` would unroll them, and the
     registers that this takes slow the common case by a fifth. This pass lowers
     those loops to `scf.for`, which can carry a `loop_annotation`.

@@ -124,8 +124,8 @@ static bool isDestination(Value init) {
 static SmallVector<Operation *> getProducers(Operation *op) {
   SmallVector<Operation *> producers;
   for (Value operand : op->getOperands())
-    if (Operation *producer = operand.getDefiningOp())
-      producers.push_back(producer);
+    if (operand.getDefiningOp() && isa<TensorType>(operand.getType()))
+      producers.push_back(operand.getDefiningOp());
   return producers;
 }
 

@@ -94,22 +94,35 @@ static void outlineBody(Operation *loop, FunctionOpInterface caller,
   func::CallOp::create(b, callee, operands);
 }
 
+/// Frees the stack at the end of each iteration of `loop`.
+static void restoreStack(Operation *loop) {
+  Block &body = loop->getRegion(0).front();
+  auto b = ImplicitLocOpBuilder::atBlockBegin(loop->getLoc(), &body);
+  Value top = LLVM::StackSaveOp::create(b, b.getType<LLVM::LLVMPointerType>());
+  b.setInsertionPoint(body.getTerminator());
+  LLVM::StackRestoreOp::create(b, top);
+}
+
 namespace {
 struct OutlineScratchLoopsPass
     : pooling::impl::OutlineScratchLoopsPassBase<OutlineScratchLoopsPass> {
   void runOnOperation() override {
     SetVector<Operation *> loops;
-    getOperation().walk([&](memref::AllocaOp scratch) {
+    getOperation()->walk([&](memref::AllocaOp scratch) {
       if (scratch->removeDiscardableAttr(kScratchAttrName) &&
           isa<LoopLikeOpInterface>(scratch->getParentOp()))
         loops.insert(scratch->getParentOp());
     });
     SymbolTableCollection symbols;
-    for (Operation *loop : loops)
-      if (auto caller = loop->getParentOfType<FunctionOpInterface>())
-        outlineBody(
-            loop, caller,
-            symbols.getSymbolTable(SymbolTable::getNearestSymbolTable(caller)));
+    for (Operation *loop : loops) {
+      auto caller = loop->getParentOfType<FunctionOpInterface>();
+      if (caller && getOperation()->isProperAncestor(caller) &&
+          isa<ModuleOp>(caller->getParentOp()))
+        outlineBody(loop, caller,
+                    symbols.getSymbolTable(caller->getParentOp()));
+      else
+        restoreStack(loop);
+    }
   }
 };
 } // namespace

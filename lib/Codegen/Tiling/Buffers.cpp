@@ -216,20 +216,19 @@ PoolBuffers::findDestination(OpResult result, ArrayRef<bool> isContiguous) {
   return {};
 }
 
-/// Returns the first op in the pool's block that reads one of its results.
-static Operation *findFirstReader(Operation *last) {
-  Operation *first = nullptr;
-  for (Value result : last->getResults()) {
-    for (OpOperand *read : getReads(result)) {
-      Operation *reader =
-          last->getBlock()->findAncestorOpInBlock(*read->getOwner());
-      if (!reader)
-        return last->getNextNode();
-      if (!first || reader->isBeforeInBlock(first))
-        first = reader;
-    }
-  }
-  return first ? first : last->getNextNode();
+/// Returns the last op that the nest can precede: the first one after `last`
+/// that reads its results, or that might change or free its inputs.
+static Operation *findLatestPlace(Operation *last) {
+  Block *block = last->getBlock();
+  DenseSet<Operation *> readers;
+  for (Value result : last->getResults())
+    for (OpOperand *read : getReads(result))
+      readers.insert(block->findAncestorOpInBlock(*read->getOwner()));
+  Operation *next = last->getNextNode();
+  while (next != &block->back() && !readers.contains(next) &&
+         isMemoryEffectFree(next))
+    next = next->getNextNode();
+  return next;
 }
 
 PoolBuffers::PoolBuffers(BoundPool &whole, bool inPlace)
@@ -237,7 +236,7 @@ PoolBuffers::PoolBuffers(BoundPool &whole, bool inPlace)
   const Pool &pool = whole.pool;
   linalg::GenericOp last = pool.getLastOp();
   // A destination may be computed after the pool's ops.
-  b.setInsertionPoint(inPlace ? findFirstReader(last) : last->getNextNode());
+  b.setInsertionPoint(inPlace ? findLatestPlace(last) : last->getNextNode());
 
   // Lanes run through the row, and merged dimensions are one run of memory.
   // Aligned vectors also need aligned rows.

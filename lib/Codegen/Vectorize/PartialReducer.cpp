@@ -20,7 +20,7 @@ using namespace mlir::pooling;
 PartialReducer::PartialReducer(const TileContext &context)
     : b(context.b), combiner(*context.pool.combiner),
       accumulatorType(combiner.term.getType()), partialType(accumulatorType),
-      defersNaN(context.schedule.getDeferNan()) {
+      defersNaN(context.defersNaN) {
   // Converting each term once is exact for max and min.
   if (!context.target.getHalfMax() && isIdempotent() &&
       isa<Float16Type, BFloat16Type>(accumulatorType))

@@ -13,7 +13,7 @@ TileContext TileContext::withLoops(int64_t lanes, LaneUse use) const {
   TileContext looped = *this;
   looped.schedule = schedule.withLoops(lanes, use);
   looped.longDim.reset();
-  looped.mayReadPastRow = false;
+  looped.defersNaN = looped.mayReadPastRow = false;
   return looped;
 }
 

@@ -16,7 +16,8 @@ namespace mlir::pooling {
 /// memory that the tile op names.
 struct TileContext : ScheduledPool {
   TileContext(const ScheduledPool &scheduled, const FlatMemRef &source)
-      : ScheduledPool(scheduled), source(source) {}
+      : ScheduledPool(scheduled), source(source),
+        defersNaN(schedule.getDeferNan()) {}
 
   /// Returns this context with loops over all taps, and no deferred NaNs.
   TileContext withLoops(int64_t lanes, LaneUse use) const;
@@ -36,8 +37,11 @@ struct TileContext : ScheduledPool {
   FlatMemRef source;
   DenseMap<Value, FlatMemRef> inputs;
   std::vector<FlatMemRef> results;
-  /// Whether these lie in scratch memory. Such a source holds no more than the
-  /// tile needs, and such results have room for a partial tile's idle lanes.
+  /// Whether maxima ignore NaN at first. The code that redoes a tile does not.
+  bool defersNaN;
+  /// Whether source and results lie in scratch memory. Such a source holds no
+  /// more than the tile needs, and such results have room for a partial tile's
+  /// idle lanes.
   bool hasStagedSource = false, hasStagedResults = false;
   /// Whether the source has room for whole vectors past the ends of the row.
   bool mayReadPastRow = false;

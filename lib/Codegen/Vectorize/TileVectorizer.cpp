@@ -26,6 +26,9 @@ using namespace mlir::pooling;
 /// The most outputs that an in-order thread holds back until all are done.
 constexpr int64_t kMaxPendingOutputs = 32;
 
+/// Up to this many taps, a tile with NaN is redone tap by tap.
+constexpr int64_t kMaxRedoneTaps = 32;
+
 namespace {
 /// One vector of outputs.
 struct Output {
@@ -52,7 +55,7 @@ private:
 
   Accumulators reduceWindows(const Accumulators &starts);
   Accumulators loopOverAllTaps(const Accumulators &starts);
-  Accumulators loopOverTaps(unsigned dim, Accumulators accumulators);
+  Accumulators loopOverTaps(unsigned dim, const Accumulators &accumulators);
   Accumulators loopOverShare(const IndexRange &taps, Accumulators accumulators);
   Accumulators buildTapLoop(unsigned dim, ArrayRef<Index> begins,
                             ArrayRef<Index> ends, int64_t step,
@@ -311,7 +314,7 @@ Accumulators TileVectorizer::buildTapLoop(unsigned dim, ArrayRef<Index> begins,
 }
 
 Accumulators TileVectorizer::loopOverTaps(unsigned dim,
-                                          Accumulators accumulators) {
+                                          const Accumulators &accumulators) {
   if (dim == pool.dims.size())
     return reduceUnrolled(accumulators, Mask());
   if (context.isUnrolled(dim))
@@ -430,7 +433,7 @@ Accumulators TileVectorizer::reduceGap(const TileAxis &axis) {
     Value &own = byPlace[output.inTile] = broadcastToLanes(
         b, isAlongLanes ? builder.reducer->combineLanes(partial) : partial,
         lanes);
-    if (context.schedule.getDeferNan())
+    if (context.defersNaN)
       probe.watch(own);
   }
   return llvm::map_to_vector(outputs, [&](const Output &output) {
@@ -455,7 +458,7 @@ Accumulators TileVectorizer::reduceUnrolled(Accumulators accumulators,
   std::deque<SharedTaps> shared;
   if (isSeparated)
     shared.emplace_back(context, tile, *loader, pool.combiner->term, &*reducer,
-                        context.schedule.getDeferNan() ? &probe : nullptr);
+                        context.defersNaN ? &probe : nullptr);
   else if (loader)
     for (Value inBody : pool.getSharedValues())
       shared.emplace_back(context, tile, *loader, inBody);
@@ -654,7 +657,17 @@ void TileVectorizer::recomputeIf(Value condition) {
   enterIf(b, condition);
   b.getInsertionBlock()->getParentOp()->setDiscardableAttr(kRareAttrName,
                                                            b.getUnitAttr());
-  buildRareTile(context, tile);
+  // Missing values are ordinary in some data, so their cost must not grow with
+  // the window. Only small windows can afford the smaller code of loops.
+  Index numTaps = 1;
+  for (const WindowAxis &window : context.windows)
+    numTaps = numTaps * window.kernel.getStatic();
+  if (!context.schedule.getTwoPasses() &&
+      numTaps.getConstant().value_or(INT64_MAX) <= kMaxRedoneTaps)
+    return buildRareTile(context, tile);
+  TileContext exact = context;
+  exact.defersNaN = false;
+  TileVectorizer(exact, tile).build();
 }
 
 /// Whether `tile` would mask its loads, on a target that cannot do so cheaply.

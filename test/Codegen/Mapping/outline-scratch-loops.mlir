@@ -1,4 +1,10 @@
 // RUN: pooling-opt %s --pooling-outline-scratch-loops | FileCheck %s
+// RUN: pooling-opt %s --pass-pipeline='builtin.module(func.func(pooling-outline-scratch-loops))' \
+// RUN:   | FileCheck %s --check-prefix=NESTED --implicit-check-not=call
+// NESTED:      affine.parallel
+// NESTED-NEXT:   %[[TOP:.*]] = llvm.intr.stacksave
+// NESTED:        llvm.intr.stackrestore %[[TOP]]
+// NESTED-NEXT: }
 
 // CHECK:      func.func private @nest_task(%[[I:.*]]: index, %[[M:.*]]: memref<8xf32>) attributes {llvm.linkage = #llvm.linkage<internal>, no_inline}
 // CHECK-NEXT:   arith.constant 1.0

@@ -87,6 +87,25 @@ func.func @deferred_nan(%x: tensor<1x16x4xf32>) -> tensor<1x8x4xf32> {
   return %y : tensor<1x8x4xf32>
 }
 
+// A long window is redone by the same algorithm: one loop, for the taps that
+// all four windows share.
+// CHECK-LABEL: @long_deferred_nan
+// CHECK:       vector.reduction <or>
+// CHECK-NEXT:  scf.if
+// CHECK-NEXT:    for %{{.*}} = {{.*}}3{{.*}} to {{.*}}98
+// CHECK-NOT:     {{affine|scf}}.for
+// CHECK-COUNT-4: vector{{.}}store
+func.func @long_deferred_nan(%x: tensor<1x103x4xf32>) -> tensor<1x4x4xf32> {
+  %start = arith.constant 0xFF800000 : f32
+  %window = tensor.empty() : tensor<100xf32>
+  %empty = tensor.empty() : tensor<1x4x4xf32>
+  %init = linalg.fill ins(%start : f32) outs(%empty : tensor<1x4x4xf32>) -> tensor<1x4x4xf32>
+  %y = linalg.pooling_nwc_max {
+      pooling_codegen.schedule = #pooling_codegen.schedule<cpu, tile = [1, 4, 4], lanes = 4, defer_nan = true>}
+      ins(%x, %window : tensor<1x103x4xf32>, tensor<100xf32>) outs(%init : tensor<1x4x4xf32>) -> tensor<1x4x4xf32>
+  return %y : tensor<1x4x4xf32>
+}
+
 // CHECK-LABEL: @integer_keys
 // CHECK:       arith.maxsi {{.*}} : vector<8xi16>
 // CHECK:       arith.bitcast {{.*}} to vector<8xbf16>
