@@ -4,7 +4,10 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(tools pooling-compile pooling-lsp-server pooling-opt pooling-run)
-set(shared_libraries Pooling PoolingCuda PoolingEmulator PoolingPlugin PoolingRuntime)
+set(shared_libraries Pooling PoolingCuda PoolingEmulator PoolingRuntime)
+if(TARGET PoolingPlugin)
+  list(APPEND shared_libraries PoolingPlugin)
+endif()
 get_property(mlir_libraries GLOBAL PROPERTY POOLING_MLIR_LIBRARIES)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -37,11 +40,13 @@ install(TARGETS ${mlir_libraries} PoolingMLIR EXPORT PoolingMLIRTargets)
 install(EXPORT PoolingTargets NAMESPACE Pooling:: DESTINATION ${package_dir})
 install(EXPORT PoolingMLIRTargets NAMESPACE Pooling:: DESTINATION ${package_dir})
 
+list(TRANSFORM mlir_libraries REPLACE "^Pooling" "Pooling::" OUTPUT_VARIABLE mlir_targets)
 configure_package_config_file(cmake/PoolingConfig.cmake.in cmake/PoolingConfig.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(cmake/PoolingConfigVersion.cmake
   COMPATIBILITY SameMajorVersion)
 install(FILES
+  cmake/PoolingLinkUpstream.cmake
   ${PROJECT_BINARY_DIR}/cmake/PoolingConfig.cmake
   ${PROJECT_BINARY_DIR}/cmake/PoolingConfigVersion.cmake
   DESTINATION ${package_dir})

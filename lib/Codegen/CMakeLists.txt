@@ -61,4 +61,44 @@ add_pooling_library(PoolingCodegen
   LINK_LIBS
   PoolingCodegenSupport
   PoolingWindow
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRAffineUtils
+  MLIRAnalysis
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRBufferizationDialect
+  MLIRControlFlowDialect
+  MLIRDestinationStyleOpInterface
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRGPUDialect
+  MLIRLLVMDialect
+  MLIRLinalgDialect
+  MLIRLinalgTransforms
+  MLIRLinalgUtils
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRSideEffectInterfaces
+  MLIRSubsetOpInterface
+  MLIRTensorDialect
+  MLIRTensorTilingInterfaceImpl
+  MLIRTensorUtils
+  MLIRTilingInterface
+  MLIRTransformUtils
+  MLIRVectorDialect
+  MLIRViewLikeInterface
+
+  LLVM_COMPONENTS
+  AllTargetsCodeGens
+  AllTargetsDescs
+  AllTargetsInfos
+  Analysis
+  Core
+  MC
+  TargetParser
 )

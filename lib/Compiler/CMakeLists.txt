@@ -20,6 +20,28 @@ add_pooling_library(PoolingCompiler
   PoolingReference
   PoolingRuntime
   PoolingSupport
+
+  MLIR_LIBS
+  MLIRBuiltinToLLVMIRTranslation
+  MLIRBytecodeWriter
+  MLIRFuncDialect
+  MLIRGPUDialect
+  MLIRGPUToLLVMIRTranslation
+  MLIRLLVMToLLVMIRTranslation
+  MLIRNVVMToLLVMIRTranslation
+  MLIRParser
+  MLIRROCDLToLLVMIRTranslation
+  MLIRRegisterAllDialects
+  MLIRRegisterAllExtensions
+  MLIRSPIRVToLLVMIRTranslation
+  MLIRTargetLLVMIRExport
+  MLIRXeVMToLLVMIRTranslation
+
+  LLVM_COMPONENTS
+  Core
+  Object
+  OrcJIT
+  TargetParser
 )
 # The disk cache tells builds apart by this.
 target_link_options(PoolingCompiler INTERFACE LINKER:--build-id)

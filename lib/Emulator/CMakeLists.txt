@@ -7,6 +7,8 @@ add_library(PoolingEmulator SHARED
   Retarget.cpp
 )
 target_include_directories(PoolingEmulator SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(PoolingEmulator PUBLIC PoolingOptions PRIVATE LLVM)
+target_link_libraries(PoolingEmulator PUBLIC PoolingOptions)
+pooling_link_upstream(PoolingEmulator PRIVATE
+  LLVM_COMPONENTS Analysis BitReader Core OrcJIT Passes nativecodegen)
 set_target_properties(PoolingEmulator PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

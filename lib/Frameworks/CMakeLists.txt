@@ -14,4 +14,12 @@ add_pooling_library(PoolingFrameworks
 
   LINK_LIBS
   PoolingDialect
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRAsmParser
+  MLIRControlFlowDialect
+  MLIRLinalgDialect
+  MLIRMathDialect
+  MLIRTensorDialect
 )

@@ -8,4 +8,10 @@ add_pooling_library(PoolingInput
   PoolingRuntime
   PoolingSupport
   ${CMAKE_DL_LIBS}
+
+  MLIR_LIBS
+  MLIRBytecodeReader
+  MLIRMemRefDialect
+  MLIRParser
+  MLIRTensorDialect
 )

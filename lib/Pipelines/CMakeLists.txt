@@ -9,6 +9,7 @@ add_pooling_library(PoolingGuest
   PoolingTransforms
 )
 
+# An opt tool that registers these pipelines needs all of upstream's dialects too.
 add_pooling_library(PoolingPipelines
   CPU.cpp
   CUDA.cpp
@@ -28,4 +29,19 @@ add_pooling_library(PoolingPipelines
   PoolingStandalone
   PoolingToLinalg
   PoolingTransforms
+
+  MLIR_LIBS
+  MLIRAffineToStandard
+  MLIRConvertToLLVMPass
+  MLIRFuncDialect
+  MLIRLLVMDialect
+  MLIRLinalgTransforms
+  MLIRMemRefTransforms
+  MLIROptLib
+  MLIRReconcileUnrealizedCasts
+  MLIRRegisterAllDialects
+  MLIRRegisterAllExtensions
+  MLIRSCFToControlFlow
+  MLIRTransforms
+  MLIRVectorToLLVMPass
 )

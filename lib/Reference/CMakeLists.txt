@@ -10,4 +10,13 @@ add_pooling_library(PoolingReference
 
   LINK_LIBS
   PoolingDialect
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRControlFlowDialect
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRLinalgDialect
+  MLIRMathDialect
+  MLIRTensorDialect
 )

@@ -1,2 +1,3 @@
 add_pooling_executable(pooling-lsp-server pooling-lsp-server.cpp
-  LINK_LIBS PoolingOutput PoolingPipelines)
+  LINK_LIBS PoolingOutput PoolingPipelines
+  MLIR_LIBS MLIRLspServerLib MLIRRegisterAllDialects MLIRRegisterAllExtensions)

@@ -1,1 +1,2 @@
-add_pooling_executable(pooling-opt pooling-opt.cpp LINK_LIBS PoolingInput PoolingOutput PoolingPipelines)
+add_pooling_executable(pooling-opt pooling-opt.cpp LINK_LIBS PoolingInput PoolingOutput PoolingPipelines
+  MLIR_LIBS MLIROptLib MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRRegisterAllPasses)

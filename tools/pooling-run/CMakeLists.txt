@@ -5,4 +5,7 @@ add_pooling_executable(pooling-run
 
   LINK_LIBS
   PoolingDriver
+
+  MLIR_LIBS
+  MLIRAsmParser
 )

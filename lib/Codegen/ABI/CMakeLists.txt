@@ -12,4 +12,37 @@ add_pooling_library(PoolingABI
 
   LINK_LIBS
   PoolingCodegenSupport
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRAffineToStandard
+  MLIRAffineTransforms
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRBufferizationDialect
+  MLIRBufferizationTransforms
+  MLIRControlFlowDialect
+  MLIRDataLayoutInterfaces
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
+  MLIRLinalgDialect
+  MLIRLinalgTransforms
+  MLIRLinalgUtils
+  MLIRMathDialect
+  MLIRMathToLibm
+  MLIRMemRefDialect
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRSCFTransforms
+  MLIRSideEffectInterfaces
+  MLIRTensorDialect
+  MLIRTransformUtils
+  MLIRTransforms
+  MLIRVectorDialect
+
+  LLVM_COMPONENTS
+  Core
 )

@@ -11,4 +11,29 @@ add_pooling_library(PoolingCPU
   PoolingCodegen
   PoolingSupport
   ${CMAKE_DL_LIBS}
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRLLVMDialect
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRSCFDialect
+  MLIRTransformUtils
+  MLIRVectorDialect
+
+  LLVM_COMPONENTS
+  AllTargetsCodeGens
+  AllTargetsDescs
+  AllTargetsInfos
+  Analysis
+  CodeGen
+  Core
+  Instrumentation
+  MC
+  Passes
+  TargetParser
 )

@@ -6,4 +6,21 @@ add_pooling_library(PoolingGPU
 
   LINK_LIBS
   PoolingABI
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRControlFlowDialect
+  MLIRDataLayoutInterfaces
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRGPUDialect
+  MLIRGPUTransforms
+  MLIRLLVMDialect
+  MLIRMemRefDialect
+  MLIRSCFDialect
+  MLIRSideEffectInterfaces
+  MLIRTransformUtils
+  MLIRVectorDialect
 )

@@ -11,4 +11,29 @@ add_pooling_library(PoolingStandalone
 
   LINK_LIBS
   PoolingABI
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRAnalysis
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRControlFlowDialect
+  MLIRControlFlowInterfaces
+  MLIRControlFlowToSCF
+  MLIRDataLayoutInterfaces
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFuncInlinerExtension
+  MLIRLinalgDialect
+  MLIRLinalgTransforms
+  MLIRLinalgUtils
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRMemRefUtils
+  MLIRSCFDialect
+  MLIRSideEffectInterfaces
+  MLIRTensorDialect
+  MLIRTransformUtils
+  MLIRUBDialect
+  MLIRVectorDialect
 )

@@ -3,4 +3,23 @@ add_pooling_library(PoolingCodegenSupport
   LocalCleanUp.cpp
   SizeAssertions.cpp
   Utils.cpp
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRAffineToStandard
+  MLIRAffineTransforms
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRControlFlowDialect
+  MLIRDialectUtils
+  MLIRIndexDialect
+  MLIRInferIntRangeInterface
+  MLIRLinalgDialect
+  MLIRMemRefDialect
+  MLIRMemRefTransforms
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRSideEffectInterfaces
+  MLIRTensorDialect
+  MLIRTransformUtils
 )

@@ -16,4 +16,19 @@ add_pooling_library(PoolingToLinalg
 
   LINK_LIBS
   PoolingDialect
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRArithDialect
+  MLIRArithUtils
+  MLIRBufferizationDialect
+  MLIRControlFlowDialect
+  MLIRLinalgDialect
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRSideEffectInterfaces
+  MLIRTensorDialect
+  MLIRTransformUtils
 )

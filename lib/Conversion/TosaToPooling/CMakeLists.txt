@@ -4,4 +4,18 @@ add_pooling_library(PoolingFromTosa
 
   LINK_LIBS
   PoolingDialect
+
+  MLIR_LIBS
+  MLIRFunctionInterfaces
+  MLIRQuantDialect
+  MLIRRewrite
+  MLIRTensorDialect
+  MLIRTosaDialect
+  MLIRTosaToArith
+  MLIRTosaToLinalg
+  MLIRTosaToSCF
+  MLIRTosaToTensor
+  MLIRTosaTransforms
+  MLIRTransformUtils
+  MLIRTransforms
 )

@@ -18,4 +18,12 @@ add_pooling_library(PoolingDialect
 
   LINK_LIBS
   PoolingWindow
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRArithDialect
+  MLIRDialectUtils
+  MLIRInferTypeOpInterface
+  MLIRLinalgDialect
+  MLIRTensorDialect
 )

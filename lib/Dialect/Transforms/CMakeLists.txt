@@ -6,4 +6,18 @@ add_pooling_library(PoolingTransforms
 
   LINK_LIBS
   PoolingDialect
+
+  MLIR_LIBS
+  MLIRAffineDialect
+  MLIRArithDialect
+  MLIRDialectUtils
+  MLIRFuncDialect
+  MLIRFunctionInterfaces
+  MLIRInferTypeOpInterface
+  MLIRLinalgDialect
+  MLIRRewrite
+  MLIRSideEffectInterfaces
+  MLIRTensorDialect
+  MLIRTransformUtils
+  MLIRValueBoundsOpInterface
 )

@@ -8,4 +8,42 @@ add_pooling_library(PoolingNVVM
 
   LINK_LIBS
   PoolingSupport
+
+  MLIR_LIBS
+  MLIRAnalysis
+  MLIRArithDialect
+  MLIRArithToLLVM
+  MLIRArithTransforms
+  MLIRArithUtils
+  MLIRControlFlowDialect
+  MLIRControlFlowToLLVM
+  MLIRGPUDialect
+  MLIRGPUToLLVMIRTranslation
+  MLIRGPUToNVVMTransforms
+  MLIRInferIntRangeInterface
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
+  MLIRLLVMToLLVMIRTranslation
+  MLIRMathDialect
+  MLIRMathToLLVM
+  MLIRMemRefDialect
+  MLIRMemRefToLLVM
+  MLIRNVVMDialect
+  MLIRNVVMTarget
+  MLIRNVVMToLLVMIRTranslation
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRSCFToControlFlow
+  MLIRTargetLLVM
+  MLIRTargetLLVMIRExport
+  MLIRTransformUtils
+  MLIRUBDialect
+  MLIRUBToLLVM
+  MLIRVectorDialect
+  MLIRVectorToLLVM
+  MLIRVectorTransforms
+
+  LLVM_COMPONENTS
+  BitWriter
+  Core
 )
