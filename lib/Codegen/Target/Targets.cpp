@@ -56,9 +56,10 @@ struct Chip {
 /// family by its first row. Scratch is what a block gets without opting in.
 constexpr Chip kChips[] = {
     {"cuda", "sm_", 32, 255, 48, true},
-    // GCN and CDNA run wavefronts of 64, and RDNA by default of 32.
-    {"rocm", "gfx9", 64, 256, 64, false},
+    // RDNA runs wavefronts of 32, and GCN and CDNA of 64. Shuffles among 32
+    // lanes are right on both, so RDNA stands for the family.
     {"rocm", "gfx1", 32, 256, 64, false},
+    {"rocm", "gfx9", 64, 256, 64, false},
 };
 
 llvm::Expected<TargetAttr> pooling::describeCpu(MLIRContext *context,
