@@ -8,6 +8,8 @@
 
 #include "Ops.h"
 
+#include "pooling/Dialect/IR/Schedule.h"
+
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "llvm/Support/Threading.h"
@@ -129,7 +131,8 @@ struct InterpreterFoldInterface : DialectFoldInterface {
 
   LogicalResult fold(Operation *op, ArrayRef<Attribute> operands,
                      SmallVectorImpl<OpFoldResult> &results) const override {
-    if (!llvm::all_of(operands, llvm::IsaAndPresentPred<DenseElementsAttr>) ||
+    if (hasSchedule(op) ||
+        !llvm::all_of(operands, llvm::IsaAndPresentPred<DenseElementsAttr>) ||
         !llvm::all_of(op->getOperandTypes(), isConstantType) ||
         !llvm::all_of(op->getResultTypes(), isConstantType))
       return failure();

@@ -10,6 +10,8 @@
 #include "GenericBuilder.h"
 #include "Lowerings.h"
 
+#include "pooling/Dialect/IR/Schedule.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -60,6 +62,20 @@ static void eraseUnused(RewriterBase &rewriter, Operation *before,
         ->walk<WalkOrder::PostOrder, ReverseIterator>(eraseIfUnused);
 }
 
+/// Moves the schedule of `op` to the reduction that gives its results, which is
+/// the last one between `before`, which may be null, and `op`.
+static void forwardSchedule(Operation *before, Operation *op) {
+  for (Operation *created = op->getPrevNode(); created != before;
+       created = created->getPrevNode())
+    if (auto reduction = dyn_cast<linalg::LinalgOp>(created);
+        reduction && reduction.getNumReductionLoops() != 0)
+      return copySchedule(op, reduction);
+  emitRemark(op->getLoc(), "the schedule is not used: ")
+      << (isa<UnpoolOp, UnpoolGradOp>(op) ? "this op only moves elements"
+                                          : "each window has one tap")
+      << ", so there is no reduction to schedule";
+}
+
 namespace {
 template <typename OpTy>
 struct Lowering : OpRewritePattern<OpTy> {
@@ -73,6 +89,8 @@ struct Lowering : OpRewritePattern<OpTy> {
     for (auto [value, result] : llvm::zip_equal(results, op->getOpResults()))
       value = castLike(builder, value, result);
     eraseUnused(rewriter, before, op, results);
+    if (hasSchedule(op))
+      forwardSchedule(before, op);
     rewriter.replaceOp(op, results);
     return success();
   }

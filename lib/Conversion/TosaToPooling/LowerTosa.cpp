@@ -91,10 +91,13 @@ struct LowerTosaPass : pooling::impl::LowerTosaPassBase<LowerTosaPass> {
          failed(convertTosaPools(module))))
       return failure();
     // Upstream would only say that it failed to legalise the op.
-    for (Operation *pool : getTosaPools(module))
-      if (std::optional<Obstacle> obstacle = findObstacle(pool);
-          obstacle && !obstacle->lowersUpstream)
+    for (Operation *pool : getTosaPools(module)) {
+      std::optional<Obstacle> obstacle = findObstacle(pool);
+      if (obstacle && !obstacle->lowersUpstream)
         return pool->emitOpError(obstacle->reason);
+      if (obstacle && failed(checkHasNoSchedule(pool, *obstacle)))
+        return failure();
+    }
     return runPipeline(lowering, module);
   }
 

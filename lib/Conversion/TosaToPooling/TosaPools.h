@@ -32,6 +32,9 @@ std::optional<Obstacle> findObstacle(Operation *pool);
 /// else.
 LogicalResult convertTosaPools(Operation *root);
 
+/// Reports an error if `pool`, which is not converted, has a schedule.
+LogicalResult checkHasNoSchedule(Operation *pool, const Obstacle &obstacle);
+
 } // namespace mlir::pooling
 
 #endif // POOLING_LIB_CONVERSION_TOSATOPOOLING_TOSAPOOLS_H

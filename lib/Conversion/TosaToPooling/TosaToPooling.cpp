@@ -13,6 +13,7 @@
 
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
+#include "pooling/Dialect/IR/Schedule.h"
 #include "pooling/Dialect/IR/Windows.h"
 #include "pooling/Window/SizeList.h"
 
@@ -175,6 +176,7 @@ static void replaceWithPool(PatternRewriter &rewriter, TosaOp op,
   auto pool = PoolOp::create(
       rewriter, op.getLoc(), TypeRange(getNHWCType(op.getOutput())),
       castTo(getNHWCType(op.getInput()), op.getInput()), properties);
+  copySchedule(op, pool);
   rewriter.replaceOp(op, castTo(op.getType(), pool.getOutput()));
 }
 
@@ -251,6 +253,14 @@ LogicalResult pooling::convertTosaPools(Operation *root) {
                                      GreedyRewriteStrictness::ExistingOps));
 }
 
+LogicalResult pooling::checkHasNoSchedule(Operation *pool,
+                                          const Obstacle &obstacle) {
+  if (!hasSchedule(pool))
+    return success();
+  return pool->emitOpError("cannot take its schedule, because it ")
+         << obstacle.reason;
+}
+
 /// A pool that misses our code generation is mentioned even if nobody asks.
 static void reportNotConverted(Operation *pool, const Obstacle &obstacle) {
   auto function = pool->getParentOfType<FunctionOpInterface>();
@@ -271,9 +281,13 @@ struct ConvertTosaToPoolingPass
   void runOnOperation() override {
     if (failed(convertTosaPools(getOperation())))
       return signalPassFailure();
-    for (Operation *pool : getTosaPools(getOperation()))
-      if (std::optional<Obstacle> obstacle = findObstacle(pool))
+    for (Operation *pool : getTosaPools(getOperation())) {
+      std::optional<Obstacle> obstacle = findObstacle(pool);
+      if (obstacle && failed(checkHasNoSchedule(pool, *obstacle)))
+        signalPassFailure();
+      else if (obstacle)
         reportNotConverted(pool, *obstacle);
+    }
   }
 };
 } // namespace

@@ -7,6 +7,8 @@
 #include "Geometry.h"
 #include "Patterns.h"
 
+#include "pooling/Dialect/IR/Schedule.h"
+
 #include <algorithm>
 
 using namespace mlir;
@@ -99,6 +101,8 @@ struct MergeChain : OpRewritePattern<SelectOp> {
     auto first = second.getInput().template getDefiningOp<SelectOp>();
     if (!first || getOnlyReader(first.getOutput()) != second)
       return rewriter.notifyMatchFailure(second, "ends no chain");
+    if (hasSchedule(first) || hasSchedule(second))
+      return rewriter.notifyMatchFailure(second, "a schedule is for one pool");
     if (first.getIndices() || second.getIndices() || first.getRescale() ||
         first.getClamp() || second.getAbs() ||
         first.getNan() != second.getNan())

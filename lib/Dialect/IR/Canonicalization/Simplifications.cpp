@@ -7,6 +7,8 @@
 #include "Geometry.h"
 #include "Patterns.h"
 
+#include "pooling/Dialect/IR/Schedule.h"
+
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -59,6 +61,8 @@ struct RemoveIdentity : OpInterfaceRewritePattern<PoolOpInterface> {
 
   LogicalResult matchAndRewrite(PoolOpInterface op,
                                 PatternRewriter &rewriter) const override {
+    if (hasSchedule(op))
+      return rewriter.notifyMatchFailure(op, "has a schedule");
     if (!keepsSingleTap(op))
       return rewriter.notifyMatchFailure(op, "may change values");
     FailureOr<ExplicitAxes> axes = getExplicitAxes(op);

@@ -12,6 +12,8 @@
 #include "Geometry.h"
 #include "Patterns.h"
 
+#include "pooling/Dialect/IR/Schedule.h"
+
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -82,6 +84,8 @@ struct SinkTranspose : OpInterfaceRewritePattern<PoolOpInterface> {
     auto transpose = op.getInput().getDefiningOp<linalg::TransposeOp>();
     if (!transpose || !transpose.hasPureTensorSemantics())
       return rewriter.notifyMatchFailure(op, "follows no transpose");
+    if (hasSchedule(op))
+      return rewriter.notifyMatchFailure(op, "its schedule is for this layout");
     ArrayRef<int64_t> permutation = transpose.getPermutation();
     if (!isTransposedBack(op, permutation) &&
         (getOnlyReader(op.getInput()) != op || enlarges(op)))
