@@ -1,4 +1,4 @@
-"""Writes the op, schedule and pass references from their TableGen definitions.
+"""Writes the op, schedule, pass and transform references from their TableGen definitions.
 
 `ninja -C build pooling-docs` runs this to bring docs/reference up to date.
 """
@@ -52,6 +52,7 @@ def main() -> None:
 
     ops = DEFINITIONS / "Dialect/IR/PoolingOps.td"
     schedule = DEFINITIONS / "Codegen/Dialect/CodegenOps.td"
+    transforms = DEFINITIONS / "Pipelines/TransformOps.td"
     pages = {
         "ops.md": [describe(options.llvm, ops, "-gen-dialect-doc", "-dialect=pooling")],
         "schedule.md": [
@@ -64,6 +65,11 @@ def main() -> None:
             describe(options.llvm, schedule, "-gen-enum-doc"),
         ],
         "passes.md": describe_passes(options.llvm),
+        "transform.md": [
+            "# Transform ops",
+            "## Ops",
+            describe(options.llvm, transforms, "-gen-op-doc"),
+        ],
     }
     options.output.mkdir(parents=True, exist_ok=True)
     for name, sections in pages.items():

@@ -1,6 +1,7 @@
 # What a stack that only wants fast pools links.
 add_pooling_library(PoolingGuest
   Codegen.cpp
+  TransformOps.cpp
 
   LINK_LIBS
   PoolingCodegen

@@ -20,6 +20,7 @@
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Codegen.h"
 #include "pooling/Pipelines/Pipelines.h"
+#include "pooling/Pipelines/TransformOps.h"
 #include "pooling/Reference/Folding.h"
 
 #include "mlir/IR/DialectRegistry.h"
@@ -30,6 +31,7 @@ void pooling::registerDialects(DialectRegistry &registry) {
   registry.insert<PoolingCodegenDialect, PoolingDialect>();
   registerConstantFolding(registry);
   registerTilingInterfaceExternalModels(registry);
+  registerTransformDialectExtension(registry);
   registerValueBoundsOpInterfaceExternalModels(registry);
 }
 

@@ -12,7 +12,7 @@ class DialectRegistry;
 
 namespace pooling {
 
-/// Adds this project's dialects to `registry`.
+/// Adds this project's dialects, interfaces and transform ops to `registry`.
 void registerDialects(DialectRegistry &registry);
 
 /// Makes this project's passes and pipelines known to textual pipelines.
