@@ -10,6 +10,10 @@ add_pooling_library(PoolingCodegen
   Fusion/FuseElementwise.cpp
   Fusion/LiftMemRefPools.cpp
   Fusion/Neighbourhood.cpp
+  Fusion/NormalizeReductions.cpp
+  Fusion/Restate.cpp
+  Fusion/RestateMaskedWindows.cpp
+  Fusion/RestateSlidingWindows.cpp
   Mapping/KeepRareLoopsRolled.cpp
   Mapping/MapTiles.cpp
   Mapping/OutlineScratchLoops.cpp

@@ -31,6 +31,7 @@ void pooling::buildCodegenPipeline(OpPassManager &pm,
   pm.addPass(createCanonicalizePoolsPass());
   pm.addPass(createConvertPoolingToLinalgPass());
   pm.addPass(createLiftMemRefPoolsPass());
+  pm.addPass(createNormalizeReductionsPass({options.allReductions}));
   pm.addPass(createFuseElementwisePass({options.allReductions}));
   pm.addPass(createAbsorbSlicesPass());
   ChooseSchedulePassOptions choice;

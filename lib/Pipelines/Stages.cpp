@@ -96,6 +96,8 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     ChooseSchedulePassOptions choice;
     choice.allReductions = true;
     pm.addNestedPass<func::FuncOp>(
+        createNormalizeReductionsPass({choice.allReductions}));
+    pm.addNestedPass<func::FuncOp>(
         createFuseElementwisePass({choice.allReductions}));
     pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(choice));
   }

@@ -47,6 +47,28 @@ def LiftMemRefPoolsPass : Pass<"pooling-lift-memref-pools"> {
   ];
 }
 
+def NormalizeReductionsPass : Pass<"pooling-normalize-reductions"> {
+  let summary = "Restate the pools of other front ends in the known linalg forms";
+  let description = [{
+    Rewrites [what torch-mlir and StableHLO emit](../linalg-forms.md#forms-of-other-front-ends):
+
+    - A gather that masks the taps past a window's end gets tables of starts and
+      lengths.
+    - A `tensor.extract` at sliding windows becomes an input.
+    - Of several inputs under the same windows, one stays the source, and the
+      body reads or computes the others.
+    - A broadcast of one element that accumulators start from becomes a
+      `linalg.fill`.
+
+    An op is replaced only if the result is a pool.
+  }];
+  let options = [AllReductionsOption];
+  let dependentDialects = [
+    "affine::AffineDialect", "arith::ArithDialect", "cf::ControlFlowDialect",
+    "linalg::LinalgDialect", "scf::SCFDialect", "tensor::TensorDialect",
+  ];
+}
+
 def FuseElementwisePass : Pass<"pooling-fuse-elementwise"> {
   let summary = "Make the elementwise ops around each pool a part of it";
   let description = [{

@@ -8,8 +8,10 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -49,6 +51,59 @@ Dependences pooling::getDependences(linalg::GenericOp op, Value value,
   return result;
 }
 
+bool pooling::isIndexOf(linalg::GenericOp op, Value value, unsigned loop) {
+  if (auto index = value.getDefiningOp<linalg::IndexOp>())
+    return index.getDim() == loop;
+  return matchPattern(value, m_Zero()) && op.getStaticLoopRanges()[loop] == 1;
+}
+
+SmallVector<Value> pooling::getConjuncts(Value condition) {
+  auto both = condition.getDefiningOp<arith::AndIOp>();
+  if (!both)
+    return {condition};
+  SmallVector<Value> conjuncts = getConjuncts(both.getLhs());
+  conjuncts.append(getConjuncts(both.getRhs()));
+  return conjuncts;
+}
+
+Value pooling::recompute(OpBuilder &b, linalg::GenericOp op, Value value,
+                         IRMapping &copies) {
+  Operation *source = value.getDefiningOp();
+  if (source && op->isAncestor(source) && !copies.contains(value)) {
+    SetVector<Value> operands(llvm::from_range, source->getOperands());
+    getUsedValuesDefinedAbove(source->getRegions(), operands);
+    for (Value operand : operands)
+      recompute(b, op, operand, copies);
+    b.clone(*source, copies);
+  }
+  return copies.lookupOrDefault(value);
+}
+
+bool pooling::readsByHand(linalg::GenericOp op) {
+  return op.walk([](tensor::ExtractOp) { return WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
+SmallVector<OpOperand *> pooling::getTappedInputs(linalg::GenericOp op) {
+  SmallVector<unsigned> tapLoops;
+  op.getReductionDims(tapLoops);
+  return llvm::filter_to_vector(
+      op.getDpsInputOperands(), [&](OpOperand *input) {
+        AffineMap map = op.getMatchingIndexingMap(input);
+        return op.payloadUsesValueFromOperand(input) &&
+               llvm::any_of(tapLoops, [&](unsigned loop) {
+                 return map.isFunctionOfDim(loop);
+               });
+      });
+}
+
+bool pooling::haveSameMap(linalg::GenericOp op,
+                          ArrayRef<OpOperand *> operands) {
+  return llvm::all_equal(llvm::map_to_vector(operands, [&](OpOperand *operand) {
+    return op.getMatchingIndexingMap(operand);
+  }));
+}
+
 bool pooling::hasPlainOperands(linalg::GenericOp op, Value tap) {
   return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
     return op.getMatchingBlockArgument(&operand) == tap ||
@@ -58,11 +113,44 @@ bool pooling::hasPlainOperands(linalg::GenericOp op, Value tap) {
   });
 }
 
+static bool isByteSized(Type type) {
+  return type.isIndex() ||
+         (type.isIntOrFloat() && type.getIntOrFloatBitWidth() % 8 == 0);
+}
+
 bool pooling::hasByteSizedElements(linalg::GenericOp op) {
-  return llvm::all_of(op.getBody()->getArgumentTypes(), [](Type type) {
-    return type.isIndex() ||
-           (type.isIntOrFloat() && type.getIntOrFloatBitWidth() % 8 == 0);
+  return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
+    Value element = op.getMatchingBlockArgument(&operand);
+    return isByteSized(element.getType()) ||
+           (op.isDpsInput(&operand) && element.use_empty());
   });
+}
+
+static bool isFixedRead(tensor::ExtractOp read) {
+  return isByteSized(read.getType()) &&
+         llvm::all_of_zip(
+             read.getIndices(), read.getTensor().getType().getShape(),
+             [](Value index, int64_t size) {
+               int64_t at = getConstantIntValue(index).value_or(-1);
+               return at >= 0 && at < size;
+             });
+}
+
+SmallVector<tensor::ExtractOp> pooling::findScalarReads(Value scalar) {
+  SmallVector<tensor::ExtractOp> reads;
+  SetVector<Value> worklist;
+  worklist.insert(scalar);
+  for (size_t i = 0; i < worklist.size(); ++i) {
+    Operation *op = worklist[i].getDefiningOp();
+    if (!op || !worklist[i].getType().isIntOrFloat())
+      continue;
+    if (auto read = dyn_cast<tensor::ExtractOp>(op); read && isFixedRead(read))
+      reads.push_back(read);
+    else if (isSignCast(op) ||
+             (OpTrait::hasElementwiseMappableTraits(op) && isPure(op)))
+      worklist.insert_range(op->getOperands());
+  }
+  return reads;
 }
 
 static bool hasScalarResults(Operation *op) {
@@ -92,20 +180,21 @@ Operation *pooling::findUnvectorizableOp(Block &block, bool isSpeculated) {
   return nullptr;
 }
 
-/// Returns the constant that `value` takes given the `known` ones, if any.
-static Attribute fold(Value value, DenseMap<Value, Attribute> &known) {
+Attribute pooling::evaluate(Value value, DenseMap<Value, Attribute> &known) {
   Attribute constant = known.lookup(value);
   if (constant || matchPattern(value, m_Constant(&constant)))
     return constant;
   Operation *op = value.getDefiningOp();
-  if (!op || op->getNumResults() != 1 || op->getNumRegions() != 0)
+  // The folder of a loop index needs the op around it.
+  if (!op || op->getNumResults() != 1 || op->getNumRegions() != 0 ||
+      isa<linalg::IndexOp>(op))
     return {};
 
   if (isSignCast(op))
-    return fold(op->getOperand(0), known);
+    return evaluate(op->getOperand(0), known);
   SmallVector<Attribute> operands;
   for (Value operand : op->getOperands())
-    if (!operands.emplace_back(fold(operand, known)))
+    if (!operands.emplace_back(evaluate(operand, known)))
       return {};
   // Folders may update their op in place, so this one folds a copy.
   OwningOpRef<Operation *> copy = op->clone();
@@ -114,7 +203,7 @@ static Attribute fold(Value value, DenseMap<Value, Attribute> &known) {
     return {};
   auto forwarded = dyn_cast<Value>(results.front());
   constant =
-      forwarded ? fold(forwarded, known) : cast<Attribute>(results.front());
+      forwarded ? evaluate(forwarded, known) : cast<Attribute>(results.front());
   return known[value] = constant;
 }
 
@@ -150,7 +239,7 @@ static bool canSkipPadding(const Pool &pool) {
   if (!pool.combiner || !matchPattern(pool.padValue, m_Constant(&pad)))
     return false;
   DenseMap<Value, Attribute> known{{pool.tap, pad}};
-  Attribute term = fold(pool.combiner->term, known);
+  Attribute term = evaluate(pool.combiner->term, known);
   if (!term)
     return false;
   if (!pool.combiner->isIdempotent)

@@ -16,6 +16,7 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -56,14 +57,15 @@ static llvm::Error checkLoopOrder(const Pool &pool) {
   }
   op.getReductionDims(allTapLoops);
   if (tapLoops != allTapLoops)
-    return createStringError("its reduction loops are not one for each pooled "
-                             "dimension, in order");
+    return createStringError(
+        "its reduction loops do not each index one dimension of its input, in "
+        "the order of those dimensions");
 
   SmallVector<int64_t> ranges = op.getStaticLoopRanges();
   AffineMap resultMap = op.getMatchingIndexingMap(op.getDpsInitOperand(0));
   for (OpOperand &init : op.getDpsInitsMutable())
     if (op.getMatchingIndexingMap(&init) != resultMap)
-      return createStringError("its results are indexed differently");
+      return createStringError("its results have different indexing maps");
   SmallVector<unsigned> resultLoops;
   for (AffineExpr expr : resultMap.getResults()) {
     auto loop = dyn_cast<AffineDimExpr>(expr);
@@ -73,18 +75,13 @@ static llvm::Error checkLoopOrder(const Pool &pool) {
   }
   if (resultLoops != outputLoops ||
       !resultMap.isProjectedPermutation(/*allowZeroInResults=*/true))
-    return createStringError(
-        "its results do not have the dimensions of its source, in order");
+    return createStringError("its results do not have the dimensions of its "
+                             "input, in the same order");
   for (auto [loop, range] : llvm::enumerate(ranges))
     if (range != 1 && !llvm::is_contained(outputLoops, loop) &&
         !llvm::is_contained(tapLoops, loop))
-      return createStringError("loop %zu does not index its source", loop);
+      return createStringError("loop %zu does not index its input", loop);
   return llvm::Error::success();
-}
-
-static bool readsByHand(linalg::GenericOp op) {
-  return op.walk([](tensor::ExtractOp) { return WalkResult::interrupt(); })
-      .wasInterrupted();
 }
 
 /// Whether `prologue` cannot tell the whole dimensions from one long one.
@@ -117,33 +114,44 @@ static void mergeWholeDims(Pool &pool) {
 }
 
 llvm::Expected<Pool> pooling::matchReduction(linalg::GenericOp op) {
-  if (op.hasPureBufferSemantics())
-    return createStringError(
-        "it is on memrefs, and --pooling-lift-memref-pools has not taken it");
-  if (!op.hasPureTensorSemantics() || op.getNumReductionLoops() == 0 ||
-      op.getNumResults() == 0)
-    return createStringError("it is not a reduction on tensors");
+  if (op.getNumReductionLoops() == 0 || op.getNumDpsInits() == 0)
+    return createStringError("it has no reduction loop, or no output");
+  if (!op.hasPureTensorSemantics() && !op.hasPureBufferSemantics())
+    return createStringError("it mixes tensors and memrefs");
   if (!hasByteSizedElements(op))
-    return createStringError("its elements are not whole bytes");
+    return createStringError(
+        "its elements are not integers or floats of whole bytes");
   if (Operation *odd = findUnvectorizableOp(*op.getBody(), false))
     return createStringError("its body holds '" +
-                             odd->getName().getStringRef() + "'");
-  if (!op->hasAttr(getScheduleAttrName()) && containsOp(op, mayTrap))
-    return createStringError("its body divides integers by what may be 0");
+                             odd->getName().getStringRef() +
+                             "', which cannot run on vectors there");
 
   Pool pool;
   pool.reduction = op;
+  bool isSliding = !readsByHand(op) || op->hasAttr(kInBoundsAttrName);
   if (llvm::Error error =
-          readsByHand(op) ? matchTableWindows(pool) : matchSlidingWindows(pool))
+          isSliding ? matchSlidingWindows(pool) : matchTableWindows(pool))
     return error;
   if (llvm::Error error = checkLoopOrder(pool))
     return error;
+  if (!op->hasAttr(getScheduleAttrName()) && containsOp(op, mayTrap))
+    return createStringError("its body divides integers by what may be 0");
+  if (size_t count = getTappedInputs(op).size(); isSliding && count > 1)
+    return createStringError(
+        "it reduces %zu inputs together, which only "
+        "--pooling-normalize-reductions takes, on tensors and under a window",
+        count);
   if (!hasPlainOperands(op, pool.tap))
-    return createStringError("an operand is not indexed by plain loops");
+    return createStringError("the indexing map of an operand other than its "
+                             "input is no projected permutation");
   for (auto [index, dim] : llvm::enumerate(pool.dims))
     if (dim.isPooled() &&
         (dim.window.inputSize.is(0) || dim.window.kernel.is(0)))
       return createStringError("pooled dimension %zu is empty", index);
+  if (op.hasPureBufferSemantics())
+    return createStringError("it is on memrefs, which only "
+                             "--pooling-lift-memref-pools takes, and only with "
+                             "strided layouts");
 
   analyzeCombiner(pool);
   return pool;
@@ -254,6 +262,18 @@ SmallVector<Value> Pool::getInputs() const {
     op.walk([&](tensor::ExtractOp read) { add(read.getTensor()); });
     previous = op;
   }
+
+  SetVector<Value> scalars;
+  for (linalg::GenericOp op : ops)
+    getUsedValuesDefinedAbove(op.getRegion(), scalars);
+  for (unsigned index : llvm::seq<unsigned>(nextAccumulators.size()))
+    if (Value start = getFillValue(index))
+      scalars.insert(start);
+  if (padValue)
+    scalars.insert(padValue);
+  for (Value scalar : scalars)
+    for (tensor::ExtractOp read : findScalarReads(scalar))
+      add(read.getTensor());
   return inputs;
 }
 

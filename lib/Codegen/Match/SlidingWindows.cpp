@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Body.h"
 #include "Windows.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -17,21 +18,6 @@ using llvm::createStringError;
 
 /// Larger steps and pads could overflow the offsets within a tile.
 constexpr int64_t kMaxStep = int64_t{1} << 40;
-
-/// Returns the one input that the body reads at the taps.
-static OpOperand *findSource(linalg::GenericOp op) {
-  SmallVector<unsigned> tapLoops;
-  op.getReductionDims(tapLoops);
-  SmallVector<OpOperand *> sources =
-      llvm::filter_to_vector(op.getDpsInputOperands(), [&](OpOperand *input) {
-        AffineMap map = op.getMatchingIndexingMap(input);
-        return op.payloadUsesValueFromOperand(input) &&
-               llvm::any_of(tapLoops, [&](unsigned loop) {
-                 return map.isFunctionOfDim(loop);
-               });
-      });
-  return sources.size() == 1 ? sources.front() : nullptr;
-}
 
 /// Reads `expr` as `output * stride + tap * dilation`, where either may lack.
 static FailureOr<PoolDim> matchDim(linalg::GenericOp op, AffineExpr expr) {
@@ -78,14 +64,21 @@ static Index getStaticIndex(OpFoldResult value) {
 
 llvm::Error pooling::matchSlidingWindows(Pool &pool) {
   linalg::GenericOp op = pool.reduction;
-  OpOperand *input = findSource(op);
-  if (!input)
-    return createStringError("it does not read exactly one tensor at its taps");
+  SmallVector<OpOperand *> tapped = getTappedInputs(op);
+  if (tapped.empty())
+    return createStringError("it reads no input along its reduction loops");
+  if (!haveSameMap(op, tapped))
+    return createStringError("it reads %zu inputs at different positions along "
+                             "its reduction loops, as a convolution does",
+                             tapped.size());
+  OpOperand *input = tapped.front();
   for (AffineExpr expr : op.getMatchingIndexingMap(input).getResults()) {
     FailureOr<PoolDim> dim = matchDim(op, expr);
     if (failed(dim))
       return createStringError(
-          "dimension %zu is not indexed by output * stride + tap * dilation",
+          "dimension %zu of its input is not indexed by output * stride + tap "
+          "* "
+          "dilation, with positive factors of at most 2^40",
           pool.dims.size());
     pool.dims.push_back(*dim);
   }
@@ -105,7 +98,7 @@ llvm::Error pooling::matchSlidingWindows(Pool &pool) {
     }
   }
 
-  auto type = cast<RankedTensorType>(pool.source.getType());
+  auto type = cast<ShapedType>(pool.source.getType());
   for (auto [dim, size] : llvm::zip_equal(pool.dims, type.getShape())) {
     WindowAxis &window = dim.window;
     window.inputSize = size;

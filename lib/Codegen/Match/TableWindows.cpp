@@ -34,7 +34,6 @@ public:
   FailureOr<SmallVector<PoolDim, 0>> matchTap(tensor::ExtractOp extract);
 
 private:
-  bool isIndexOf(Value value, unsigned loop) const;
   bool isSameForAllTaps(Value value) const;
   Value matchStart(Value position, unsigned tapLoop) const;
 
@@ -44,12 +43,6 @@ private:
   SmallVector<Value> lengths;
 };
 } // namespace
-
-bool TableMatcher::isIndexOf(Value value, unsigned loop) const {
-  if (auto index = value.getDefiningOp<linalg::IndexOp>())
-    return index.getDim() == loop;
-  return ranges[loop] == 1 && matchPattern(value, m_Zero());
-}
 
 bool TableMatcher::isSameForAllTaps(Value value) const {
   Dependences dependences = getDependences(op, value);
@@ -72,7 +65,8 @@ LogicalResult TableMatcher::matchLengths(Value condition) {
   else if (compare.getPredicate() != arith::CmpIPredicate::ult)
     return failure();
   if (!length.getType().isIndex() ||
-      !isIndexOf(tap, tapLoops[lengths.size()]) || !isSameForAllTaps(length))
+      !isIndexOf(op, tap, tapLoops[lengths.size()]) ||
+      !isSameForAllTaps(length))
     return failure();
   lengths.push_back(length);
   return success();
@@ -81,9 +75,9 @@ LogicalResult TableMatcher::matchLengths(Value condition) {
 Value TableMatcher::matchStart(Value position, unsigned tapLoop) const {
   Value start;
   auto sum = position.getDefiningOp<arith::AddIOp>();
-  if (sum && isIndexOf(sum.getRhs(), tapLoop))
+  if (sum && isIndexOf(op, sum.getRhs(), tapLoop))
     start = sum.getLhs();
-  else if (sum && isIndexOf(sum.getLhs(), tapLoop))
+  else if (sum && isIndexOf(op, sum.getLhs(), tapLoop))
     start = sum.getRhs();
   else if (ranges[tapLoop] == 1)
     start = position;
@@ -105,7 +99,7 @@ TableMatcher::matchTap(tensor::ExtractOp extract) {
     dim.outputLoop = outputLoop;
     dim.window.inputSize = size;
     dim.window.outputSize = ranges[outputLoop];
-    if (isIndexOf(position, outputLoop))
+    if (isIndexOf(op, position, outputLoop))
       continue;
     if (numTables == tapLoops.size())
       return failure();
@@ -196,11 +190,14 @@ llvm::Error pooling::matchTableWindows(Pool &pool) {
   if (!guard || !llvm::equal(yielded, guard.getResults()) ||
       !llvm::equal(guard.elseYield().getOperands(), op.getRegionOutputArgs()))
     return createStringError(
-        "it does not keep its accumulators outside the window, by an scf.if");
+        "it reads a tensor with tensor.extract, but neither at output * stride "
+        "+ tap * dilation nor in windows that have a start and a length");
 
   TableMatcher matcher(op);
   if (failed(matcher.matchLengths(guard.getCondition())))
-    return createStringError("its scf.if does not test tap < length");
+    return createStringError(
+        "its scf.if does not test `tap < length` once for each reduction loop, "
+        "in order");
 
   for (auto extract : guard.thenBlock()->getOps<tensor::ExtractOp>()) {
     FailureOr<SmallVector<PoolDim, 0>> dims = matcher.matchTap(extract);
@@ -218,5 +215,7 @@ llvm::Error pooling::matchTableWindows(Pool &pool) {
         dim.inverse = matchInverseWindows(op, dim);
     return llvm::Error::success();
   }
-  return createStringError("it reads no tensor at start + tap");
+  return createStringError(
+      "its scf.if reads no tensor at start + tap along the pooled dimensions "
+      "and at the output's own index along the others");
 }

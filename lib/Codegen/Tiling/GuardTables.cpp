@@ -14,7 +14,6 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -24,29 +23,6 @@ static bool isIntegerArgument(Value value) {
   return isa<BlockArgument>(value) &&
          isa<FunctionOpInterface>(value.getParentRegion()->getParentOp()) &&
          getElementTypeOrSelf(value).isIntOrIndex();
-}
-
-/// Computes `value`, of the body of `op`, again at `b`.
-static Value recompute(OpBuilder &b, linalg::GenericOp op, Value value,
-                       IRMapping &copies) {
-  Operation *source = value.getDefiningOp();
-  if (source && op->isAncestor(source) && !copies.contains(value)) {
-    SetVector<Value> operands(llvm::from_range, source->getOperands());
-    getUsedValuesDefinedAbove(source->getRegions(), operands);
-    for (Value operand : operands)
-      recompute(b, op, operand, copies);
-    b.clone(*source, copies);
-  }
-  return copies.lookupOrDefault(value);
-}
-
-/// Collects the tests of `tap < length`, one for each pooled dimension.
-static void collectTests(Value condition, SmallVectorImpl<Operation *> &tests) {
-  if (auto both = condition.getDefiningOp<arith::AndIOp>())
-    for (Value side : both->getOperands())
-      collectTests(side, tests);
-  else
-    tests.push_back(condition.getDefiningOp());
 }
 
 namespace {
@@ -126,16 +102,15 @@ void pooling::guardTables(const Pool &pool) {
   if (!pool.hasTables)
     return;
   linalg::GenericOp op = pool.reduction;
-  SmallVector<Operation *> tests;
-  collectTests(
-      pool.tap.getDefiningOp()->getParentOfType<scf::IfOp>().getCondition(),
-      tests);
+  // These test `tap < length`, one for each pooled dimension.
+  SmallVector<Value> tests = getConjuncts(
+      pool.tap.getDefiningOp()->getParentOfType<scf::IfOp>().getCondition());
 
-  Operation **nextTest = tests.begin();
+  Value *nextTest = tests.begin();
   for (auto [number, dim] : llvm::enumerate(pool.dims)) {
     if (!dim.start)
       continue;
-    Operation *test = *nextTest++;
+    Operation *test = (nextTest++)->getDefiningOp();
     if (!op->isAncestor(test) || (!dependsOn(dim.start, isIntegerArgument) &&
                                   !dependsOn(dim.length, isIntegerArgument)))
       continue;

@@ -6,6 +6,8 @@
 
 #include "BodyVectorizer.h"
 
+#include "../Match/Body.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -37,7 +39,8 @@ Value BodyVectorizer::materialize(const Coordinate &coordinate) const {
 Value BodyVectorizer::compute(Value inBody) {
   if (Value known = values.lookup(inBody))
     return known;
-  if (!op.getRegion().isAncestor(inBody.getParentRegion()))
+  if (!op.getRegion().isAncestor(inBody.getParentRegion()) &&
+      findScalarReads(inBody).empty())
     return castToSignless(b, inBody);
 
   if (indices.contains(inBody) || inBody.getDefiningOp<linalg::IndexOp>()) {
@@ -77,6 +80,18 @@ Coordinate BodyVectorizer::getCoordinate(Value inBody) {
       std::swap(lhs, rhs);
     if (rhs.isUniform())
       return indices[inBody] = {lhs.first + rhs.first, lhs.steps, lhs.perLane};
+  }
+  // Lanes at a stride are still constants apart.
+  if (auto product = inBody.getDefiningOp<arith::MulIOp>();
+      product && product.getLhs().getDefiningOp<linalg::IndexOp>() &&
+      !values.contains(inBody)) {
+    int64_t stride = getConstantIntValue(product.getRhs()).value_or(0);
+    Coordinate loop = getCoordinate(product.getLhs());
+    if (stride > 0 && llvm::isInt<32>(stride) && !loop.perLane) {
+      for (int64_t &step : loop.steps)
+        step *= stride;
+      return indices[inBody] = {loop.first * stride, loop.steps};
+    }
   }
   Value value = compute(inBody);
   if (DenseIntElementsAttr steps; matchPattern(value, m_Constant(&steps)))

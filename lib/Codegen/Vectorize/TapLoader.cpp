@@ -183,7 +183,8 @@ Value TapLoader::getPadding(int64_t width) const {
   Value value =
       !pool.padValue || matchPattern(pool.padValue, m_Constant(&constant))
           ? arith::ConstantOp::create(b, constant)
-          : castToSignless(b, pool.padValue);
+          : BodyVectorizer(context, pool.reduction, /*loops=*/{}, width)
+                .compute(pool.padValue);
   return broadcastToLanes(b, value, width);
 }
 

@@ -206,13 +206,11 @@ void TileVectorizer::addOutput(ArrayRef<int64_t> inTile) {
 
 Value TileVectorizer::getStartValue(Output &output, unsigned accumulator) {
   Value start = pool.getFillValue(accumulator);
-  if (start)
-    start = castToSignless(b, start);
-  else
-    start = BodyVectorizer(output.body)
-                .compute(linalg::GenericOp(pool.reduction)
-                             .getRegionOutputArgs()[accumulator]);
-  return broadcastToLanes(b, start, tile.lanes);
+  if (!start)
+    start =
+        linalg::GenericOp(pool.reduction).getRegionOutputArgs()[accumulator];
+  return broadcastToLanes(b, BodyVectorizer(output.body).compute(start),
+                          tile.lanes);
 }
 
 void TileVectorizer::build() {

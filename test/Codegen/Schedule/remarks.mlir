@@ -37,8 +37,8 @@ func.func @looked_up(%x: tensor<?xf32>) -> tensor<3xf32> {
 }
 
 func.func @plain_loops(%x: tensor<8xf32>, %init: tensor<f32>) -> tensor<f32> {
-  // CHECK: remark: [Missed] PlainLoops {{.*}} Reason="dimension 0 is not indexed by
-  // QUIET: remark: this reduction gets plain loops: dimension 0 is not indexed by
+  // CHECK: remark: [Missed] PlainLoops {{.*}} Reason="dimension 0 of its input is not indexed by
+  // QUIET: remark: this reduction gets plain loops: dimension 0 of its input is not indexed by
   %y = linalg.generic {
       indexing_maps = [affine_map<(j) -> (j floordiv 2)>, affine_map<(j) -> (j)>, affine_map<(j) -> ()>],
       iterator_types = ["reduction"]}
