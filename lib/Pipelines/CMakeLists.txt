@@ -8,6 +8,10 @@ add_pooling_library(PoolingGuest
   PoolingFromTosa
   PoolingToLinalg
   PoolingTransforms
+
+  MLIR_LIBS
+  MLIRTransformDialect
+  MLIRTransformDialectInterfaces
 )
 
 # An opt tool that registers these pipelines needs all of upstream's dialects too.

@@ -15,6 +15,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -33,20 +34,6 @@ using namespace mlir::pooling;
 // ApplyCodegenOp
 //===----------------------------------------------------------------------===//
 
-static LogicalResult runCodegen(Operation *root,
-                                const CodegenOptions &options) {
-  PassManager pm(root->getName());
-  buildCodegenPipeline(pm, options);
-  if (failed(pm.run(root)))
-    return failure();
-  if (isa<ModuleOp>(root))
-    return success();
-  // The passes on a function could not add the functions of its tasks.
-  PassManager onModule(root->getParentOp()->getName());
-  onModule.addPass(createOutlineScratchLoopsPass());
-  return onModule.run(root->getParentOp());
-}
-
 DiagnosedSilenceableFailure
 ApplyCodegenOp::applyToOne(transform::TransformRewriter &, Operation *payload,
                            transform::ApplyToEachResultList &results,
@@ -55,12 +42,9 @@ ApplyCodegenOp::applyToOne(transform::TransformRewriter &, Operation *payload,
     return emitDefiniteFailure()
            << "cannot compile the module that holds this script; match its "
               "functions instead";
-  if (!isa<ModuleOp>(payload) &&
-      !(isa<FunctionOpInterface>(payload) &&
-        isa_and_present<ModuleOp>(payload->getParentOp())))
-    return emitSilenceableError()
-           << "needs a module or a function in one, but gets '"
-           << payload->getName() << "'";
+  if (!isa<FunctionOpInterface, ModuleOp>(payload))
+    return emitSilenceableError() << "needs a module or a function, but gets '"
+                                  << payload->getName() << "'";
 
   CodegenOptions options;
   options.target.target = getTarget().value_or("");
@@ -69,7 +53,9 @@ ApplyCodegenOp::applyToOne(transform::TransformRewriter &, Operation *payload,
   options.target.cpu = getCpu().value_or("");
   options.target.features = getFeatures().value_or("");
   options.allReductions = getAllReductions();
-  if (failed(runCodegen(payload, options)))
+  PassManager pm(payload->getName());
+  buildCodegenPipeline(pm, options);
+  if (failed(pm.run(payload)))
     return emitDefiniteFailure() << "code generation failed";
   results.push_back(payload);
   return DiagnosedSilenceableFailure::success();
@@ -123,8 +109,9 @@ public:
         affine::AffineDialect, arith::ArithDialect,
         bufferization::BufferizationDialect, cf::ControlFlowDialect,
         func::FuncDialect, gpu::GPUDialect, linalg::LinalgDialect,
-        math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-        tensor::TensorDialect, vector::VectorDialect, PoolingDialect>();
+        LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect,
+        scf::SCFDialect, tensor::TensorDialect, vector::VectorDialect,
+        PoolingDialect>();
     registerTransformOps<
 #define GET_OP_LIST
 #include "pooling/Pipelines/TransformOps.cpp.inc"

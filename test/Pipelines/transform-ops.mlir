@@ -26,13 +26,12 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// Scratch memory leaves the loop even if the handle is to a function.
+// Each task frees its scratch memory.
 module attributes {transform.with_named_sequence} {
-  // CHECK-LABEL: func.func private
-  // CHECK:       memref.alloca
   // CHECK-LABEL: func.func @scratch(
-  // CHECK-NOT:   memref.alloca
-  // CHECK:       func.call
+  // CHECK:       llvm.intr.stacksave
+  // CHECK:       memref.alloca
+  // CHECK:       llvm.intr.stackrestore
   func.func @scratch(%x: tensor<4x9x16xf32>) -> tensor<4x8x15xf32> {
     %y = pooling.max %x axes [1, 2] sliding<kernel = [2, 2]> {pooling_codegen.schedule =
         #pooling_codegen.schedule<cpu, tile = [1, 1, 1], task = [1, 0, 0], box = [1, 8, 1], two_passes = true>}
@@ -86,7 +85,7 @@ module attributes {transform.with_named_sequence} {
   %zero = arith.constant 0 : index
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
     %op = transform.structured.match ops{["arith.constant"]} in %root : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{needs a module or a function in one, but gets 'arith.constant'}}
+    // expected-error @below {{needs a module or a function, but gets 'arith.constant'}}
     %compiled = transform.pooling.apply_codegen %op : (!transform.any_op) -> !transform.any_op
     transform.yield
   }

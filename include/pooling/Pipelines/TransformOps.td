@@ -38,11 +38,10 @@ def Pooling_ApplyCodegenOp : Pooling_TransformOp<"apply_codegen",
     ```
 
     The op consumes `root`, which invalidates the handles to ops inside it, and
-    returns a handle to the same functions or modules. A function's module may
-    gain private functions, for tasks that use the stack.
+    returns a handle to the same functions or modules.
 
-    The failure is silenceable if an op is neither a module nor a function in
-    one, and definite if the pipeline fails or the op holds the running script.
+    The failure is silenceable if an op is neither a module nor a function, and
+    definite if the pipeline fails or the op holds the running script.
   }];
   let arguments = (ins
     TransformHandleTypeInterface:$root,
