@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // A transpose before a pool moves behind it. There it is smaller, and upstream
-// cancels it against a transpose that follows.
+// cancels it against a transpose that follows. The result of a gradient or an
+// unpool is the larger tensor, so its transposes move only if they then cancel.
 //
 //===----------------------------------------------------------------------===//
 
@@ -75,7 +76,117 @@ static Value createTranspose(OpBuilder &builder, Location loc, Value input,
       ->getResult(0);
 }
 
+/// Makes `op`, a copy of an op whose operands have lost a transpose by
+/// `permutation`, pool the same dimensions as before.
+static void renumberDims(WindowedOpInterface op,
+                         ArrayRef<int64_t> permutation) {
+  // Dimension `d` of the original is dimension `permutation[d]` of the copy.
+  SmallVector<int64_t> axes = pick(permutation, op.getAxes());
+  auto order = llvm::to_vector(llvm::seq<int64_t>(axes.size()));
+  llvm::sort(order, [&](int64_t a, int64_t b) { return axes[a] < axes[b]; });
+  Geometry geometry = Geometry::of(op);
+  reorderAxes(geometry, order);
+  if (geometry.indexSpace)
+    geometry.indexSpace = IndexSpaceAttr::get(
+        op.getContext(), pick(permutation, geometry.indexSpace.getDims()));
+  op.setAxes(pick(axes, order));
+  geometry.applyTo(op);
+}
+
+/// Replaces `op` by transposes of the results of `copy`, which is in no block
+/// yet and still has the result types of `op`.
+static void replaceWithTransposed(PatternRewriter &rewriter, Operation *op,
+                                  Operation *copy,
+                                  linalg::TransposeOp transpose) {
+  ArrayRef<int64_t> permutation = transpose.getPermutation();
+  for (Value result : copy->getResults()) {
+    auto type = cast<RankedTensorType>(result.getType());
+    result.setType(type.clone(applyPermutation(
+        type.getShape(), invertPermutationVector(permutation))));
+  }
+  rewriter.insert(copy);
+  rewriter.replaceOp(op,
+                     llvm::map_to_vector(copy->getResults(), [&](Value result) {
+                       return createTranspose(rewriter, transpose.getLoc(),
+                                              result, permutation);
+                     }));
+}
+
+/// Returns the tensor that `value` is a transpose of by `permutation`, if any.
+static Value getUntransposed(Value value, ArrayRef<int64_t> permutation) {
+  auto transpose = value.getDefiningOp<linalg::TransposeOp>();
+  return transpose && transpose.getPermutation() == permutation
+             ? transpose.getInput()
+             : Value();
+}
+
+/// Whether `operand` is the input of a gradient that needs only its shape.
+static bool givesOnlyShape(OpOperand &operand) {
+  auto op = dyn_cast<WindowedOpInterface>(operand.getOwner());
+  return op && &operand == &op.getInputMutable() && !isa<LpGradOp>(op) &&
+         !op.getAbs();
+}
+
+/// Whether `op` gives the same result with its dimensions renumbered.
+static bool canRenumber(Operation *op, ArrayRef<int64_t> permutation) {
+  // Of two values for one position, the same one must come last.
+  if (auto unpool = dyn_cast<UnpoolOp>(op)) {
+    SmallVector<int64_t> dims(unpool.getIndexSpace().getDims());
+    llvm::sort(dims);
+    return llvm::is_sorted(pick(permutation, dims));
+  }
+  // Taps are numbered, and fractional windows listed, in the order of the axes.
+  auto select = dyn_cast<SelectGradOp>(op);
+  return !select || llvm::is_sorted(pick(permutation, select.getAxes()));
+}
+
 namespace {
+/// Cancels the transposes around a gradient or an unpool.
+template <typename OpTy>
+struct CancelTransposes : OpRewritePattern<OpTy> {
+  using OpRewritePattern<OpTy>::OpRewritePattern;
+
+  LogicalResult matchAndRewrite(OpTy op,
+                                PatternRewriter &rewriter) const override {
+    Value first = op->getOperand(0);
+    auto transpose = first.getDefiningOp<linalg::TransposeOp>();
+    if (!transpose || !isTransposedBack(op, transpose.getPermutation()))
+      return rewriter.notifyMatchFailure(op, "is not between transposes");
+    ArrayRef<int64_t> permutation = transpose.getPermutation();
+    if (!canRenumber(op, permutation))
+      return rewriter.notifyMatchFailure(op, "depends on the order of axes");
+
+    SmallVector<Value> operands;
+    for (OpOperand &operand : op->getOpOperands()) {
+      Value value = operand.get();
+      operands.push_back(isa<TensorType>(value.getType())
+                             ? getUntransposed(value, permutation)
+                             : value);
+      if (!operands.back() && !givesOnlyShape(operand))
+        return rewriter.notifyMatchFailure(op, "reads another layout too");
+    }
+    // The lowering leaves these transposes unused.
+    for (auto [operand, old] : llvm::zip_equal(operands, op->getOperands()))
+      if (!operand)
+        operand = createTranspose(rewriter, transpose.getLoc(), old,
+                                  invertPermutationVector(permutation));
+
+    OpTy copy = op.clone();
+    copy->setOperands(operands);
+    if constexpr (llvm::is_one_of<OpTy, UnpoolOp, UnpoolGradOp>::value) {
+      SmallVector<int64_t> axes = pick(permutation, op.getAxes());
+      llvm::sort(axes);
+      copy.setAxes(axes);
+      copy.setIndexSpaceAttr(IndexSpaceAttr::get(
+          op.getContext(), pick(permutation, op.getIndexSpace().getDims())));
+    } else {
+      renumberDims(copy, permutation);
+    }
+    replaceWithTransposed(rewriter, op, copy, transpose);
+    return success();
+  }
+};
+
 struct SinkTranspose : OpInterfaceRewritePattern<PoolOpInterface> {
   using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
 
@@ -102,34 +213,18 @@ struct SinkTranspose : OpInterfaceRewritePattern<PoolOpInterface> {
         !(llvm::is_sorted(axes) && llvm::is_sorted(unpooled)))
       return rewriter.notifyMatchFailure(op, "samples would need a transpose");
 
-    auto order = llvm::to_vector(llvm::seq<int64_t>(axes.size()));
-    llvm::sort(order, [&](int64_t a, int64_t b) { return axes[a] < axes[b]; });
-    Geometry geometry = Geometry::of(op);
-    reorderAxes(geometry, order);
-    if (geometry.indexSpace)
-      geometry.indexSpace = IndexSpaceAttr::get(
-          getContext(), pick(permutation, geometry.indexSpace.getDims()));
-
     auto pool = cast<PoolOpInterface>(op->clone());
     pool.getInputMutable().set(transpose.getInput());
-    pool.setAxes(pick(axes, order));
-    geometry.applyTo(pool);
-    for (Value result : pool->getResults()) {
-      auto type = cast<RankedTensorType>(result.getType());
-      result.setType(type.clone(applyPermutation(
-          type.getShape(), invertPermutationVector(permutation))));
-    }
-    rewriter.insert(pool);
-    rewriter.replaceOp(
-        op, llvm::map_to_vector(pool->getResults(), [&](Value result) {
-          return createTranspose(rewriter, transpose.getLoc(), result,
-                                 permutation);
-        }));
+    renumberDims(pool, permutation);
+    replaceWithTransposed(rewriter, op, pool, transpose);
     return success();
   }
 };
 } // namespace
 
 void pooling::detail::populateTransposePatterns(RewritePatternSet &patterns) {
-  patterns.add<SinkTranspose>(patterns.getContext());
+  patterns.add<SinkTranspose, CancelTransposes<AvgGradOp>,
+               CancelTransposes<LpGradOp>, CancelTransposes<SelectGradOp>,
+               CancelTransposes<UnpoolOp>, CancelTransposes<UnpoolGradOp>>(
+      patterns.getContext());
 }

@@ -86,3 +86,55 @@ func.func @result_is_larger(%x: tensor<8x2xf32>) -> tensor<7x8xf32> {
       : tensor<2x8xf32> -> tensor<7x8xf32>
   return %y : tensor<7x8xf32>
 }
+
+// CHECK-LABEL: @around_gradient(
+func.func @around_gradient(%dy: tensor<3x4xf32>, %x: tensor<8x9xf32>) -> tensor<8x9xf32> {
+  // CHECK-NEXT: pooling.avg_grad %arg0, %arg1 axes [0, 1] sliding<kernel = [6, 3], stride = [1, 2]> :
+  // CHECK-NEXT: return
+  %g_init = tensor.empty() : tensor<4x3xf32>
+  %g = linalg.transpose ins(%dy : tensor<3x4xf32>) outs(%g_init : tensor<4x3xf32>) permutation = [1, 0]
+  %t_init = tensor.empty() : tensor<9x8xf32>
+  %t = linalg.transpose ins(%x : tensor<8x9xf32>) outs(%t_init : tensor<9x8xf32>) permutation = [1, 0]
+  %dx = pooling.avg_grad %g, %t axes [0, 1] sliding<kernel = [3, 6], stride = [2, 1]>
+      : tensor<4x3xf32>, tensor<9x8xf32> -> tensor<9x8xf32>
+  %r_init = tensor.empty() : tensor<8x9xf32>
+  %r = linalg.transpose ins(%dx : tensor<9x8xf32>) outs(%r_init : tensor<8x9xf32>) permutation = [1, 0]
+  return %r : tensor<8x9xf32>
+}
+
+// CHECK-LABEL: @gradient_is_not_transposed_back(
+func.func @gradient_is_not_transposed_back(%dy: tensor<1x4xf32>, %x: tensor<4x8xf32>) -> tensor<4x8xf32> {
+  // CHECK: %[[G:.*]] = linalg.transpose ins(%arg0
+  // CHECK: pooling.avg_grad %[[G]], %arg1
+  %g_init = tensor.empty() : tensor<4x1xf32>
+  %g = linalg.transpose ins(%dy : tensor<1x4xf32>) outs(%g_init : tensor<4x1xf32>) permutation = [1, 0]
+  %dx = pooling.avg_grad %g, %x axes [1] global : tensor<4x1xf32>, tensor<4x8xf32> -> tensor<4x8xf32>
+  return %dx : tensor<4x8xf32>
+}
+
+// CHECK-LABEL: @around_unpool(
+func.func @around_unpool(%y: tensor<3x4xf32>, %i: tensor<3x4xi64>) -> tensor<6x4xf32> {
+  // CHECK-NEXT: pooling.unpool %arg0, %arg1 axes [0] indices<[0]> :
+  // CHECK-NEXT: return
+  %ty_init = tensor.empty() : tensor<4x3xf32>
+  %ty = linalg.transpose ins(%y : tensor<3x4xf32>) outs(%ty_init : tensor<4x3xf32>) permutation = [1, 0]
+  %ti_init = tensor.empty() : tensor<4x3xi64>
+  %ti = linalg.transpose ins(%i : tensor<3x4xi64>) outs(%ti_init : tensor<4x3xi64>) permutation = [1, 0]
+  %x = pooling.unpool %ty, %ti axes [1] indices<[1]> : tensor<4x3xf32>, tensor<4x3xi64> -> tensor<4x6xf32>
+  %r_init = tensor.empty() : tensor<6x4xf32>
+  %r = linalg.transpose ins(%x : tensor<4x6xf32>) outs(%r_init : tensor<6x4xf32>) permutation = [1, 0]
+  return %r : tensor<6x4xf32>
+}
+
+// CHECK-LABEL: @duplicates_depend_on_order(
+func.func @duplicates_depend_on_order(%y: tensor<3x4xf32>, %i: tensor<3x4xi64>) -> tensor<6x4xf32> {
+  // CHECK: pooling.unpool {{.*}} -> tensor<4x6xf32>
+  %ty_init = tensor.empty() : tensor<4x3xf32>
+  %ty = linalg.transpose ins(%y : tensor<3x4xf32>) outs(%ty_init : tensor<4x3xf32>) permutation = [1, 0]
+  %ti_init = tensor.empty() : tensor<4x3xi64>
+  %ti = linalg.transpose ins(%i : tensor<3x4xi64>) outs(%ti_init : tensor<4x3xi64>) permutation = [1, 0]
+  %x = pooling.unpool %ty, %ti axes [1] indices<[0, 1]> : tensor<4x3xf32>, tensor<4x3xi64> -> tensor<4x6xf32>
+  %r_init = tensor.empty() : tensor<6x4xf32>
+  %r = linalg.transpose ins(%x : tensor<4x6xf32>) outs(%r_init : tensor<6x4xf32>) permutation = [1, 0]
+  return %r : tensor<6x4xf32>
+}
