@@ -36,8 +36,10 @@ constexpr StringLiteral kSimplifyPasses =
     "simple-loop-unswitch),"
     "loop(indvars,loop-deletion),"
     "early-cse<memssa>,correlated-propagation)";
+// `loop-idiom` would turn a fill or a copy into a `memset` or `memcpy`, which
+// the back end, knowing of no C library, expands to a loop over single bytes.
 constexpr StringLiteral kPlainLoopPasses =
-    "loop(loop-idiom,loop-deletion),loop-vectorize<interleave-forced-only>";
+    "loop(loop-deletion),loop-vectorize<interleave-forced-only>";
 constexpr StringLiteral kCleanUpPasses =
     "function(vector-combine,instcombine<no-verify-fixpoint>,loop-mssa(licm),"
     "adce,simplifycfg)";
