@@ -17,6 +17,7 @@ PASS_GROUPS = {
     "Dialect/Transforms": "Pooling ops",
     "Conversion": "Conversions",
     "Codegen": "Schedules and tiling",
+    "Codegen/Scatter": "Scatters",
     "Codegen/Standalone": "Code around pools",
     "Codegen/ABI": "The C ABI",
     "Codegen/CPU": "CPU",

@@ -25,6 +25,9 @@ add_pooling_library(PoolingCodegen
   Match/Reductions.cpp
   Match/SlidingWindows.cpp
   Match/TableWindows.cpp
+  Scatter/Regions.cpp
+  Scatter/Scatter.cpp
+  Scatter/ScatterByRegion.cpp
   Schedule/Candidate.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuCost.cpp

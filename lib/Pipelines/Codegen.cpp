@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/Codegen.h"
 
+#include "pooling/Codegen/Scatter/Passes.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/Transforms/Passes.h"
 
@@ -30,6 +31,7 @@ void pooling::buildCodegenPipeline(OpPassManager &pm,
   pm.addPass(createConvertTosaToPoolingPass());
   pm.addPass(createCanonicalizePoolsPass());
   pm.addPass(createConvertPoolingToLinalgPass());
+  pm.addPass(createScatterByRegionPass());
   pm.addPass(createLiftMemRefPoolsPass());
   pm.addPass(createNormalizeReductionsPass({options.allReductions}));
   pm.addPass(createFuseElementwisePass({options.allReductions}));

@@ -11,6 +11,7 @@
 #include "pooling/Codegen/GPU/NVVM/Passes.h"
 #include "pooling/Codegen/GPU/Passes.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Codegen/Scatter/Passes.h"
 #include "pooling/Codegen/Standalone/Passes.h"
 #include "pooling/Conversion/Passes.h"
 #include "pooling/Dialect/IR/Pooling.h"
@@ -46,5 +47,6 @@ void pooling::registerPasses() {
   registerPoolingCodegenPasses();
   registerPoolingConversionPasses();
   registerPoolingTransformsPasses();
+  registerScatterPasses();
   registerStandalonePasses();
 }

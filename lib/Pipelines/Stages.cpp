@@ -9,6 +9,7 @@
 #include "pooling/Codegen/ABI/CallingConvention.h"
 #include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/Passes.h"
+#include "pooling/Codegen/Scatter/Passes.h"
 #include "pooling/Codegen/Standalone/Passes.h"
 #include "pooling/Codegen/Support/Utils.h"
 #include "pooling/Conversion/Passes.h"
@@ -92,6 +93,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     pm.addPass(createEraseSignednessPass());
     addCleanUp(pm);
     pm.addPass(createAttachTargetPass(target));
+    pm.addNestedPass<func::FuncOp>(createScatterByRegionPass());
     // The whole module is ours, so any reduction may be a global pool.
     ChooseSchedulePassOptions choice;
     choice.allReductions = true;

@@ -12,6 +12,7 @@
 #include "Lowerings.h"
 #include "Reductions.h"
 #include "WinnerCheck.h"
+#include "pooling/Support/ScatterMark.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -33,8 +34,10 @@ public:
   using Share =
       function_ref<Value(GenericBuilder &, Value dy, ValueRange output)>;
 
-  /// Sums the shares of each position, as the epilogue then reads them.
-  Value sum(Share getShare);
+  /// Returns a tensor of the sum of the shares of each position.
+  Value reduce(Share getShare);
+  /// Returns that sum as the epilogue reads it.
+  Value sum(Share getShare) { return epilogue.read(reduce(getShare)); }
   /// The same as a sliding sum, for windows that can be mirrored and shares
   /// that do not depend on the position. `output` is then the builder's own
   /// loops.
@@ -90,7 +93,7 @@ Value Gather::isTap(GenericBuilder &b, ValueRange output) const {
   return result;
 }
 
-Value Gather::sum(Share getShare) {
+Value Gather::reduce(Share getShare) {
   SmallVector<Value> sums = reduceOverTables(
       windows.builder, windows.inputShape, windows.getInverseTables(),
       epilogue.getZeroAttr(type),
@@ -101,7 +104,7 @@ Value Gather::sum(Share getShare) {
           share = b.select(condition, share, b.constant(type, 0));
         return SmallVector<Value>{arith::AddFOp::create(b, total[0], share)};
       });
-  return epilogue.read(sums.front());
+  return sums.front();
 }
 
 Value Gather::sumOverMirrored(Share getShare) {
@@ -151,12 +154,18 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
       return b.convert(tap, indexType);
     });
   };
-  return gather.finish(gather.sum([&](GenericBuilder &b, Value dy,
-                                      ValueRange output) {
-    Value index = b.convert(b.extract(op.getIndices(), output), indexType);
-    Value isOwn = b.compare(CmpIPredicate::eq, index, getOwnIndex(b, output));
-    return b.select(isOwn, dy, b.constant(gather.type, 0));
-  }));
+  Value sums =
+      gather.reduce([&](GenericBuilder &b, Value dy, ValueRange output) {
+        Value index = b.convert(b.extract(op.getIndices(), output), indexType);
+        Value isOwn =
+            b.compare(CmpIPredicate::eq, index, getOwnIndex(b, output));
+        return b.select(isOwn, dy, b.constant(gather.type, 0));
+      });
+  // A scatter would not ignore the index of an empty window.
+  if (isa<SlidingAttr>(windows.window) && !windows.mayHaveEmptyWindows() &&
+      !op.getIndexSpace().isWithinWindow())
+    markAsScatter(sums, space.dims);
+  return gather.finish(gather.epilogue.read(sums));
 }
 
 SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {

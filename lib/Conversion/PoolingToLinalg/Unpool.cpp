@@ -8,6 +8,7 @@
 #include "GenericBuilder.h"
 #include "IndexSpace.h"
 #include "Lowerings.h"
+#include "pooling/Support/ScatterMark.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -112,9 +113,11 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, UnpoolOp op) {
   Value winner = b.read(winners);
   Value isNamed =
       b.compare(CmpIPredicate::sge, winner, b.constant(winner.getType(), 0));
-  return b.yield(extractIf(b, isNamed, values, [&] {
+  SmallVector<Value> results = b.yield(extractIf(b, isNamed, values, [&] {
     return SmallVector<Value>{b.convert(winner, b.getIndexType())};
   }));
+  markAsScatter(results.front(), op.getIndexSpace().getDims());
+  return results;
 }
 
 SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,

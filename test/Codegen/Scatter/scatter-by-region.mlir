@@ -1,0 +1,61 @@
+// RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target=target=cpu --pooling-scatter-by-region \
+// RUN:   | FileCheck %s --implicit-check-not=pooling.scatter
+// RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target=target=cuda --pooling-scatter-by-region \
+// RUN:   | FileCheck %s --check-prefix=GPU --implicit-check-not=pooling.scatter --implicit-check-not=affine.parallel
+
+// The only allocation is the result.
+// CHECK-LABEL: @planes
+// CHECK-NOT:     linalg
+// CHECK:         %[[RESULT:.*]] = memref.alloc() : memref<64x40000xf32>
+// CHECK-NOT:     memref.alloc
+// CHECK:         affine.parallel (%{{.*}}) = (0) to (64)
+// CHECK:           cf.assert %{{.*}}, "pooling.unpool: an index is out of range"
+// CHECK:         bufferization.to_tensor %[[RESULT]]
+// CHECK-NEXT:    return
+// GPU-LABEL: @planes
+// GPU:         memref.atomic_rmw
+func.func @planes(%y: tensor<64x100xf32>, %i: tensor<64x100xi64>) -> tensor<64x40000xf32> {
+  %x = pooling.unpool %y, %i axes [1] indices<[1]> : tensor<64x100xf32>, tensor<64x100xi64> -> tensor<64x40000xf32>
+  return %x : tensor<64x40000xf32>
+}
+
+// Threads share one large plane, after they have found what each chunk of the indices names.
+// CHECK-LABEL:   @one_plane
+// CHECK-COUNT-2:   memref.alloc() : memref<512xindex>
+// CHECK:           affine.parallel
+// CHECK:             arith.maxui
+// CHECK:           affine.parallel (%{{.*}}) = (0) to (32)
+func.func @one_plane(%y: tensor<500000xf32>, %i: tensor<500000xi32>) -> tensor<1000000xf32> {
+  %x = pooling.unpool %y, %i axes [0] indices<[0]> : tensor<500000xf32>, tensor<500000xi32> -> tensor<1000000xf32>
+  return %x : tensor<1000000xf32>
+}
+
+// CHECK-LABEL: @dimensions_apart
+// CHECK:         memref.atomic_rmw
+func.func @dimensions_apart(%y: tensor<2x3x4xf32>, %i: tensor<2x3x4xi32>) -> tensor<2x3x8xf32> {
+  %x = pooling.unpool %y, %i axes [2] indices<[0, 2]> : tensor<2x3x4xf32>, tensor<2x3x4xi32> -> tensor<2x3x8xf32>
+  return %x : tensor<2x3x8xf32>
+}
+
+// CHECK-LABEL: @many_windows_overlap
+// CHECK:         cf.assert %{{.*}}, "pooling.select_grad: an index is out of range for its window"
+// CHECK:         affine.parallel
+// CHECK:           memref.alloca() {pooling.scratch} : memref<101xf64>
+// CHECK:           arith.addf {{.*}} : f64
+// CHECK:           arith.truncf
+// GPU-LABEL: @many_windows_overlap
+// GPU:         arith.addf {{.*}} : f32
+func.func @many_windows_overlap(%dy: tensor<8x84xf32>, %x: tensor<8x100xf32>, %i: tensor<8x84xi64>) -> tensor<8x100xf32> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [17]> indices<[1]>
+      : tensor<8x84xf32>, tensor<8x100xf32>, tensor<8x84xi64> -> tensor<8x100xf32>
+  return %dx : tensor<8x100xf32>
+}
+
+// CHECK-LABEL: @few_windows_overlap
+// CHECK-NOT:     affine.parallel
+// CHECK:         arith.addf {{.*}} : f32
+func.func @few_windows_overlap(%dy: tensor<8x42xf32>, %x: tensor<8x100xf32>, %i: tensor<8x42xi64>) -> tensor<8x100xf32> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [18], stride = [2]> indices<[1]>
+      : tensor<8x42xf32>, tensor<8x100xf32>, tensor<8x42xi64> -> tensor<8x100xf32>
+  return %dx : tensor<8x100xf32>
+}
