@@ -1,4 +1,5 @@
 add_pooling_executable(pooling-run
+  Benchmark.cpp
   HostTensor.cpp
   Npy.cpp
   pooling-run.cpp

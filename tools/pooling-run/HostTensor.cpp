@@ -34,6 +34,24 @@ Expected<HostTensor> HostTensor::allocate(const PoolingTensorType &type) {
   return tensor;
 }
 
+Expected<HostTensor> HostTensor::allocate(StringRef typeText) {
+  if (llvm::Error error = checkTextLimits({typeText, "--input"}))
+    return error;
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  std::string reason =
+      "expected static sizes, and floats or 8- to 64-bit integers";
+  context.getDiagEngine().registerHandler(
+      [&](Diagnostic &diagnostic) { reason = diagnostic.str(); });
+  auto type = dyn_cast_if_present<ShapedType>(parseType(typeText, &context));
+  std::optional<PoolingElementType> element =
+      type && type.hasStaticShape() ? getABIElementType(type.getElementType())
+                                    : std::nullopt;
+  if (!element)
+    return llvm::createStringError("'" + typeText + "': " + reason);
+  return allocate(
+      {*element, static_cast<int32_t>(type.getRank()), type.getShape().data()});
+}
+
 Expected<HostTensor> HostTensor::parse(StringRef text) {
   if (llvm::Error error = checkTextLimits({text, "--input"}))
     return error;

@@ -24,6 +24,8 @@ public:
 
   /// Reads MLIR's form, such as `dense<[1.0, 2.0]> : tensor<2xf32>`.
   static llvm::Expected<HostTensor> parse(llvm::StringRef text);
+  /// Allocates a tensor of a type such as `tensor<2xf32>`.
+  static llvm::Expected<HostTensor> allocate(llvm::StringRef typeText);
   std::string print() const;
 
   PoolingTensorType getType() const {

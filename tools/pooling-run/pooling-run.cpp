@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Benchmark.h"
 #include "Driver.h"
 #include "Npy.h"
 
@@ -34,6 +35,11 @@ static cl::opt<unsigned>
     threads("num-threads",
             cl::desc("The most threads to use (default: as OpenMP decides)"),
             cl::value_desc("count"), cl::cat(getToolOptions()));
+static cl::opt<bool> benchmark(
+    "benchmark",
+    cl::desc("Print the time and bandwidth of a call. Inputs that are left "
+             "out, or given as 'tensor<...>', are random"),
+    cl::cat(getToolOptions()));
 
 static Expected<const PoolingFunction &>
 findFunction(ArrayRef<PoolingFunction> functions) {
@@ -49,9 +55,20 @@ findFunction(ArrayRef<PoolingFunction> functions) {
                                  llvm::join(names, ", "));
 }
 
+static bool isTypeName(StringRef name) { return name.starts_with("tensor<"); }
+
+static bool isRandom(size_t input) {
+  return input >= inputNames.size() || isTypeName(inputNames[input]);
+}
+
 static Expected<HostTensor> readInput(StringRef name) {
   if (name.starts_with("dense<"))
     return HostTensor::parse(name);
+  if (isTypeName(name))
+    return benchmark ? HostTensor::allocate(name)
+                     : llvm::createStringError(
+                           "'" + name +
+                           "' has no values, which only --benchmark allows");
   auto file = readFile(name, /*maxBytes=*/UINT64_MAX);
   if (!file)
     return file.takeError();
@@ -61,65 +78,120 @@ static Expected<HostTensor> readInput(StringRef name) {
   return tensor;
 }
 
+/// Allocates an input that the command line leaves out.
+static Expected<HostTensor> allocateInput(size_t number,
+                                          const PoolingTensorType &type) {
+  std::string subject =
+      "input " + std::to_string(number) + " is a " + toString(type);
+  // Random indices would be out of range, and a random trip count endless.
+  if (llvm::is_contained({POOLING_I32, POOLING_I64, POOLING_U32, POOLING_U64},
+                         type.elementType))
+    return llvm::createStringError(
+        subject + ", which may hold indices; pass valid ones with --input "
+                  "FILE.npy, or ask for random integers with --input "
+                  "'tensor<...>'");
+  if (llvm::is_contained(getShape(type), POOLING_DYNAMIC_SIZE))
+    return llvm::createStringError(
+        subject + "; give its sizes with --input 'tensor<...>'");
+  return HostTensor::allocate(type);
+}
+
 static Expected<SmallVector<HostTensor>>
 readInputs(const PoolingFunction &function) {
-  if (inputNames.size() != getInputs(function).size())
+  size_t count = getInputs(function).size();
+  if (benchmark ? inputNames.size() > count : inputNames.size() != count)
     return llvm::createStringError(
         "@" + Twine(function.name) + " takes the inputs " +
         toString(getInputs(function)) + ", but was given " +
         Twine(inputNames.size()));
   SmallVector<HostTensor> inputs;
-  for (auto [name, expected] :
-       llvm::zip_equal(inputNames, getInputs(function))) {
-    Expected<HostTensor> input = readInput(name);
+  for (auto [number, expected] : llvm::enumerate(getInputs(function))) {
+    Expected<HostTensor> input = number < inputNames.size()
+                                     ? readInput(inputNames[number])
+                                     : allocateInput(number, expected);
     if (!input)
       return input.takeError();
     if (!isInstance(input->getType(), expected))
-      return llvm::createStringError(
-          "input " + Twine(inputs.size()) + " must be a " + toString(expected) +
-          ", but is a " + toString(input->getType()));
+      return llvm::createStringError("input " + Twine(number) + " must be a " +
+                                     toString(expected) + ", but is a " +
+                                     toString(input->getType()));
+    if (isRandom(number))
+      fillRandomly(*input, /*seed=*/number);
     inputs.push_back(std::move(*input));
   }
   return inputs;
 }
 
-static Expected<SmallVector<HostTensor>> call(const Executable &executable,
-                                              const PoolingFunction &function,
-                                              ArrayRef<HostTensor> inputs) {
+namespace {
+/// A call that can be repeated on the same buffers.
+class Invocation {
+public:
+  Invocation(const Executable &executable, const PoolingFunction &function,
+             ArrayRef<HostTensor> inputs)
+      : executable(executable), function(function) {
+    for (const HostTensor &input : inputs) {
+      llvm::append_range(sizes, getShape(input.getType()));
+      buffers.push_back(input.getBytes().data());
+    }
+  }
+
+  Error run() {
+    PoolingContext context = {};
+    context.numThreads = std::min<unsigned>(threads, INT32_MAX);
+    return executable.run({function, sizes.data(), buffers.data(), context},
+                          [&](int32_t output, const PoolingTensorType &type) {
+                            return getBuffer(output, type);
+                          });
+  }
+  ArrayRef<HostTensor> getResults() const { return results; }
+
+private:
+  /// Allocates only on the first call.
+  Expected<void *> getBuffer(int32_t output, const PoolingTensorType &type) {
+    bool isWorkspace = output == POOLING_WORKSPACE;
+    SmallVector<HostTensor> &owner = isWorkspace ? workspace : results;
+    size_t number = isWorkspace ? 0 : output;
+    if (number == owner.size()) {
+      Expected<HostTensor> tensor = HostTensor::allocate(type);
+      if (!tensor)
+        return tensor.takeError();
+      owner.push_back(std::move(*tensor));
+    }
+    return owner[number].getBytes().data();
+  }
+
+  const Executable &executable;
+  const PoolingFunction &function;
   SmallVector<int64_t> sizes;
   SmallVector<const void *> buffers;
-  for (const HostTensor &input : inputs) {
-    llvm::append_range(sizes, getShape(input.getType()));
-    buffers.push_back(input.getBytes().data());
-  }
-  PoolingContext context = {};
-  context.numThreads = std::min<unsigned>(threads, INT32_MAX);
+  SmallVector<HostTensor> results, workspace;
+};
+} // namespace
 
-  SmallVector<HostTensor> outputs;
-  SmallVector<HostTensor, 1> workspace;
-  auto allocate = [&](int32_t output,
-                      const PoolingTensorType &type) -> Expected<void *> {
-    Expected<HostTensor> tensor = HostTensor::allocate(type);
-    if (!tensor)
-      return tensor.takeError();
-    SmallVectorImpl<HostTensor> *owner = &outputs;
-    if (output == POOLING_WORKSPACE)
-      owner = &workspace;
-    return owner->emplace_back(std::move(*tensor)).getBytes().data();
-  };
-  if (Error error = executable.run(
-          {function, sizes.data(), buffers.data(), context}, allocate))
-    return error;
-  return outputs;
+/// Says what to do about an index out of range, if it may be a random one.
+static Error explainBadIndex(const StatusError &error, size_t numInputs) {
+  std::string message = error.message();
+  if (error.getStatus() == POOLING_BAD_INDEX &&
+      llvm::any_of(llvm::seq(numInputs), isRandom))
+    message += "; in place of random values, pass valid ones with --input "
+               "FILE.npy";
+  return llvm::createStringError(message);
 }
 
-static Error writeOutputs(ArrayRef<HostTensor> outputs) {
+static SmallVector<OutputFile> encodeOutputs(ArrayRef<HostTensor> outputs) {
   SmallVector<OutputFile> files;
   for (auto [number, output] : llvm::enumerate(outputs))
     files.push_back(outputPaths.empty()
                         ? OutputFile{"-", output.print() + "\n"}
                         : OutputFile{outputPaths[number], encodeNpy(output)});
-  return writeFiles(files);
+  return files;
+}
+
+static size_t countHeldBytes(ArrayRef<HostTensor> tensors) {
+  size_t bytes = 0;
+  for (const HostTensor &tensor : tensors)
+    bytes += tensor.getBytes().size();
+  return bytes;
 }
 
 static Error run() {
@@ -144,9 +216,26 @@ static Error run() {
   Expected<SmallVector<HostTensor>> inputs = readInputs(*function);
   if (!inputs)
     return inputs.takeError();
-  Expected<SmallVector<HostTensor>> outputs =
-      call(**executable, *function, *inputs);
-  return outputs ? writeOutputs(*outputs) : outputs.takeError();
+  Invocation invocation(**executable, *function, *inputs);
+  if (Error error = invocation.run())
+    return llvm::handleErrors(std::move(error), [&](const StatusError &cause) {
+      return explainBadIndex(cause, inputs->size());
+    });
+  if (!benchmark)
+    return writeFiles(encodeOutputs(invocation.getResults()));
+
+  // The first call has touched all memory and started the threads.
+  size_t bytes =
+      countHeldBytes(*inputs) + countHeldBytes(invocation.getResults());
+  Expected<std::string> report =
+      measure([&] { return invocation.run(); }, bytes);
+  if (!report)
+    return report.takeError();
+  SmallVector<OutputFile> files;
+  if (!outputPaths.empty())
+    files = encodeOutputs(invocation.getResults());
+  files.push_back({"-", *report});
+  return writeFiles(files);
 }
 
 int main(int argc, char **argv) {
@@ -154,6 +243,7 @@ int main(int argc, char **argv) {
                    "cpu (default), cuda, cuda-emulator or reference", R"(
   pooling-run pool.mlir --input 'dense<[1., 4., 3., 2.]> : tensor<4xf32>'
   pooling-run pool.mlir --input x.npy --output y.npy --target=reference
+  pooling-run pool.mlir --benchmark --input 'tensor<1000000xf32>'
 )"};
   return runTool(argc, argv, help, run);
 }
