@@ -165,7 +165,8 @@ def VectorizeTilesPass : Pass<"pooling-vectorize-tiles"> {
     Replaces each `pooling_codegen.tile` by loads, shuffles, reductions and
     stores. The code depends on the tile op, its pool and the target, and not on
     the loops around it. Where a team of threads shares a tile, an `scf.parallel`
-    reduces over its members.
+    reduces over its members. A tile's `math.exp`, `log`, `tanh`, `erf` and
+    `powf` become inline arithmetic, so that no lane calls a library.
   }];
   let statistics = [Statistic<"numTiles", "num-tiles", "Tile ops vectorised">];
   let dependentDialects = [

@@ -9,6 +9,8 @@
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
+#include "pooling/Codegen/Support/ExpandMath.h"
+
 #include <map>
 
 using namespace mlir;
@@ -147,6 +149,16 @@ static bool isTooLongForDynamicSizes(const Candidate &candidate) {
   });
 }
 
+/// Returns the operations that functions such as `exp` add to each load.
+static double countMathOps(const Pool &pool) {
+  int64_t count = 0;
+  for (linalg::GenericOp op : {pool.prologue, pool.reduction})
+    if (op)
+      for (Operation &inner : *op.getBody())
+        count += estimateExpandedSize(&inner);
+  return static_cast<double>(count);
+}
+
 double pooling::estimateCpuTime(const Candidate &candidate) {
   if (isTooLongForDynamicSizes(candidate))
     return HUGE_VAL;
@@ -160,14 +172,15 @@ double pooling::estimateCpuTime(const Candidate &candidate) {
     loadCost += 2;
   else if (skipSignCasts(combiner.term) != candidate.pool->tap)
     loadCost += 1;
-  double compute =
-      (work.loads * loadCost + work.combines + work.outputs + kTileOverhead) /
-      work.outputs * work.overrun;
+  double mathOps = countMathOps(*candidate.pool);
+  double compute = (work.loads * (loadCost + mathOps) + work.combines +
+                    work.outputs + kTileOverhead) /
+                   work.outputs * work.overrun;
 
   // Computing and moving memory overlap, though not fully.
   double memory =
       work.streamed / work.outputs * (isCached(candidate) ? 1 : kStreamCost);
-  double size = work.unrolledLoads * (1 + work.combines / work.loads);
+  double size = work.unrolledLoads * (1 + mathOps + work.combines / work.loads);
   if ((size + work.unrolledLoads * 2 * loadCost) * countVersions(candidate) >
       kMaxCodeSize)
     return HUGE_VAL;

@@ -6,6 +6,8 @@
 
 #include "pooling/Codegen/Standalone/Passes.h"
 
+#include "pooling/Codegen/Support/ExpandMath.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
@@ -148,6 +150,16 @@ static LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
   return success();
 }
 
+/// Gives elements outside tiles the functions that tiles use, so that a result
+/// does not depend on what is fused.
+static void expandMathOnElements(RewriterBase &rewriter, Operation *op) {
+  if (!op->getParentOfType<linalg::LinalgOp>())
+    return;
+  rewriter.setInsertionPoint(op);
+  if (Value expanded = pooling::expandMath(rewriter, op))
+    rewriter.replaceOp(op, expanded);
+}
+
 namespace {
 struct DecomposePass : pooling::impl::DecomposePassBase<DecomposePass> {
   void runOnOperation() override {
@@ -155,7 +167,9 @@ struct DecomposePass : pooling::impl::DecomposePassBase<DecomposePass> {
     WalkResult result = getOperation().walk(
         [&](Operation *op) -> WalkResult { return decompose(rewriter, op); });
     if (result.wasInterrupted())
-      signalPassFailure();
+      return signalPassFailure();
+    getOperation().getBody()->walk(
+        [&](Operation *op) { expandMathOnElements(rewriter, op); });
   }
 };
 } // namespace

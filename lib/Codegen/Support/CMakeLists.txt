@@ -1,4 +1,5 @@
 add_pooling_library(PoolingCodegenSupport
+  ExpandMath.cpp
   Faults.cpp
   LocalCleanUp.cpp
   SizeAssertions.cpp
@@ -15,6 +16,7 @@ add_pooling_library(PoolingCodegenSupport
   MLIRIndexDialect
   MLIRInferIntRangeInterface
   MLIRLinalgDialect
+  MLIRMathDialect
   MLIRMemRefDialect
   MLIRMemRefTransforms
   MLIRRewrite

@@ -8,6 +8,8 @@
 
 #include "../Match/Body.h"
 
+#include "pooling/Codegen/Support/ExpandMath.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -276,8 +278,13 @@ void BodyVectorizer::computeElementwise(Operation *scalar) {
     result.setType(getLanesType(result.getType(), width));
   // Folding at once is what turns entries of tables into constant positions.
   SmallVector<Value> results;
-  if (failed(b.tryFold(copy, results)) || results.empty())
+  if (failed(b.tryFold(copy, results)) || results.empty()) {
+    if (Value expanded = expandMath(b, copy)) {
+      copy->erase();
+      return bind(scalar->getResult(0), expanded);
+    }
     results = copy->getResults();
+  }
   for (auto [inBody, result] : llvm::zip_equal(scalar->getResults(), results))
     bind(inBody, result);
 }

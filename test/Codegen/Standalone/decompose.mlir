@@ -2,11 +2,19 @@
 
 // CHECK-LABEL: func @softmax(
 // CHECK-NOT:     linalg.softmax
-// CHECK:         math.exp
+// CHECK-NOT:     math.exp
 // CHECK:         arith.divf
 func.func @softmax(%x: tensor<2x8xf32>) -> tensor<2x8xf32> {
   %y = linalg.softmax dimension(1) ins(%x : tensor<2x8xf32>) outs(%x : tensor<2x8xf32>) -> tensor<2x8xf32>
   return %y : tensor<2x8xf32>
+}
+
+// A size may be computed from a scalar, so it keeps the library's exact powers.
+// CHECK-LABEL: func @scalar_power(
+// CHECK-NEXT:    math.powf
+func.func @scalar_power(%x: f32, %y: f32) -> f32 {
+  %power = math.powf %x, %y : f32
+  return %power : f32
 }
 
 // CHECK-LABEL: func @clamp(

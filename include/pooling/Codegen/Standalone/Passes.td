@@ -32,6 +32,9 @@ def DecomposePass : Pass<"pooling-decompose", "::mlir::ModuleOp"> {
     `tensor.reshape` by simpler ops, and drops the empty inputs of a
     `tensor.concat`. A splat constant of over 2^20 elements becomes a
     `linalg.fill`, since a global would spell out every element.
+
+    In the bodies of linalg ops, `math.exp`, `log`, `tanh`, `erf` and `powf`
+    become the same inline arithmetic as in a pool's tiles.
   }];
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",

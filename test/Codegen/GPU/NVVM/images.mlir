@@ -15,7 +15,7 @@
 
 // RUN: not env CUDA_ROOT=%t.missing pooling-compile %s --target=cuda -o %t.o 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LIBDEVICE
-// LIBDEVICE: error: a kernel calls __nv_powf of libdevice, but no CUDA toolkit was found; set CUDA_HOME
+// LIBDEVICE: error: a kernel calls __nv_pow of libdevice, but no CUDA toolkit was found; set CUDA_HOME
 
 // RUN: not pooling-compile %s --emit=ptx 2>&1 | FileCheck %s --check-prefix=CPU
 // CPU: error: only the target 'cuda' has such code, not 'cpu'
@@ -30,7 +30,7 @@ func.func @bytes(%x: tensor<1x2x16xui8>) -> tensor<1x1x16xui8> {
   return %y : tensor<1x1x16xui8>
 }
 
-func.func @power(%x: tensor<1x2xf16>) -> tensor<1x1xf16> {
-  %y = pooling.lp %x axes [1] sliding<kernel = [2]> p 2.5 abs : tensor<1x2xf16> -> tensor<1x1xf16>
-  return %y : tensor<1x1xf16>
+func.func @power(%x: tensor<1x2xf64>) -> tensor<1x1xf64> {
+  %y = pooling.lp %x axes [1] sliding<kernel = [2]> p 2.7 abs : tensor<1x2xf64> -> tensor<1x1xf64>
+  return %y : tensor<1x1xf64>
 }
