@@ -120,8 +120,12 @@ TEST_F(InterpreterTest, Divides) {
            "sliding<kernel = [3], stride = [3], high = [1]> divisor<mirrored>"),
       "2 4.5");
   EXPECT_EQ(pool("sum", "2048.0, 1.0, 1.0", "global", "f16"), "2050");
+  // A sum is rounded to its accumulator once, and not after each term.
   EXPECT_EQ(pool("sum", "2048.0, 1.0, 1.0", "global acc_type f16", "f16"),
-            "2048");
+            "2050");
+  EXPECT_EQ(pool("avg", "2048.0, 0.5, 0.5", "global", "f16"), "683");
+  EXPECT_EQ(pool("avg", "2048.0, 0.5, 0.5", "global acc_type f16", "f16"),
+            "682.5");
 }
 
 TEST_F(InterpreterTest, TakesPowers) {
