@@ -60,9 +60,11 @@ add_pooling_library(PoolingCodegen
   Vectorize/SharedTaps.cpp
   Vectorize/SumLoops.cpp
   Vectorize/TapLoader.cpp
+  Vectorize/TapLoops.cpp
   Vectorize/TileAxis.cpp
   Vectorize/TileContext.cpp
   Vectorize/TileVectorizer.cpp
+  Vectorize/UnrolledTaps.cpp
   Vectorize/VectorizeTiles.cpp
 
   LINK_LIBS

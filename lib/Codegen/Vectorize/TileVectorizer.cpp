@@ -6,19 +6,13 @@
 
 #include "TileVectorizer.h"
 
-#include "../Builders/Loops.h"
-#include "../Schedule/Tile.h"
-#include "BodyVectorizer.h"
+#include "../Builders/Shuffle.h"
 #include "Epilogue.h"
-#include "SharedTaps.h"
-#include "SumLoops.h"
 
 #include "pooling/Codegen/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
-
-#include <deque>
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -28,87 +22,6 @@ constexpr int64_t kMaxPendingOutputs = 32;
 
 /// Up to this many taps, a tile with NaN is redone tap by tap.
 constexpr int64_t kMaxRedoneTaps = 32;
-
-namespace {
-/// One vector of outputs.
-struct Output {
-  /// Where it lies within the tile, and in the result.
-  SmallVector<int64_t> inTile;
-  SmallVector<Coordinate> position;
-  /// The reduction's body, with what all taps of this output share.
-  BodyVectorizer body;
-};
-
-/// The accumulators of all outputs in turn. With a combiner these are partial
-/// results that start from the identity, which is null outside loops.
-using Accumulators = SmallVector<Value>;
-
-class TileVectorizer {
-public:
-  TileVectorizer(const TileContext &context, const Tile &tile);
-  void build();
-
-private:
-  bool mayOverrun(unsigned dim, int64_t inTile) const;
-  void addOutput(ArrayRef<int64_t> inTile);
-  Value getStartValue(Output &output, unsigned accumulator);
-
-  Accumulators reduceWindows(const Accumulators &starts);
-  Accumulators loopOverAllTaps(const Accumulators &starts);
-  Accumulators loopOverTaps(unsigned dim, const Accumulators &accumulators);
-  Accumulators loopOverShare(const IndexRange &taps, Accumulators accumulators);
-  Accumulators buildTapLoop(unsigned dim, ArrayRef<Index> begins,
-                            ArrayRef<Index> ends, int64_t step,
-                            const Accumulators &accumulators, LoopBody body);
-  Accumulators reduceGap(const TileAxis &axis);
-  Accumulators reduceUnrolled(Accumulators accumulators, Mask mask,
-                              bool finishEach = false);
-  /// Binds in `body` what it reads at a tap, and returns where that tap counts.
-  using TapBinder = function_ref<std::optional<Mask>(
-      BodyVectorizer &body, const Output &, ArrayRef<int64_t> tap)>;
-  std::optional<Mask> findValidLanes(TapLoader &loader, const Output &output,
-                                     ArrayRef<int64_t> tap) const;
-  Mask compareWithLengths(BodyVectorizer &body) const;
-  void reduceTapByTap(const Output &output, MutableArrayRef<Value> accumulators,
-                      Mask mask, TapBinder bindTap);
-
-  void finishAll(Accumulators accumulators);
-  void finish(Output &output, ArrayRef<Value> accumulators,
-              const Index &numStored);
-  void recomputeIf(Value condition);
-
-  MutableArrayRef<Value> getSlice(Accumulators &all, size_t output) const {
-    size_t count = pool.nextAccumulators.size();
-    return MutableArrayRef(all).slice(output * count, count);
-  }
-
-  const TileContext &context;
-  const Pool &pool;
-  ImplicitLocOpBuilder &b;
-  const Tile &tile;
-
-  unsigned rowDim;
-  /// The accumulators' lanes, whether they hold outputs or taps.
-  int64_t lanes;
-  /// The lanes that hold outputs of the tile: all, unless its row is shorter.
-  int64_t numUsed;
-  /// Set if the result's row may end inside the tile: how many of its elements
-  /// remain, and the mask of the lanes that hold them. Such a tile is one
-  /// vector wide, except in a first sweep.
-  std::optional<Index> numLeft;
-  Mask liveLanes;
-  /// If set, loops visit only these taps.
-  std::optional<Span> loopedTaps;
-  /// This thread's number in the team that shares the tile's taps.
-  Index member = 0;
-  /// For each dimension, unless the loops carry one plain running result.
-  SmallVector<SumBlocks> sumBlocks;
-  std::optional<PartialReducer> reducer;
-  NaNProbe probe;
-  std::vector<Output> outputs;
-  SmallVector<TapCursor> cursors;
-};
-} // namespace
 
 //===----------------------------------------------------------------------===//
 // Outputs
@@ -204,7 +117,8 @@ void TileVectorizer::addOutput(ArrayRef<int64_t> inTile) {
        body});
 }
 
-Value TileVectorizer::getStartValue(Output &output, unsigned accumulator) {
+Value TileVectorizer::getStartValue(OutputVector &output,
+                                    unsigned accumulator) {
   Value start = pool.getFillValue(accumulator);
   if (!start)
     start =
@@ -215,7 +129,7 @@ Value TileVectorizer::getStartValue(Output &output, unsigned accumulator) {
 
 void TileVectorizer::build() {
   Accumulators accumulators;
-  for (Output &output : outputs)
+  for (OutputVector &output : outputs)
     for (unsigned i = 0; i < pool.nextAccumulators.size(); ++i)
       accumulators.push_back(reducer ? Value() : getStartValue(output, i));
 
@@ -231,345 +145,6 @@ void TileVectorizer::build() {
     return finishAll(reduceWindows(accumulators));
   reduceUnrolled(accumulators, Mask(), /*finishEach=*/true);
   recomputeIf(probe.mayHaveSeenNaN());
-}
-
-//===----------------------------------------------------------------------===//
-// Loops over taps
-//===----------------------------------------------------------------------===//
-
-/// A team is an `scf.parallel` over its members that reduces their results.
-Accumulators TileVectorizer::reduceWindows(const Accumulators &starts) {
-  if (!context.schedule.dividesWindows())
-    return loopOverAllTaps(starts);
-  auto reduceShare = [&] {
-    return llvm::map_to_vector(loopOverAllTaps(starts), [&](Value partial) {
-      partial = reducer->materialize(partial, lanes);
-      return tile.lanes == 1 ? reducer->combineLanes(partial) : partial;
-    });
-  };
-  if (context.schedule.getSplit() == 1)
-    return reduceShare();
-
-  Value zero = Index(0).getValue(b), one = Index(1).getValue(b);
-  Value size = Index(context.schedule.getSplit()).getValue(b);
-  auto team = scf::ParallelOp::create(
-      b, zero, size, one,
-      Accumulators(starts.size(), reducer->materialize({}, tile.lanes)));
-  OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(team.getBody());
-  member = Index(b, team.getInductionVars().front());
-  for (Region &region :
-       scf::ReduceOp::create(b, reduceShare()).getReductions()) {
-    b.setInsertionPointToStart(&region.front());
-    scf::ReduceReturnOp::create(
-        b, reducer->combine(region.getArgument(0), region.getArgument(1)));
-  }
-  return team.getResults();
-}
-
-/// A float sum gets loops whose rounding error does not grow with the window.
-/// They cost a short window too much, so a dynamic one gets both versions.
-Accumulators TileVectorizer::loopOverAllTaps(const Accumulators &starts) {
-  if (!reducer || !reducer->isInexact())
-    return loopOverTaps(/*dim=*/0, starts);
-  SumPlan plan(context,
-               loopedTaps ? std::optional(loopedTaps->size()) : std::nullopt);
-  auto loopWith = [&](ArrayRef<SumBlocks> blocks) {
-    sumBlocks.assign(blocks);
-    return loopOverTaps(/*dim=*/0, starts);
-  };
-  if (!plan.isShort)
-    return loopWith(plan.blocks);
-
-  SmallVector<Type> types(starts.size(),
-                          getLanesType(pool.combiner->term.getType(), lanes));
-  auto branch =
-      scf::IfOp::create(b, types, plan.isShort, /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard guard(b);
-  for (auto [block, blocks] : {std::pair{branch.thenBlock(), &plan.shortBlocks},
-                               {branch.elseBlock(), &plan.blocks}}) {
-    b.setInsertionPointToStart(block);
-    scf::YieldOp::create(b,
-                         llvm::map_to_vector(loopWith(*blocks), [&](Value sum) {
-                           return reducer->materialize(sum, lanes);
-                         }));
-  }
-  return branch.getResults();
-}
-
-Accumulators TileVectorizer::buildTapLoop(unsigned dim, ArrayRef<Index> begins,
-                                          ArrayRef<Index> ends, int64_t step,
-                                          const Accumulators &accumulators,
-                                          LoopBody body) {
-  if (!sumBlocks.empty())
-    return SumLoopBuilder{b, *reducer, lanes, accumulators.size(), step, body}
-        .build(sumBlocks[dim], begins, ends, accumulators);
-  Accumulators inits = accumulators;
-  if (reducer)
-    for (Value &partial : inits)
-      partial = reducer->materialize(partial, lanes);
-  return buildLoop(b, begins, ends, step, inits, body);
-}
-
-Accumulators TileVectorizer::loopOverTaps(unsigned dim,
-                                          const Accumulators &accumulators) {
-  if (dim == pool.dims.size())
-    return reduceUnrolled(accumulators, Mask());
-  if (context.isUnrolled(dim))
-    return loopOverTaps(dim + 1, accumulators);
-
-  // Where the tile's outputs agree on which taps count, only those are visited.
-  const WindowAxis &window = context.windows[dim];
-  const TileRange &range = tile.ranges[dim];
-  SmallVector<Index, 2> begins{loopedTaps ? loopedTaps->begin : 0},
-      ends{loopedTaps ? loopedTaps->end : window.kernel};
-  bool isClipped = false;
-  if (pool.hasTables) {
-    isClipped = llvm::none_of(llvm::enumerate(tile.ranges), [&](auto other) {
-      return other.value().size > 1 &&
-             pool.tableVariesAlong(dim, other.index());
-    });
-    if (isClipped)
-      ends.emplace_back(b, outputs.front().body.compute(pool.dims[dim].length));
-  } else if (range.size == 1 && pool.canSkipPadding) {
-    isClipped = true;
-    IndexRange inside = window.tapsWithin(range.origin, {0, window.inputSize});
-    if (!range.isInterior && !window.low.is(0))
-      begins.push_back(inside.begin);
-    if (!range.isInterior && !window.high.is(0))
-      ends.push_back(inside.end);
-  }
-  cursors[dim].isClipped = isClipped;
-
-  if (context.schedule.dividesWindows() && dim == pool.getLastPooledDim())
-    return loopOverShare(
-        {max(begins.front(), begins.back()), min(ends.front(), ends.back())},
-        accumulators);
-  return buildTapLoop(dim, begins, ends, /*step=*/1, accumulators,
-                      [&](const Index &tap, ArrayRef<Value> carried) {
-                        cursors[dim].tap = tap;
-                        return loopOverTaps(dim + 1, Accumulators(carried));
-                      });
-}
-
-/// Distributes `taps` cyclically over the lanes and the team's members. Only a
-/// last, partial round needs a mask.
-Accumulators TileVectorizer::loopOverShare(const IndexRange &taps,
-                                           Accumulators accumulators) {
-  unsigned dim = pool.getLastPooledDim();
-  int64_t tapLanes = context.schedule.getTapLanes();
-  int64_t round = tapLanes * context.schedule.getSplit();
-  Index own = member * tapLanes;
-
-  Index rest = taps.begin;
-  if (context.windows[dim].kernel.getConstant().value_or(round) >= round) {
-    rest = taps.begin + floorDiv(taps.size(), round) * round;
-    accumulators =
-        buildTapLoop(dim, taps.begin, rest, round, accumulators,
-                     [&](const Index &tap, ArrayRef<Value> carried) {
-                       cursors[dim].tap = tap + own;
-                       return reduceUnrolled(Accumulators(carried), Mask());
-                     });
-  }
-  for (Value &partial : accumulators)
-    partial = reducer->materialize(partial, lanes);
-  if ((taps.end - rest).is(0))
-    return accumulators;
-
-  // A last vector moves back into a window that is known to hold it, since few
-  // CPUs have masked loads of every type.
-  if (std::optional<int64_t> size = taps.size().getConstant();
-      size >= round && !context.target.needsAlignedVectors()) {
-    cursors[dim].tap = taps.end - round;
-    Accumulators last = reduceUnrolled(accumulators, Mask());
-    if (reducer->isIdempotent())
-      return last;
-    SmallVector<bool> isNew(round - *size % round, false);
-    isNew.resize(round, true);
-    Value lanesToKeep = buildLaneMask(b, isNew);
-    for (auto [next, old] : llvm::zip_equal(last, accumulators))
-      next = arith::SelectOp::create(b, lanesToKeep, next, old);
-    return last;
-  }
-
-  cursors[dim].tap = rest + own;
-  // An aligned vector lies wholly inside or outside the window.
-  Value counts = tapLanes == 1 || context.target.needsAlignedVectors()
-                     ? buildIsLess(b, cursors[dim].tap, taps.end)
-                     : buildFirstLanes(b, taps.end - rest, tapLanes,
-                                       getBitWidth(pool.tap.getType()));
-  return reduceUnrolled(accumulators, Mask().narrow(b, counts));
-}
-
-/// Returns for each output the reduction of the gap: the taps along the long
-/// dimension that all windows of the tile have in common.
-Accumulators TileVectorizer::reduceGap(const TileAxis &axis) {
-  unsigned dim = *context.longDim;
-  Tile first = tile;
-  first.ranges[dim].size = 1;
-  first.ranges[dim].mayOverrun = false;
-  int64_t width = tile.lanes;
-  bool isAlongLanes = dim == rowDim && tile.lanes > 1;
-  if (isAlongLanes) {
-    first.lanes = 1;
-    // One vector of partial results would be bound by latency.
-    width *= context.target.hasMaskedLoads(getBitWidth(pool.getStoredType()))
-                 ? 2
-                 : 1;
-  }
-  TileContext looped =
-      context.withLoops(width, isAlongLanes ? LaneUse::Taps : LaneUse::Outputs);
-  looped.mayReadPastRow = context.mayReadPastRow;
-  TileVectorizer builder(looped, first);
-  builder.loopedTaps = {axis.gap.begin - axis.used.begin,
-                        axis.gap.end - axis.used.begin};
-  Accumulators partials =
-      builder.loopOverAllTaps(Accumulators(builder.outputs.size()));
-
-  std::map<SmallVector<int64_t>, Value> byPlace;
-  for (auto [output, partial] : llvm::zip_equal(builder.outputs, partials)) {
-    Value &own = byPlace[output.inTile] = broadcastToLanes(
-        b, isAlongLanes ? builder.reducer->combineLanes(partial) : partial,
-        lanes);
-    if (context.defersNaN)
-      probe.watch(own);
-  }
-  return llvm::map_to_vector(outputs, [&](const Output &output) {
-    SmallVector<int64_t> place = output.inTile;
-    place[dim] = 0;
-    return byPlace.at(place);
-  });
-}
-
-//===----------------------------------------------------------------------===//
-// Unrolled taps
-//===----------------------------------------------------------------------===//
-
-Accumulators TileVectorizer::reduceUnrolled(Accumulators accumulators,
-                                            Mask mask, bool finishEach) {
-  std::optional<TapLoader> loader =
-      TapLoader::get(context, tile, cursors, mask);
-  if (context.longDim && loader->getAxis(*context.longDim).gap.size() != 0)
-    accumulators = reduceGap(loader->getAxis(*context.longDim));
-
-  bool isSeparated = loader && pool.isSeparable();
-  std::deque<SharedTaps> shared;
-  if (isSeparated)
-    shared.emplace_back(context, tile, *loader, pool.combiner->term, &*reducer,
-                        context.defersNaN ? &probe : nullptr);
-  else if (loader)
-    for (Value inBody : pool.getSharedValues())
-      shared.emplace_back(context, tile, *loader, inBody);
-
-  auto bindTap = [&](BodyVectorizer &body, const Output &output,
-                     ArrayRef<int64_t> tap) -> std::optional<Mask> {
-    if (!loader)
-      return compareWithLengths(body);
-    // A sliding window's pads are reduced like taps.
-    std::optional<Mask> counts =
-        pool.hasTables ? findValidLanes(*loader, output, tap) : Mask();
-    if (counts)
-      for (auto [inBody, taps] :
-           llvm::zip_equal(pool.getSharedValues(), shared))
-        body.bind(inBody, taps.getTap(output.inTile, tap));
-    return counts;
-  };
-  for (auto [index, output] : llvm::enumerate(outputs)) {
-    MutableArrayRef<Value> own = getSlice(accumulators, index);
-    if (!isSeparated)
-      reduceTapByTap(output, own, mask, bindTap);
-    else if (Value partial = shared.front().reduceWindow(output.inTile))
-      own[0] = mask.select(b, reducer->combine(own[0], partial), own[0]);
-    if (finishEach)
-      finish(output, own, numUsed);
-  }
-  return accumulators;
-}
-
-std::optional<Mask>
-TileVectorizer::findValidLanes(TapLoader &loader, const Output &output,
-                               ArrayRef<int64_t> tap) const {
-  auto getOffset = [&](unsigned dim, int64_t lane) -> std::optional<int64_t> {
-    Taps window = loader.getAxis(dim).windows[output.inTile[dim] + lane];
-    if (tap[dim] >= window.count)
-      return std::nullopt;
-    return window.first + tap[dim];
-  };
-  SmallVector<int64_t> offsets(tap.size());
-  for (auto [dim, offset] : llvm::enumerate(offsets)) {
-    if (dim == rowDim)
-      continue;
-    std::optional<int64_t> own = getOffset(dim, /*lane=*/0);
-    if (!own)
-      return std::nullopt;
-    offset = *own;
-  }
-  return loader.getValidity(
-      offsets, llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
-        return getOffset(rowDim, lane);
-      }));
-}
-
-Mask TileVectorizer::compareWithLengths(BodyVectorizer &body) const {
-  Mask counts;
-  for (auto [dim, cursor] : llvm::zip_equal(pool.dims, cursors)) {
-    if (!dim.length || cursor.isClipped)
-      continue;
-    Value length = body.compute(dim.length);
-    Value number = body.loops[*dim.tapLoop].first.getValue(b);
-    if (isa<VectorType>(length.getType()))
-      number = broadcastToLanes(b, number, lanes);
-    counts = counts.narrow(b, b.createOrFold<arith::CmpIOp>(
-                                  arith::CmpIPredicate::ult, number, length));
-  }
-  return counts;
-}
-
-void TileVectorizer::reduceTapByTap(const Output &output,
-                                    MutableArrayRef<Value> accumulators,
-                                    Mask mask, TapBinder bindTap) {
-  SmallVector<SmallVector<int64_t>> choices;
-  for (auto [dim, window] : llvm::enumerate(context.windows))
-    choices.push_back(llvm::to_vector(llvm::seq<int64_t>(
-        context.isUnrolled(dim) ? window.kernel.getStatic() : 1)));
-
-  std::optional<RunningReduction> terms;
-  if (reducer)
-    terms.emplace(*reducer).add(accumulators[0]);
-
-  forEachCombination(choices, [&](ArrayRef<int64_t> unrolled) {
-    BodyVectorizer body = output.body;
-    for (auto [dim, cursor, tap] :
-         llvm::zip_equal(pool.dims, cursors, unrolled))
-      if (dim.isPooled())
-        body.loops[*dim.tapLoop] = {cursor.tap + tap};
-    if (context.schedule.getTapLanes() > 1)
-      body.loops[*pool.dims[rowDim].tapLoop].steps =
-          llvm::to_vector(llvm::seq(lanes));
-    std::optional<Mask> valid = bindTap(body, output, unrolled);
-    if (!valid)
-      return;
-    Mask counts = mask.narrow(b, *valid);
-    body.mask = body.mask.narrow(b, counts);
-
-    if (reducer) {
-      Value term = reducer->toPartial(body.computeLanes(pool.combiner->term));
-      if (counts.uniform || counts.perLane)
-        term = counts.select(b, term, reducer->materialize({}, lanes));
-      return terms->add(term);
-    }
-    for (auto [argument, accumulator] : llvm::zip_equal(
-             linalg::GenericOp(pool.reduction).getRegionOutputArgs(),
-             accumulators))
-      body.bind(argument, accumulator);
-    SmallVector<Value> next;
-    for (Value value : pool.nextAccumulators)
-      next.push_back(body.computeLanes(value));
-    for (auto [accumulator, value] : llvm::zip_equal(accumulators, next))
-      accumulator = counts.select(b, value, accumulator);
-  });
-  if (terms)
-    accumulators[0] = terms->get();
 }
 
 //===----------------------------------------------------------------------===//
@@ -604,7 +179,7 @@ void TileVectorizer::finishAll(Accumulators accumulators) {
   recomputeIf(doubt);
 }
 
-void TileVectorizer::finish(Output &output, ArrayRef<Value> accumulators,
+void TileVectorizer::finish(OutputVector &output, ArrayRef<Value> accumulators,
                             const Index &numStored) {
   Value stores;
   for (auto [dim, inTile] : llvm::enumerate(output.inTile))

@@ -7,6 +7,13 @@
 #ifndef POOLING_LIB_CODEGEN_VECTORIZE_TILEVECTORIZER_H
 #define POOLING_LIB_CODEGEN_VECTORIZE_TILEVECTORIZER_H
 
+#include "../Builders/Loops.h"
+#include "../Schedule/Tile.h"
+#include "BodyVectorizer.h"
+#include "NaNProbe.h"
+#include "PartialReducer.h"
+#include "SumLoops.h"
+#include "TapLoader.h"
 #include "TileContext.h"
 
 namespace mlir::pooling {
@@ -14,6 +21,89 @@ namespace mlir::pooling {
 /// Builds all that a tile needs: loops over the taps that are not unrolled,
 /// with the accumulators as their arguments, then the epilogue and the stores.
 void vectorizeTile(const TileContext &context, const Tile &tile);
+
+/// One vector of outputs.
+struct OutputVector {
+  /// Where it lies within the tile, and in the result.
+  SmallVector<int64_t> inTile;
+  SmallVector<Coordinate> position;
+  /// The reduction's body, with what all taps of this output share.
+  BodyVectorizer body;
+};
+
+/// The accumulators of all outputs in turn. With a combiner these are partial
+/// results that start from the identity, which is null outside loops.
+using Accumulators = SmallVector<Value>;
+
+/// Builds the code of one tile. Its loops over taps are in TapLoops.cpp, and
+/// what those loops contain in UnrolledTaps.cpp.
+class TileVectorizer {
+public:
+  TileVectorizer(const TileContext &context, const Tile &tile);
+  void build();
+
+private:
+  bool mayOverrun(unsigned dim, int64_t inTile) const;
+  void addOutput(ArrayRef<int64_t> inTile);
+  Value getStartValue(OutputVector &output, unsigned accumulator);
+
+  Accumulators reduceWindows(const Accumulators &starts);
+  Accumulators loopOverAllTaps(const Accumulators &starts);
+  Accumulators loopOverTaps(unsigned dim, const Accumulators &accumulators);
+  Accumulators loopOverShare(const IndexRange &taps, Accumulators accumulators);
+  Accumulators buildTapLoop(unsigned dim, ArrayRef<Index> begins,
+                            ArrayRef<Index> ends, int64_t step,
+                            const Accumulators &accumulators, LoopBody body);
+  Accumulators reduceGap(const TileAxis &axis);
+  Accumulators reduceUnrolled(Accumulators accumulators, Mask mask,
+                              bool finishEach = false);
+  /// Binds in `body` what it reads at a tap, and returns where that tap counts.
+  using TapBinder = function_ref<std::optional<Mask>(
+      BodyVectorizer &body, const OutputVector &, ArrayRef<int64_t> tap)>;
+  std::optional<Mask> findValidLanes(TapLoader &loader,
+                                     const OutputVector &output,
+                                     ArrayRef<int64_t> tap) const;
+  Mask compareWithLengths(BodyVectorizer &body) const;
+  void reduceTapByTap(const OutputVector &output,
+                      MutableArrayRef<Value> accumulators, Mask mask,
+                      TapBinder bindTap);
+
+  void finishAll(Accumulators accumulators);
+  void finish(OutputVector &output, ArrayRef<Value> accumulators,
+              const Index &numStored);
+  void recomputeIf(Value condition);
+
+  MutableArrayRef<Value> getSlice(Accumulators &all, size_t output) const {
+    size_t count = pool.nextAccumulators.size();
+    return MutableArrayRef(all).slice(output * count, count);
+  }
+
+  const TileContext &context;
+  const Pool &pool;
+  ImplicitLocOpBuilder &b;
+  const Tile &tile;
+
+  unsigned rowDim;
+  /// The accumulators' lanes, whether they hold outputs or taps.
+  int64_t lanes;
+  /// The lanes that hold outputs of the tile: all, unless its row is shorter.
+  int64_t numUsed;
+  /// Set if the result's row may end inside the tile: how many of its elements
+  /// remain, and the mask of the lanes that hold them. Such a tile is one
+  /// vector wide, except in a first sweep.
+  std::optional<Index> numLeft;
+  Mask liveLanes;
+  /// If set, loops visit only these taps.
+  std::optional<Span> loopedTaps;
+  /// This thread's number in the team that shares the tile's taps.
+  Index member = 0;
+  /// For each dimension, unless the loops carry one plain running result.
+  SmallVector<SumBlocks> sumBlocks;
+  std::optional<PartialReducer> reducer;
+  NaNProbe probe;
+  std::vector<OutputVector> outputs;
+  SmallVector<TapCursor> cursors;
+};
 
 } // namespace mlir::pooling
 
