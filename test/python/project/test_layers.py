@@ -97,7 +97,9 @@ def test_the_steps_of_code_generation_meet_only_in_the_ir(step, earlier):
     assert {other for other in STEPS if f"Codegen/{other}" in reachable} == earlier
 
 
-@pytest.mark.parametrize("folder", ["Builders", "Match", "Scatter", "Tiling", "Vectorize", "Mapping"])
+@pytest.mark.parametrize(
+    "folder", ["Builders", "Match", "Scatter", "Tiling", "Vectorize", "Mapping"]
+)
 def test_only_the_target_names_a_vendor(folder):
     vendor = re.compile(r"cuda|nvidia|nvvm|warp|rocm|rocdl|avx|x86|neon|aarch64", re.IGNORECASE)
     files = list((ROOT / "lib/Codegen" / folder).iterdir())
