@@ -4,8 +4,9 @@
 function(add_pooling_fuzzer name)
   add_pooling_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
-  # The shared runtime of ASan must be the first library, and here would not be.
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer -static-libsan)
+    # ASan's runtime must be the first library, and libFuzzer would put libstdc++ before it.
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer -nostdlib++)
+  target_link_libraries(${name} PRIVATE stdc++)
 endfunction()
 
 # A few sources come without their libraries, which take minutes to build.
@@ -25,6 +26,7 @@ add_pooling_fuzzer(pooling-parser-fuzzer
   ParserFuzzer.cpp
   WordMutator.cpp
   ${PROJECT_SOURCE_DIR}/lib/Codegen/Dialect/Codegen.cpp
+  ${PROJECT_SOURCE_DIR}/lib/Codegen/Dialect/TileOp.cpp
 
   LINK_LIBS
   PoolingInput
