@@ -217,7 +217,9 @@ def KeepRareLoopsRolledPass : Pass<"pooling-keep-rare-loops-rolled"> {
     A tile that may have read a NaN is computed again, often by loops, in an
     `scf.if` marked `pooling.rare`. LLVM's `-O3` would unroll them, and the
     registers that this takes slow the common case by a fifth. This pass lowers
-    those loops to `scf.for`, which can carry a `loop_annotation`.
+    those loops to `scf.for`, which can carry a `loop_annotation`. It does the
+    same to a loop over a border's tiles whose rare case reads scratch memory:
+    once that loop is unrolled, LLVM computes the rare case every time.
   }];
   let dependentDialects = [
     "arith::ArithDialect", "LLVM::LLVMDialect", "memref::MemRefDialect",
