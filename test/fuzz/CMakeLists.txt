@@ -4,7 +4,7 @@
 function(add_pooling_fuzzer name)
   add_pooling_executable(${name} ${ARGN})
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ON)
-    # ASan's runtime must be the first library, and libFuzzer would put libstdc++ before it.
+  # ASan's runtime must be the first library, and libFuzzer would put libstdc++ before it.
   target_link_options(${name} PRIVATE -fsanitize=fuzzer -nostdlib++)
   target_link_libraries(${name} PRIVATE stdc++)
 endfunction()

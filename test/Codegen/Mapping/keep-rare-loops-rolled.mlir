@@ -1,5 +1,5 @@
 // RUN: pooling-opt %s --pooling-keep-rare-loops-rolled -o %t
-// RUN: FileCheck %s --input-file=%t --implicit-check-not=pooling.rare
+// RUN: FileCheck %s --input-file=%t --implicit-check-not=pooling.
 // RUN: mlir-opt %t --canonicalize --lower-affine --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts \
 // RUN:   | mlir-translate --mlir-to-llvmir | FileCheck %s --check-prefix=LLVM
 
@@ -20,6 +20,7 @@ func.func @nest(%m: memref<8x13xf32>, %isRare: i1, %value: f32) {
 }
 
 // CHECK-LABEL: @border
+// CHECK:      memref.alloca() {pooling.scratch}
 // CHECK:      affine.for
 // CHECK:        affine.if
 // CHECK-NOT:      affine.for
