@@ -7,6 +7,7 @@
 #include "Checks.h"
 
 #include "GenericBuilder.h"
+#include "pooling/Dialect/IR/ElementTypes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -59,7 +60,7 @@ void Checks::requireIndexable(const Index &positions, Type type) const {
   if (type.isInteger(64))
     return;
   requireAtLeast(
-      int64_t{1} << (type.isUnsignedInteger() ? 32 : 31), positions,
+      getIntegerRange(type).second + 1, positions,
       llvm::formatv("the index space has too many positions for {0} indices",
                     type));
 }

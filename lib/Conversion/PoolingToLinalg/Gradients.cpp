@@ -128,6 +128,36 @@ SmallVector<Value> Gather::finish(Value total) {
   return b.yield(b.convert(total, windows.getElementType()));
 }
 
+/// Returns whether `index`, which numbers the taps of the window at `output`,
+/// names the current position.
+static Value namesOwnTap(GenericBuilder &b, const Gather &gather,
+                         const IndexSpace &space, Value index,
+                         ValueRange output) {
+  // A tap's number is its position less the window's start. With the start on
+  // the index's side, neither side depends on both the window and the position,
+  // so a tile computes each once. Both sides may wrap around.
+  Type type = index.getType();
+  auto isDense = [](const PooledAxis &axis) {
+    return axis.dilation == 1 || axis.kernel.is(1);
+  };
+  Value start = space.linearize(b, type, [&](int64_t dim) {
+    const PooledAxis &axis = *gather.windows.findAxis(dim);
+    return b.mul(b.convert(output[dim], type),
+                 b.constant(type, isDense(axis) ? axis.stride : 0));
+  });
+  Value own = space.linearize(b, type, [&](int64_t dim) {
+    const PooledAxis &axis = *gather.windows.findAxis(dim);
+    if (isDense(axis))
+      return b.add(b.loop(dim, type), b.capture(axis.low, type));
+    Type wide = gather.getDistanceType(axis);
+    Value tap =
+        arith::DivUIOp::create(b, gather.getDistance(b, axis, output, wide),
+                               b.constant(wide, axis.dilation));
+    return b.convert(tap, type);
+  });
+  return b.compare(CmpIPredicate::eq, b.add(index, start), own);
+}
+
 SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
                                   SelectGradOp op) {
   Gather gather(builder, op, op.getGrad());
@@ -137,28 +167,20 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
   checkWinners(windows, op, space);
   // The check has seen to the upper halves, and vectors hold twice the lower.
-  indexType = getElementTypeOrSelf(op.getIndices()).isInteger(64)
+  Type type = indexType.isInteger(64)
                   ? getIntegerUpTo(op.getContext(), space.size)
-                  : getSignless(indexType);
-
-  auto getOwnIndex = [&](GenericBuilder &b, ValueRange output) {
-    return space.linearize(b, indexType, [&](int64_t dim) {
-      if (!op.getIndexSpace().isWithinWindow())
-        return b.loop(dim, indexType);
-      const PooledAxis &axis = *windows.findAxis(dim);
-      Type type = gather.getDistanceType(axis);
-      Value tap = gather.getDistance(b, axis, output, type);
-      if (!axis.kernel.is(1))
-        tap = b.createOrFold<arith::DivUIOp>(tap,
-                                             b.constant(type, axis.dilation));
-      return b.convert(tap, indexType);
-    });
-  };
+                  : builder.getI32Type();
   Value sums =
       gather.reduce([&](GenericBuilder &b, Value dy, ValueRange output) {
-        Value index = b.convert(b.extract(op.getIndices(), output), indexType);
+        Value index = b.convert(b.extract(op.getIndices(), output), type,
+                                indexType.isUnsignedInteger());
         Value isOwn =
-            b.compare(CmpIPredicate::eq, index, getOwnIndex(b, output));
+            op.getIndexSpace().isWithinWindow()
+                ? namesOwnTap(b, gather, space, index, output)
+                : b.compare(CmpIPredicate::eq, index,
+                            space.linearize(b, type, [&](int64_t dim) {
+                              return b.loop(dim, type);
+                            }));
         return b.select(isOwn, dy, b.constant(gather.type, 0));
       });
   // A scatter would not ignore the index of an empty window.

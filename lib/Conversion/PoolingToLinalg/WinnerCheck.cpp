@@ -87,6 +87,9 @@ static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
     Value fits;
     if (!axis)
       fits = b.compare(CmpIPredicate::eq, named[dim], b.loop(dim, type));
+    else if (op.getIndexSpace().isWithinWindow() && axis->low.is(0) &&
+             axis->overhang.is(0))
+      continue;
     else if (op.getIndexSpace().isWithinWindow())
       fits = isValidTap(b, windows, *axis, named[dim]);
     else if (!fractional.empty())

@@ -209,6 +209,15 @@ func.func @I4_taps(%x: tensor<?x?xf32>) {
 
 // -----
 
+func.func @I4_byte(%x: tensor<?x?xf32>) {
+  // expected-error @+1 {{index type 'i8' cannot hold the greatest index, 128}}
+  %0:2 = pooling.max %x axes [0, 1] sliding<kernel = [3, 43]> indices<window>
+      : tensor<?x?xf32> -> tensor<?x?xf32>, tensor<?x?xi8>
+  return
+}
+
+// -----
+
 func.func @U1_missing_size(%y: tensor<2x7xf32>, %i: tensor<2x7xi64>) {
   // expected-error @+1 {{expects one size for each of 1 dynamic axes, but got 0}}
   %0 = pooling.unpool %y, %i axes [1] indices<[1]>

@@ -18,6 +18,18 @@ CASES = {
     ),
     "empty windows": (PADDED, "[2, 0, 1]", "i32", False),
     "within windows": (PADDED, "window", "ui32", False),
+    "bytes": (
+        "sliding<kernel = [3, 3], stride = [2, 2], low = [1, 0], high = [1, 0]>",
+        "window",
+        "i8",
+        False,
+    ),
+    "all values of a byte": (
+        "sliding<kernel = [16, 16], low = [12, 11], high = [1, 1]>",
+        "window",
+        "ui8",
+        True,
+    ),
     "dynamic": (PADDED, "[0, 1, 2]", "i64", True),
     "adaptive": ("adaptive<size = [3, 4]>", "[1, 2]", "i32", True),
     "global": ("global", "[0, 1, 2]", "i64", False),

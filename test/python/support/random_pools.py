@@ -260,7 +260,11 @@ class Pool:
         if self.window.kind == "sliding" and chance(rng, 0.25):
             space = "window"
         self.attributes["indices"] = f"indices<{space}>"
-        self.dtypes.append(pick(rng, *INDICES))
+        dtype = pick(rng, *INDICES)
+        if space == "window":
+            narrow = {np.int32: np.int8, np.uint32: np.uint8}.get(dtype, np.int16)
+            dtype = narrow if self.window.most_taps - 1 <= np.iinfo(narrow).max else dtype
+        self.dtypes.append(dtype)
 
     def add_samples(self, rng, shape):
         sizes = [pick(rng, size, size, 1) for dim, size in enumerate(shape) if dim not in self.axes]

@@ -16,7 +16,7 @@ def Pooling_Float : AnyTypeOf<[F64, F32, F16, BF16]>;
 def Pooling_Integer : AnyTypeOf<[I8, I16, I32, UI8, UI16, UI32]>;
 def Pooling_Tensor : RankedTensorOf<[Pooling_Float, Pooling_Integer]>;
 def Pooling_FloatTensor : RankedTensorOf<[Pooling_Float]>;
-def Pooling_IndexTensor : RankedTensorOf<[I32, I64, UI32]>;
+def Pooling_IndexTensor : RankedTensorOf<[I8, I16, I32, I64, UI8, UI16, UI32]>;
 
 // The syntax of an op's attributes: clauses that may come in any order, and that
 // print in the order given. `oilist` would allow only optional ones, and could
