@@ -10,6 +10,9 @@ PEERS = {
     "onnxruntime": "ONNX Runtime",
     "eager": "PyTorch",
     "compile": "torch.compile",
+    "xnnpack": "XNNPACK",
+    "opencv": "OpenCV",
+    "bottleneck": "bottleneck",
 }
 # Not a peer: it only shows what the schedules and the vectoriser add.
 BASELINE = {"upstream": "upstream MLIR"}
@@ -23,6 +26,9 @@ GROUPS = {
     "networks": "Other networks",
     "gradients": "Gradients",
     "quantized": "Quantized",
+    "filters": "Images and series",
+    "cliffs": "Cliffs",
+    "drawn": "Drawn pools",
     "dynamic": "Dynamic sizes",
     "dialects": "Entry from other dialects",
     "guest": "As a guest of upstream's passes",

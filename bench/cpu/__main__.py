@@ -8,11 +8,22 @@ import argparse
 import os
 import re
 import sys
+import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 
 from . import BUILD, GROUPS, RIVALS, isa, spreadsheet
 from .onednn import OneDnn
 from .report import summary_table
+from .timing import keep_freed_memory
+
+if TYPE_CHECKING:
+    from workloads import Workload
+
+    from .cases import Case
+
+MOST_LISTED_ROWS = 80
+Row = TypeVar("Row", "Workload", "Case")
 
 
 def _thread_count(text: str) -> int:
@@ -28,6 +39,14 @@ def _make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--rows", default="", metavar="REGEX", help="the rows to run, such as 'stem-b1/|yolo.*last'"
+    )
+    parser.add_argument(
+        "--seeds",
+        nargs=2,
+        type=int,
+        default=(0, 350),
+        metavar=("FIRST", "END"),
+        help="the seeds of the group 'drawn' (default: 0 350)",
     )
     parser.add_argument(
         "--threads",
@@ -101,27 +120,40 @@ def main() -> int:
             parser.error("--avx2 needs a CPU with AVX2")
         isa.hold_to_avx2()
     try:
-        needs_onednn = "onednn" in options.peers and not options.print_mlir
+        has_peers = not options.print_mlir and not set(options.groups) <= {"cliffs", "drawn"}
+        options.peers = options.peers if has_peers else []
+        needs_onednn = "onednn" in options.peers
         onednn = OneDnn(options.onednn) if needs_onednn else None
     except OSError as error:
         parser.error(f"{error}\nGive oneDNN 3's folder as --onednn, or leave it out of --peers.")
 
     # oneDNN may need a newer C++ library than the system's, which these imports would load.
+    from .cliffs import CLIFFS
+    from .drawn import draw
     from .rows import load_groups
     from .session import Session, print_sources
 
-    known = {name: rows for name, rows in load_groups().items() if name in options.groups}
-    groups = {name: [row for row in known[name] if pattern.search(row.label)] for name in known}
-    if known and not any(groups.values()):
-        labels = dict.fromkeys(row.label for rows in known.values() for row in rows)
-        parser.error(f"'{options.rows}' matches none of the rows: {', '.join(labels)}")
+    labels: list[str] = []
+
+    def choose(known: dict[str, list[Row]]) -> dict[str, list[Row]]:
+        chosen = {name: rows for name, rows in known.items() if name in options.groups}
+        labels.extend(row.label for rows in chosen.values() for row in rows)
+        return {name: [r for r in rows if pattern.search(r.label)] for name, rows in chosen.items()}
+
+    groups = choose(load_groups())
+    cases = choose({"cliffs": CLIFFS, "drawn": [*map(draw, range(*options.seeds))]})
+    if labels and not any(map(pattern.search, labels)):
+        examples = ", ".join(list(dict.fromkeys(labels))[:MOST_LISTED_ROWS])
+        parser.error(f"'{options.rows}' matches none of the rows, such as: {examples}")
     if options.print_mlir:
-        print_sources(groups)
+        print_sources(groups, cases)
         return 0
 
+    keep_freed_memory()
+    warnings.filterwarnings("ignore", "torch.quantize_per_tensor.*deprecated")
     session = Session(options, onednn)
     try:
-        session.run(groups)
+        session.run(groups, cases)
     finally:
         # A run that is cut short keeps what it has measured.
         session.save()

@@ -11,7 +11,7 @@ from workloads import Workload
 from . import UnsupportedError, contestants, guest, upstream
 from .contestants import Contestant, Entry
 from .onednn import OneDnn
-from .results import Result
+from .results import Result, describe_failure
 from .rows import is_classic, is_light
 from .sources import Source
 from .timing import foreign_seconds, measure
@@ -30,6 +30,17 @@ class Contest:
 
             known["onnxruntime"] = onnx_runtime.prepare
             self.versions["ONNX Runtime"] = onnx_runtime.VERSION
+        if "xnnpack" in rivals:
+            from . import xnnpack
+
+            known["xnnpack"] = xnnpack.prepare
+            self.versions["LiteRT"] = xnnpack.VERSION
+        if {"opencv", "bottleneck"} & set(rivals):
+            from . import filters
+
+            known |= {"opencv": filters.opencv, "bottleneck": filters.moving_window}
+            self.versions["OpenCV"] = filters.OPENCV_VERSION
+            self.versions["bottleneck"] = filters.BOTTLENECK_VERSION
         if onednn:
             known["onednn"] = functools.partial(contestants.onednn, onednn)
             self.versions["oneDNN"] = onednn.version
@@ -45,6 +56,9 @@ class Contest:
         }
         if group == "guest":
             entrants |= guest.CONTESTANTS
+        elif group == "filters" and not variants:
+            # The others visit every tap of every window, which would take minutes.
+            entrants |= {k: v for k, v in self._rivals.items() if k in ("opencv", "bottleneck")}
         elif not variants:
             entrants |= self._rivals
         if group != "main":
@@ -58,11 +72,16 @@ class Contest:
         for name, prepare in entrants.items():
             try:
                 entry = prepare(row, inputs, threads)
-                row.compare(entry.results(), expected)
+                if entry.tolerance is None:
+                    row.compare(entry.results(), expected)
+                else:
+                    torch.testing.assert_close(
+                        entry.results(), expected, rtol=0, atol=entry.tolerance, check_dtype=False
+                    )
             except UnsupportedError:
                 continue
             except Exception as error:  # One contestant's failure must not end the run.
-                result.failures[name] = " ".join(f"{type(error).__name__}: {error}".split())[:300]
+                result.failures[name] = describe_failure(error)
                 continue
             entries[name] = entry
         calls = {name: entry.call for name, entry in entries.items()}

@@ -31,6 +31,8 @@ class Entry:
 
     call: Callable[[], object]
     results: Callable[[], Tensors]
+    # The absolute error that a peer is forgiven, where its method is known to be less accurate.
+    tolerance: float | None = None
 
     @classmethod
     def writing(cls, outputs: Tensors, call: Callable[[], object]) -> "Entry":

@@ -65,6 +65,7 @@ def judge(report: Report) -> Iterator[Verdict]:
     yield from rows("main", "Best peer / ours", speedup, ">=", geomean=3, least=0.95)
     yield from rows("networks", "Other networks, peer / ours", speedup, ">=", geomean=3, least=0.95)
     yield from rows("quantized", "Quantized, peer / ours", speedup, ">=", least=0.95)
+    yield from rows("filters", "Images and series, peer / ours", speedup, ">=", least=0.95)
     yield from rows(
         "main", "Up to 3x3 or global, ours / floor", light_over_floor, "<=", geomean=1.5
     )
@@ -76,6 +77,18 @@ def judge(report: Report) -> Iterator[Verdict]:
     yield from rows("guest", "Guest / standalone", ratio("guest"), "<=", most=1.1)
     for tiling in ("forall 1,8,0,0", "forall 1,0,8,0"):
         yield from rows("guest", f"{tiling} / guest", ratio(tiling, "guest"), "<=", most=1.25)
+
+    cliffs, drawn = report.timed_cases("cliffs"), report.timed_cases("drawn")
+    yield from _judge(
+        "Cliffs, ours / PyTorch", ((c.over_eager, c.row) for c in cliffs), "<=", most=1
+    )
+    shares = ((c.copies / c.bound, c.row) for c in cliffs if c.bound)
+    yield from _judge("Cliffs, copies / bound", shares, "<=", most=1)
+    yield from _judge(
+        "Drawn, ours / PyTorch", ((c.over_eager, c.row) for c in drawn), "<=", most=1.05
+    )
+    seconds = ((c.compile_seconds, c.row) for c in drawn)
+    yield from _judge("Drawn, seconds to compile", seconds, "<=", most=2)
 
     growths = [(scaling.growth, scaling.row) for scaling in report.scalings]
     yield from _judge("Ten times the batch, growth in time", growths, "<=", most=12)

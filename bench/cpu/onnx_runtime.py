@@ -12,7 +12,7 @@ from workloads import Tensors, Workload
 from . import UnsupportedError
 from .contestants import Entry
 from .rows import Gradient, Quantized
-from .timing import measure
+from .timing import ONE_TURN, measure
 
 VERSION: str = onnxruntime.__version__
 _OWN_DOMAIN = "com.microsoft"
@@ -71,7 +71,7 @@ def prepare(row: Workload, inputs: Tensors, threads: int) -> Entry:
         for output, y in zip(session.get_outputs(), outputs, strict=True):
             binding.bind_output(output.name, "cpu", 0, y.numpy().dtype, y.shape, y.data_ptr())
         calls[level.name] = functools.partial(session.run_with_iobinding, binding)
-    seconds = measure(calls, rounds=1)
+    seconds = measure(calls, ONE_TURN)
     call = calls[min(calls, key=seconds.__getitem__)]
 
     def results() -> Tensors:

@@ -1,14 +1,16 @@
 """The outcome of a run as Markdown tables."""
 
 import itertools
+import operator
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from . import GROUPS, LAYOUTS, PEERS, RIVALS
 from .goals import judge, on_threads
-from .results import Report, Result
+from .results import CaseResult, Report, Result, format_microseconds
 
 MOST_FOREIGN_LOAD = 0.25
+NUM_WORST = 10
 
 
 def _ratio(value: float | None) -> str:
@@ -83,6 +85,43 @@ def summary_table(results: Sequence[Result]) -> list[str]:
     return _format_table([header, *rows]) if rows else []
 
 
+def _case_table(cases: Sequence[CaseResult]) -> list[str]:
+    names = {"pooling": "pooling", "eager": "PyTorch", "copy": "copy"}
+    rows = [["row", *names.values(), "PyTorch / ours", "copies", "bound", "compile, s"]]
+    for case in cases:
+        times = (format_microseconds(case.seconds[name]) for name in names)
+        ratios = _ratio(1 / case.over_eager), f"{case.copies:.1f}", str(case.bound or "-")
+        rows.append([case.row, *times, *ratios, f"{case.compile_seconds:.2f}"])
+    return _format_table(rows)
+
+
+def _spread_table(cases: Sequence[CaseResult]) -> list[str]:
+    columns = {
+        "PyTorch / ours": sorted(1 / case.over_eager for case in cases),
+        "ours / copy": sorted(case.copies for case in cases),
+        "seconds to compile": sorted(case.compile_seconds for case in cases),
+    }
+    shares = {"least": 0, "10%": 0.1, "median": 0.5, "90%": 0.9, "most": 1}
+    rows = [
+        [name, *(_ratio(values[round(share * (len(cases) - 1))]) for share in shares.values())]
+        for name, values in columns.items()
+    ]
+    return _format_table([[f"{len(cases)} pools", *shares], *rows])
+
+
+def _case_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
+    if cliffs := report.timed_cases("cliffs"):
+        yield GROUPS["cliffs"], _case_table(cliffs)
+    if drawn := report.timed_cases("drawn"):
+        yield GROUPS["drawn"], _spread_table(drawn)
+        figures = {"against PyTorch": "over_eager", "against a copy": "copies"}
+        for title, figure in (figures | {"to compile": "compile_seconds"}).items():
+            worst = sorted(drawn, key=operator.attrgetter(figure), reverse=True)[:NUM_WORST]
+            yield f"{GROUPS['drawn']}, slowest {title}", _case_table(worst)
+    if failures := [f"- {case.row}: {case.failure}" for case in report.cases if case.failure]:
+        yield "Pools that failed", failures
+
+
 def _scaling_table(report: Report) -> list[str]:
     rows = [["row", "threads", "batch", "ms", "ms at 10x", "growth", "workspace bytes", "at 10x"]]
     for scaling in report.scalings:
@@ -105,6 +144,7 @@ def _sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     for group, title in GROUPS.items():
         for threads, results in report.by_threads(group).items():
             yield f"{title}, {on_threads(threads)}", _contest_table(results)
+    yield from _case_sections(report)
     if report.scalings:
         yield GROUPS["batch"], _scaling_table(report)
     if report.compilations:

@@ -4,6 +4,17 @@ from dataclasses import dataclass, field
 
 from . import PEERS, RIVALS
 
+# Below this, PyTorch's time is mostly that of a call.
+LEAST_EAGER_SECONDS = 50e-6
+
+
+def describe_failure(error: Exception) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:300]
+
+
+def format_microseconds(seconds: float) -> str:
+    return f"{seconds * 1e6:.{int(seconds < 1e-4)}f}"
+
 
 @dataclass
 class Result:
@@ -41,12 +52,40 @@ class Result:
     def microseconds(self, name: str) -> str:
         if name not in self.seconds:
             return "failed" if name in self.failures else "-"
-        value = self.seconds[name] * 1e6
-        return f"{value:.1f}" if value < 100 else f"{value:.0f}"
+        return format_microseconds(self.seconds[name])
 
     def __str__(self) -> str:
         names = (*self.seconds, *self.failures)
         return ", ".join(f"{name} {self.microseconds(name)}" for name in names) + " (us)"
+
+
+@dataclass
+class CaseResult:
+    """The times of a pool that is written in PyTorch: ours, eager mode's and a copy's."""
+
+    group: str
+    row: str
+    # The most copies that ours should take.
+    bound: float | None
+    seconds: dict[str, float] = field(default_factory=dict)
+    # Processor time.
+    compile_seconds: float = 0
+    # Why nothing was timed: an error, or a wrong result.
+    failure: str = ""
+
+    @property
+    def over_eager(self) -> float:
+        return self.seconds["pooling"] / self.seconds["eager"]
+
+    @property
+    def copies(self) -> float:
+        return self.seconds["pooling"] / self.seconds["copy"]
+
+    def __str__(self) -> str:
+        return self.failure or (
+            f"{format_microseconds(self.seconds['pooling'])} us, {self.over_eager:.2f} of PyTorch, "
+            f"{self.copies:.1f} copies, compiled in {self.compile_seconds:.2f} s"
+        )
 
 
 @dataclass
@@ -78,6 +117,7 @@ class Report:
     results: list[Result] = field(default_factory=list)
     # The group whose rows ran on AVX2 alone, which is "main" on a CPU without AVX-512.
     avx2_group: str = "avx2"
+    cases: list[CaseResult] = field(default_factory=list)
     scalings: list[Scaling] = field(default_factory=list)
     compilations: list[Compilation] = field(default_factory=list)
     # The seconds of a call that has next to nothing to compute, by the kind of call.
@@ -85,7 +125,13 @@ class Report:
 
     @property
     def is_correct(self) -> bool:
-        return all(result.is_correct for result in self.results)
+        has_failed_case = any(case.failure for case in self.cases)
+        return all(result.is_correct for result in self.results) and not has_failed_case
+
+    def timed_cases(self, group: str) -> list[CaseResult]:
+        """Leaves out those that failed, and drawn ones that are too small to compare."""
+        least = LEAST_EAGER_SECONDS if group == "drawn" else 0
+        return [c for c in self.cases if c.group == group and c.seconds.get("eager", 0) > least]
 
     def by_threads(self, group: str) -> dict[int, list[Result]]:
         found: dict[int, list[Result]] = {}

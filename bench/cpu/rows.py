@@ -1,10 +1,12 @@
 """The rows of each group."""
 
+import itertools
 import math
 from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
+from scipy import ndimage
 
 from workloads import TORCH_DTYPES, Tensors, Workload, load_workloads
 
@@ -93,6 +95,50 @@ class Quantized(Workload):
         return f"{super()._mlir_op(name)} rescale<{zero_points}, rounding = half_even>"
 
 
+class Filter(Workload):
+    """A pool of one image or series at stride 1, whose windows are too large for PyTorch."""
+
+    def expected_outputs(self, inputs: Tensors) -> Tensors:
+        """SciPy's results in f64, whose rounding is too small to matter."""
+        x = inputs[0][0, 0].double().numpy()
+        if self.op == "max":
+            y = ndimage.maximum_filter(x, self.kernel, mode="nearest")
+        else:
+            y = ndimage.uniform_filter(x, self.kernel, mode="constant")
+        cuts = (k // 2 - pad for k, pad in zip(self.kernel, self.pad, strict=True))
+        return (torch.from_numpy(y[tuple(slice(cut, -cut or None) for cut in cuts)])[None, None],)
+
+    def compare(self, outputs: Tensors, expected: Tensors) -> None:
+        """An average of bytes must be a nearest one."""
+        tolerance = 0 if self.op == "max" else 0.5 if self.dtype == "u8" else 2e-6
+        torch.testing.assert_close(outputs[0].double(), expected[0], rtol=0, atol=tolerance)
+
+    def _mlir_op(self, name: str = "") -> str:
+        is_rounded = (self.op, self.dtype) == ("avg", "u8")
+        return super()._mlir_op(name) + " rescale<rounding = half_even>" * is_rounded
+
+
+def _filters() -> list[Workload]:
+    images: list[Workload] = [
+        Filter(
+            f"1080p-{op}-{k}-{dtype}",
+            op,
+            (1, 1, 1080, 1920),
+            dtype,
+            False,
+            (k, k),
+            (1, 1),
+            (k // 2,) * 2,
+            count_pad=True,
+        )
+        for op, dtype, k in itertools.product(("max", "avg"), ("f32", "u8"), (3, 15, 51, 201))
+    ]
+    return images + [
+        Filter(f"series-{op}-{k}", op, (1, 1, 4_000_000), "f32", False, (k,), (1,), (0,))
+        for op, k in itertools.product(("max", "avg"), (25, 1001, 20001))
+    ]
+
+
 def is_classic(row: Workload) -> bool:
     """Whether the row is an f32 max, average or global pool, which every peer has."""
     return type(row) is Workload and row.dtype == "f32" and row.op in ("max", "avg", "global_avg")
@@ -136,6 +182,7 @@ def load_groups() -> dict[str, list[Workload]]:
         )
     ]
     return groups | {
+        "filters": _filters(),
         "dynamic": named(stem, "googlenet-branch", "yolo-spp-13", inception, head),
         "dialects": named(stem),
         "guest": named(stem, "resnet50-stem-b32", "yolo-spp-13", head),

@@ -17,19 +17,22 @@ import torch
 
 from workloads import Workload
 
-from . import UnsupportedError, costs, isa, spreadsheet
+from . import UnsupportedError, cases, costs, isa, spreadsheet
+from .cases import Case
 from .contest import Contest
 from .onednn import OneDnn
 from .report import markdown
 from .results import Report, Result
 from .sources import VARIANTS, Source
+from .timing import QUICK, THOROUGH
 
 Groups = Mapping[str, Sequence[Workload]]
+Cases = Mapping[str, Sequence[Case]]
 
 
-def print_sources(groups: Groups) -> None:
+def print_sources(groups: Groups, case_groups: Cases) -> None:
     """Prints each source once, in the chunks of `--split-input-file`."""
-    texts = {}
+    texts = {c.label: c.instantiate()[1] for group in case_groups.values() for c in group}
     for group, rows in groups.items():
         for row in rows:
             for name, source in VARIANTS.get(group, {"": Workload.mlir}).items():
@@ -55,7 +58,7 @@ class Session:
         self._started = time.monotonic()
         self.report = Report(_describe_processor(), self._contest.versions)
 
-    def run(self, groups: Groups) -> None:
+    def run(self, groups: Groups, case_groups: Cases) -> None:
         for group, rows in groups.items():
             if group == "batch":
                 self._scale(rows)
@@ -65,6 +68,11 @@ class Session:
                 self._hold_to_avx2(rows, has_main="main" in groups)
             else:
                 self._compete(group, rows)
+        for group, members in case_groups.items():
+            for case in members:
+                result = cases.run(group, case, QUICK if group == "drawn" else THOROUGH)
+                self.report.cases.append(result)
+                self._log(f"{case.label}: {result}")
         if "calls" in self._options.groups:
             self.report.calls = costs.time_calls()
 

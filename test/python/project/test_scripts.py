@@ -4,9 +4,10 @@ import json
 import re
 
 import pytest
+import torch
 
 import models
-from cpu import sources, spreadsheet
+from cpu import cases, sources, spreadsheet
 from cpu.contest import Contest
 from cpu.goals import judge
 from cpu.report import markdown
@@ -28,17 +29,21 @@ def test_examples_of_the_docs(page):
 
 def test_cpu_benchmark(tmp_path):
     rows = "densenet|stem-b1-grad/last|branch-u8/last"
-    options = ["--rows", rows, "--threads", "1", "--peers", "onnxruntime", "eager", "upstream"]
+    rows += "|^#3 |series-avg-25/"
+    peers = "onnxruntime", "eager", "xnnpack", "opencv", "bottleneck", "upstream"
+    options = ["--rows", rows, "--threads", "1", "--peers", *peers]
     run_python("-m", "cpu", *options, "--output", tmp_path)
     report = json.loads((tmp_path / "results.json").read_text())
     timed = {r["row"]: " ".join(r["seconds"]) for r in report["results"] if r["group"] != "avx2"}
     assert timed == {
         "densenet-transition/first": "pooling onnxruntime eager upstream floor",
-        "densenet-transition/last": "pooling eager upstream floor",
+        "densenet-transition/last": "pooling eager xnnpack opencv upstream floor",
         "resnet50-stem-b1-grad/last": "pooling eager floor",
         "inception3-branch-u8/last": "pooling onnxruntime eager floor",
+        "series-avg-25/first": "pooling opencv bottleneck floor",
     }
-    assert [compilation["row"] for compilation in report["compilations"]] == list(timed)
+    assert [compilation["row"] for compilation in report["compilations"]] == list(timed)[:-1]
+    assert [list(case["seconds"]) for case in report["cases"]] == [["pooling", "eager", "copy"]]
     assert "densenet-transition/last" in (tmp_path / "results.md").read_text()
     assert "densenet-transition" in (tmp_path / "chart.svg").read_text()
     saved = [r for r in spreadsheet.read(tmp_path / "results.csv") if r.group != "avx2"]
@@ -67,6 +72,15 @@ def test_cpu_benchmark_does_not_time_a_wrong_result(monkeypatch):
     assert not report.is_correct
     assert list(report.results[0].seconds) == ["pooling", "dynamic", "linalg", "floor"]
     assert "wrong failed on small/last: AssertionError" in markdown(report)
+
+
+@pytest.mark.parametrize("is_exact", [False, True])
+def test_cpu_benchmark_checks_pools_written_in_pytorch(is_exact):
+    program = cases.Program(lambda x: x.amax(1), (torch.rand(3, 4),), is_exact)
+    right = program.function(*program.inputs)
+    cases.check(program, (right,))
+    with pytest.raises(AssertionError):
+        cases.check(program, (right + 1e-4,))
 
 
 def test_cpu_benchmark_judges_by_the_fastest_peer():
