@@ -77,6 +77,7 @@ add_pooling_library(PoolingCodegen
   MLIRAnalysis
   MLIRArithDialect
   MLIRArithUtils
+  MLIRAsmParser
   MLIRBufferizationDialect
   MLIRControlFlowDialect
   MLIRDestinationStyleOpInterface

@@ -44,10 +44,11 @@ void pooling::buildCodegenPipeline(OpPassManager &pm,
 
 namespace {
 struct CodegenPipelineOptions : PassPipelineOptions<CodegenPipelineOptions> {
-  Option<std::string> target{*this, "target",
-                             llvm::cl::desc("cpu (the default), cuda or rocm")};
-  Option<std::string> chip{*this, "chip",
-                           llvm::cl::desc("A GPU, such as sm_90 or gfx1100")};
+  Option<std::string> target{
+      *this, "target",
+      llvm::cl::desc("cpu (the default), cuda, opencl or rocm")};
+  Option<std::string> chip{
+      *this, "chip", llvm::cl::desc("A GPU, such as sm_90, mali or gfx1100")};
   Option<std::string> triple{
       *this, "triple",
       llvm::cl::desc("The CPU's triple (default: the host's)")};

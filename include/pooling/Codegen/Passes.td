@@ -22,8 +22,8 @@ def AttachTargetPass : Pass<"pooling-attach-target"> {
     the options name.
   }];
   let options = [
-    Option<"target", "target", "std::string", "", "cpu (the default), cuda or rocm">,
-    Option<"chip", "chip", "std::string", "", "A GPU, such as sm_90 or gfx1100">,
+    Option<"target", "target", "std::string", "", "cpu (the default), cuda, opencl or rocm">,
+    Option<"chip", "chip", "std::string", "", "A GPU, such as sm_90, mali or gfx1100">,
     Option<"triple", "triple", "std::string", "", "The CPU's triple (default: the host's)">,
     Option<"cpu", "cpu", "std::string", "", "The CPU, such as x86-64-v3 (default: the host's)">,
     Option<"features", "features", "std::string", "", "Changes to the CPU's features, such as -avx512f">,

@@ -142,7 +142,8 @@ LogicalResult TargetAttr::verify(ErrorEmitter emitError, TargetKind kind,
                                  int64_t cacheLine, int64_t l1Bytes,
                                  int64_t l1Ways, int64_t l2Bytes,
                                  int64_t llcBytes, int64_t subgroup,
-                                 int64_t maxBlock, int64_t saturatingThreads) {
+                                 int64_t maxBlock, int64_t saturatingThreads,
+                                 bool, bool, int64_t atomicBits) {
   // A GPU's access holds at least one element of any type.
   int64_t leastBits = kind == TargetKind::Gpu ? 64 : 8;
   if (failed(verifyPowerOfTwo(emitError, "vector_bits", vectorBits, leastBits,
@@ -150,6 +151,7 @@ LogicalResult TargetAttr::verify(ErrorEmitter emitError, TargetKind kind,
       failed(verifyPowerOfTwo(emitError, "shuffle_bits", shuffleBits, 64,
                               kMaxVectorBits)) ||
       failed(verifyPowerOfTwo(emitError, "cache_line", cacheLine, 16, 1024)) ||
+      failed(verifyPowerOfTwo(emitError, "atomic_bits", atomicBits, 32, 64)) ||
       failed(verifyPowerOfTwo(emitError, "subgroup", subgroup, 1, 128)) ||
       failed(verifyPowerOfTwo(emitError, "max_block", maxBlock, subgroup,
                               kMaxScheduleFactor)))

@@ -16,7 +16,8 @@ namespace mlir::pooling {
 
 /// Replaces `team`, a loop that reduces from the identity, by its iteration
 /// `member`. The members combine their results in a fixed order: by shuffles
-/// within a subgroup, then through shared memory. Member 0 gets the whole.
+/// within a subgroup if the target has them, then through shared memory. Member
+/// 0 gets the whole.
 void mapTeam(ImplicitLocOpBuilder &b, scf::ParallelOp team, Value member,
              gpu::LaunchOp launch, MappingAttr mapping, TargetAttr target);
 

@@ -187,7 +187,8 @@ static LogicalResult checkDividedWindows(const Pool &pool,
     bytes =
         bytes *
         std::min(size, along.window.outputSize.getConstant().value_or(size));
-  if (schedule.getSplit() * schedule.getSplitStride() > target.getSubgroup() &&
+  if (schedule.getSplit() * schedule.getSplitStride() >
+          target.getShuffleWidth() &&
       !isBelow(bytes, target.getScratchBytes() + 1))
     return emitError() << "needs more than " << target.getScratchBytes()
                        << " bytes of shared memory";
@@ -218,10 +219,10 @@ static LogicalResult checkTarget(ScheduleAttr schedule, TargetAttr target,
                        << (target.isGpu() ? "a GPU" : "cpu");
   int64_t block = schedule.getBlock();
   if (target.isGpu() &&
-      (block % target.getSubgroup() != 0 || block > target.getMaxBlock()))
+      (block % target.getShuffleWidth() != 0 || block > target.getMaxBlock()))
     return emitError() << "has a block of " << block
                        << " threads, but the target needs a multiple of "
-                       << target.getSubgroup() << " up to "
+                       << target.getShuffleWidth() << " up to "
                        << target.getMaxBlock();
   return success();
 }

@@ -79,9 +79,14 @@ llvm::Error AttachTargetPass::attach() {
     return createStringError("the source is for a " +
                              stringifyTargetKind(present.getKind()) +
                              ", but the target is " + target);
-  if (present.isGpu() &&
-      (present.getSubgroup() != wanted->getSubgroup() ||
-       present.getScratchBytes() > wanted->getScratchBytes()))
+  if (!present.isGpu())
+    return llvm::Error::success();
+  if (present.getShuffles() && !wanted->getShuffles())
+    return createStringError("the source is for a GPU with shuffles, which " +
+                             target + " lacks");
+  if ((present.getShuffles() &&
+       present.getSubgroup() != wanted->getSubgroup()) ||
+      present.getScratchBytes() > wanted->getScratchBytes())
     return createStringError("the source is for subgroups of " +
                              Twine(present.getSubgroup()) + " with " +
                              Twine(present.getScratchBytes()) +

@@ -6,6 +6,7 @@
 
 #include "pooling/Codegen/Target/Targets.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"
@@ -26,8 +27,8 @@ struct Facts {
                            maskedLoadBits, maskedStore, shuffleBits, nanMax,
                            halfMax, cacheLine, l1Bytes, l1Ways,
                            /*l2_bytes=*/1 << 20,
-                           /*llc_bytes=*/1 << 24, subgroup, /*max_block=*/1024,
-                           /*saturating_threads=*/1 << 17);
+                           /*llc_bytes=*/1 << 24, subgroup, maxBlock,
+                           saturatingThreads, shuffles, f64, atomicBits);
   }
 
   /// Mask registers, as in AVX-512, mask loads and stores of any element, and
@@ -42,13 +43,21 @@ struct Facts {
   int64_t vectorBits, registers, scratchBytes;
   int64_t maskedLoadBits = 0, shuffleBits = 128, subgroup = 1;
   int64_t cacheLine = 64, l1Bytes = 32768, l1Ways = 8;
+  int64_t maxBlock = 1024, saturatingThreads = 1 << 17, atomicBits = 64;
   bool maskedStore = false, nanMax = false, halfMax = false;
+  bool shuffles = true, f64 = true;
 };
 
 struct Chip {
   StringLiteral family, prefix;
   int64_t subgroup, registers, scratchKiB;
   bool hasNaNMax;
+};
+
+struct OpenCLChip {
+  StringLiteral name;
+  int64_t subgroup, registers, saturatingThreads, atomicBits;
+  bool hasF64;
 };
 } // namespace
 
@@ -61,6 +70,18 @@ constexpr Chip kChips[] = {
     {"rocm", "gfx1", 32, 256, 64, false},
     {"rocm", "gfx9", 64, 256, 64, false},
 };
+
+/// The first row stands for any device. A family's row holds for all its
+/// members, and its subgroup, registers and threads decide only speed.
+constexpr OpenCLChip kOpenCLChips[] = {
+    {"generic", 32, 128, 1 << 16, 64, true},
+    {"mali", 16, 64, 1 << 13, 64, false},
+    {"adreno", 64, 64, 1 << 13, 32, false},
+};
+/// The least local memory that OpenCL 1.2 allows, which is what phones have.
+constexpr int64_t kOpenCLLocalBytes = int64_t{32} * 1024;
+/// What the older Malis allow along one dimension.
+constexpr int64_t kOpenCLGroupSize = 256;
 
 llvm::Expected<TargetAttr> pooling::describeCpu(MLIRContext *context,
                                                 const MachineOptions &options) {
@@ -123,8 +144,37 @@ TargetAttr pooling::describeGenericCpu(MLIRContext *context, int64_t vectorBits,
   return facts.getAttr(context);
 }
 
+/// OpenCL C 1.2 has no subgroups, and no arithmetic on f16.
+static llvm::Expected<TargetAttr> describeOpenCL(MLIRContext *context,
+                                                 StringRef chip) {
+  if (chip.starts_with("#")) {
+    auto target =
+        dyn_cast_if_present<TargetAttr>(parseAttribute(chip, context));
+    if (target && target.isGpu() && !target.getShuffles())
+      return target;
+  }
+  for (const OpenCLChip &known : kOpenCLChips) {
+    if (!chip.empty() && chip != known.name)
+      continue;
+    Facts facts{TargetKind::Gpu, /*vectorBits=*/128, known.registers,
+                kOpenCLLocalBytes};
+    facts.subgroup = known.subgroup;
+    facts.maxBlock = kOpenCLGroupSize;
+    facts.saturatingThreads = known.saturatingThreads;
+    facts.shuffles = false;
+    facts.f64 = known.hasF64;
+    facts.atomicBits = known.atomicBits;
+    return facts.getAttr(context);
+  }
+  return createStringError("unknown chip '" + chip +
+                           "' for opencl; the chips are generic, mali and "
+                           "adreno");
+}
+
 llvm::Expected<TargetAttr>
 pooling::describeGpu(MLIRContext *context, StringRef family, StringRef chip) {
+  if (family == "opencl")
+    return describeOpenCL(context, chip);
   for (const Chip &known : kChips) {
     if (known.family != family ||
         !(chip.empty() || chip.starts_with(known.prefix)))
@@ -139,7 +189,7 @@ pooling::describeGpu(MLIRContext *context, StringRef family, StringRef chip) {
   if (!llvm::is_contained(llvm::map_range(kChips, std::mem_fn(&Chip::family)),
                           family))
     return createStringError("unknown target '" + family +
-                             "'; the targets are cpu, cuda and rocm");
+                             "'; the targets are cpu, cuda, opencl and rocm");
   return createStringError("unknown chip '" + chip + "' for " + family);
 }
 

@@ -25,6 +25,13 @@
 // RUN: pooling-opt %s --pooling-attach-target='target=rocm chip=gfx1100' | FileCheck %s --check-prefix=RDNA
 // RDNA: subgroup = 32>
 
+// RUN: pooling-opt %s --pooling-attach-target='target=opencl chip=adreno' | FileCheck %s --check-prefix=ADRENO
+// ADRENO: scratch_bytes = 32768, subgroup = 64, max_block = 256, {{.*}}shuffles = false, f64 = false, atomic_bits = 32>
+// Without shuffles, the subgroup decides only speed.
+// RUN: pooling-opt %s --pooling-attach-target='target=opencl chip=mali' \
+// RUN:   | pooling-opt --pooling-attach-target=target=cuda | FileCheck %s --check-prefix=MALI
+// MALI: subgroup = 16, {{.*}}shuffles = false, f64 = false>
+
 // RUN: pooling-opt %t.cdna --pooling-detach-target | FileCheck %s --check-prefix=NONE
 // NONE: module {
 
@@ -32,8 +39,10 @@
 // KIND: the source is for a gpu, but the target is cpu
 // RUN: not pooling-opt %t.cdna --pooling-attach-target=target=cuda 2>&1 | FileCheck %s --check-prefix=SUBGROUP
 // SUBGROUP: the source is for subgroups of 64 with 65536 bytes of shared memory, but cuda has 32 and 49152
+// RUN: not pooling-opt %t.cdna --pooling-attach-target=target=opencl 2>&1 | FileCheck %s --check-prefix=SHUFFLES
+// SHUFFLES: the source is for a GPU with shuffles, which opencl lacks
 // RUN: not pooling-opt %s --pooling-attach-target=target=tpu 2>&1 | FileCheck %s --check-prefix=FAMILY
-// FAMILY: unknown target 'tpu'; the targets are cpu, cuda and rocm
+// FAMILY: unknown target 'tpu'; the targets are cpu, cuda, opencl and rocm
 // RUN: not pooling-opt %s --pooling-attach-target='target=cuda chip=gfx942' 2>&1 | FileCheck %s --check-prefix=CHIP
 // CHIP: unknown chip 'gfx942' for cuda
 

@@ -157,7 +157,8 @@ def PoolingCodegen_TargetAttr : AttrDef<PoolingCodegen_Dialect, "Target"> {
     target information or from a table of GPUs. It can also be written by hand.
 
     A CPU's facts decide only speed: code that was generated for one CPU is
-    right on any other. A GPU's `subgroup` must be that of the device.
+    right on any other. A GPU's `subgroup` must be that of the device, unless
+    `shuffles` is false: threads then meet only in shared memory, at barriers.
 
     On a `cpu`, tiles are grouped into tasks, and a vector may lie anywhere in
     memory. On a `gpu`, each thread computes one tile, and accesses memory in
@@ -202,14 +203,19 @@ def PoolingCodegen_TargetAttr : AttrDef<PoolingCodegen_Dialect, "Target"> {
     PoolingCodegen_Count<"1", "threads in a warp or wavefront">:$subgroup,
     PoolingCodegen_Count<"1024", "most threads in a block">:$max_block,
     PoolingCodegen_Count<"131072", "threads that saturate a GPU's memory system">
-        :$saturating_threads
+        :$saturating_threads,
+    DefaultValuedParameter<"bool", "true",
+        "whether a subgroup's threads exchange registers">:$shuffles,
+    DefaultValuedParameter<"bool", "true", "whether a GPU has f64">:$f64,
+    PoolingCodegen_Count<"64", "widest integer that a GPU updates atomically">
+        :$atomic_bits
   );
   let assemblyFormat = [{
     `<` $kind `,` struct($vector_bits, $registers, $scratch_bytes,
                          $masked_load_bits, $masked_store, $shuffle_bits,
                          $nan_max, $half_max, $cache_line, $l1_bytes, $l1_ways,
                          $l2_bytes, $llc_bytes, $subgroup, $max_block,
-                         $saturating_threads) `>`
+                         $saturating_threads, $shuffles, $f64, $atomic_bits) `>`
   }];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
@@ -223,6 +229,8 @@ def PoolingCodegen_TargetAttr : AttrDef<PoolingCodegen_Dialect, "Target"> {
     /// Whether a thread stalls on the first use of a load, so that it should
     /// issue all its loads first.
     bool issuesInOrder() const { return isGpu(); }
+    /// The threads that exchange values without shared memory.
+    int64_t getShuffleWidth() const { return getShuffles() ? getSubgroup() : 1; }
     int64_t getVectorBytes() const { return getVectorBits() / 8; }
     bool hasMaskedLoads(unsigned elementBits) const {
       return getMaskedLoadBits() != 0 && elementBits >= getMaskedLoadBits();

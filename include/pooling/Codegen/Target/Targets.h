@@ -21,7 +21,9 @@ llvm::Expected<TargetAttr> describeCpu(MLIRContext *context,
 TargetAttr describeGenericCpu(MLIRContext *context, int64_t vectorBits = 256,
                               int64_t registers = 16, bool hasNaNMax = false);
 
-/// Looks up a family of GPUs, `cuda` or `rocm`, and perhaps one of its chips.
+/// Looks up a family of GPUs, `cuda`, `opencl` or `rocm`, and perhaps one of
+/// its chips. OpenCL's devices are too many for a table, so its `chip` may also
+/// be the text of a `#pooling_codegen.target` without shuffles.
 llvm::Expected<TargetAttr> describeGpu(MLIRContext *context, StringRef family,
                                        StringRef chip = {});
 
