@@ -23,6 +23,7 @@ add_pooling_library(PoolingCodegen
   Match/Neighbours.cpp
   Match/Pool.cpp
   Match/Reductions.cpp
+  Match/Selection.cpp
   Match/SlidingWindows.cpp
   Match/TableWindows.cpp
   Scatter/Regions.cpp
@@ -34,6 +35,7 @@ add_pooling_library(PoolingCodegen
   Schedule/CpuGradients.cpp
   Schedule/CpuLargeWindows.cpp
   Schedule/CpuSchedule.cpp
+  Schedule/CpuSelections.cpp
   Schedule/GpuSchedule.cpp
   Schedule/GpuStaging.cpp
   Schedule/ScheduleCheck.cpp
@@ -58,6 +60,7 @@ add_pooling_library(PoolingCodegen
   Vectorize/Prologue.cpp
   Vectorize/RowShuffler.cpp
   Vectorize/SharedTaps.cpp
+  Vectorize/SharedWinners.cpp
   Vectorize/SumLoops.cpp
   Vectorize/TapLoader.cpp
   Vectorize/TapLoops.cpp

@@ -234,7 +234,7 @@ static void vectorizeOutputs(Candidate &candidate, int64_t lanes) {
   candidate.tile[candidate.innermost] = candidate.lanes =
       fitLanes(candidate, lanes);
   if (!tryLongWindows(candidate) && !tryCpuSweeps(candidate) &&
-      !tryRepeatingTables(candidate)) {
+      !tryRepeatingTables(candidate) && !trySelections(candidate)) {
     if (candidate.getRow().pixelSize == 1)
       return tileSmallWindows(candidate);
     tilePixels(candidate);

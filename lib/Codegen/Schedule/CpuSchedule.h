@@ -35,6 +35,7 @@ double estimateCpuTime(const Candidate &candidate);
 bool tryLongWindows(Candidate &candidate);
 bool tryCpuSweeps(Candidate &candidate);
 bool tryRepeatingTables(Candidate &candidate);
+bool trySelections(Candidate &candidate);
 
 } // namespace mlir::pooling
 

@@ -6,6 +6,7 @@
 
 #include "ScheduleCheck.h"
 
+#include "../Match/Selection.h"
 #include "Staging.h"
 
 #include "pooling/Codegen/Target/Targets.h"
@@ -81,8 +82,12 @@ std::optional<unsigned> pooling::findLongDim(const Pool &pool,
 
 bool pooling::canDeferNaN(const Pool &pool, int64_t unroll,
                           std::optional<unsigned> longDim) {
-  if (!pool.combiner || !pool.combiner->propagatesNaN() ||
-      pool.combiner->isHalfExtremum() || pool.hasTables)
+  std::optional<Selection> selection = Selection::match(pool);
+  bool propagatesNaN = selection
+                           ? selection->propagatesNaN()
+                           : pool.combiner && pool.combiner->propagatesNaN() &&
+                                 !pool.combiner->isHalfExtremum();
+  if (!propagatesNaN || pool.hasTables)
     return false;
   FloatAttr start;
   Value fill = pool.getFillValue(0);

@@ -30,11 +30,9 @@ Value SharedTaps::memoize(Point key, ArrayRef<int64_t> suffix,
 
 Value SharedTaps::load(const Point &offsets, int64_t width) {
   Value value = loader.load(inBody, offsets, width);
-  if (!value || !reducer)
-    return value;
-  if (probe)
+  if (value && probe)
     probe->watch(value);
-  return reducer->toPartial(value);
+  return value && reducer ? reducer->toPartial(value) : value;
 }
 
 Value SharedTaps::reduce(const Point &point, int64_t width, unsigned depth) {

@@ -6,7 +6,7 @@
 
 #include "TileVectorizer.h"
 
-#include "SharedTaps.h"
+#include "SharedWinners.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -24,7 +24,12 @@ Accumulators TileVectorizer::reduceUnrolled(Accumulators accumulators,
 
   bool isSeparated = loader && pool.isSeparable();
   std::deque<SharedTaps> shared;
-  if (isSeparated)
+  std::optional<Selection> selection = Selection::match(pool);
+  std::optional<SharedWinners> winners;
+  if (selection)
+    winners.emplace(context, tile, *loader, *selection, cursors,
+                    context.defersNaN ? &probe : nullptr);
+  else if (isSeparated)
     shared.emplace_back(context, tile, *loader, pool.combiner->term, &*reducer,
                         context.defersNaN ? &probe : nullptr);
   else if (loader)
@@ -46,7 +51,9 @@ Accumulators TileVectorizer::reduceUnrolled(Accumulators accumulators,
   };
   for (auto [index, output] : llvm::enumerate(outputs)) {
     MutableArrayRef<Value> own = getSlice(accumulators, index);
-    if (!isSeparated)
+    if (winners)
+      winners->reduceWindow(output.inTile, own);
+    else if (!isSeparated)
       reduceTapByTap(output, own, mask, bindTap);
     else if (Value partial = shared.front().reduceWindow(output.inTile))
       own[0] = mask.select(b, reducer->combine(own[0], partial), own[0]);

@@ -13,6 +13,7 @@ add_pooling_library(PoolingToLinalg
   Unpool.cpp
   WindowLayout.cpp
   WinnerCheck.cpp
+  WinnerKeys.cpp
 
   LINK_LIBS
   PoolingDialect

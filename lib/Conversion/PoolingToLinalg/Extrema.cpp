@@ -7,6 +7,7 @@
 #include "Lowerings.h"
 #include "Reductions.h"
 #include "Results.h"
+#include "WinnerKeys.h"
 
 #include "pooling/Dialect/IR/ElementTypes.h"
 
@@ -123,6 +124,8 @@ public:
   /// Returns the index of the tap at `offset` in the epilogue's window. An
   /// offset of 0 stands for its first valid tap.
   Value getIndex(GenericBuilder &b, Value offset) const;
+  /// The same for a valid tap at these `distances` from the window's start.
+  Value getIndex(GenericBuilder &b, ArrayRef<Value> distances) const;
 
   Type getOffsetType() const { return offsetType; }
 
@@ -131,6 +134,8 @@ private:
   Value getOffset(GenericBuilder &b, Type type,
                   function_ref<Value(const PooledAxis &)> getTap) const;
   Value getFirstValidTap(GenericBuilder &b, const PooledAxis &axis) const;
+  /// Returns the index of the valid tap at `offset`, a `positionType`.
+  Value addOrigin(GenericBuilder &b, Value offset) const;
 
   const WindowLayout &windows;
   IndexSpace space;
@@ -220,6 +225,25 @@ Value TapNumbering::getIndex(GenericBuilder &b, Value offset) const {
     index = b.max(index, getOffset(b, positionType, [&](const auto &axis) {
                     return getFirstValidTap(b, axis);
                   }));
+  return addOrigin(b, index);
+}
+
+Value TapNumbering::getIndex(GenericBuilder &b,
+                             ArrayRef<Value> distances) const {
+  return addOrigin(b, space.linearize(b, positionType, [&](int64_t dim) {
+    const PooledAxis *axis = windows.findAxis(dim);
+    if (!axis)
+      return b.constant(positionType, 0);
+    Value distance = b.convert(distances[axis->number], positionType);
+    return b.createOrFold<arith::DivUIOp>(
+        distance,
+        b.constant(positionType,
+                   isWithinWindow && !axis->kernel.is(1) ? axis->dilation : 1));
+  }));
+}
+
+Value TapNumbering::addOrigin(GenericBuilder &b, Value offset) const {
+  Value index = offset;
   if (!isWithinWindow)
     index = b.add(index, space.linearize(b, positionType, [&](int64_t dim) {
       const PooledAxis *axis = windows.findAxis(dim);
@@ -249,6 +273,12 @@ static SmallVector<Value> lowerExtremum(ImplicitLocOpBuilder &builder,
 
   TapNumbering numbering(windows, op.getIndexSpaceAttr(),
                          getElementTypeOrSelf(indices));
+  if (suitsKeys(windows)) {
+    Winner winner = findWinnerByKeys(windows, fold, epilogue);
+    Value value = finishValue(epilogue, op, winner.value);
+    return epilogue.yield(
+        {value, numbering.getIndex(epilogue, winner.distances)});
+  }
   SmallVector<Value> winners = reduceWindows(
       windows, fold.pad,
       {fold.start, builder.getZeroAttr(numbering.getOffsetType())},
