@@ -1,3 +1,13 @@
+# add_pooling_tool(<name> <function of Tools.h> <arguments of add_pooling_library>...)
+function(add_pooling_tool name main)
+  set(common ${PROJECT_SOURCE_DIR}/tools/common)
+  add_pooling_library(${name}-lib NO_INSTALL ${ARGN})
+  target_include_directories(${name}-lib PRIVATE ${common})
+  add_executable(${name} ${common}/Main.c)
+  target_compile_definitions(${name} PRIVATE POOLING_TOOL_MAIN=${main})
+  target_link_libraries(${name} PRIVATE PoolingOptions ${name}-lib)
+endfunction()
+
 add_subdirectory(common)
 add_subdirectory(plugin)
 add_subdirectory(pooling-compile)

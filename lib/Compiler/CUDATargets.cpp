@@ -154,6 +154,13 @@ void pooling::buildForCUDA(OpPassManager &pm, const CompileOptions &options,
   buildCUDAPipeline(pm, options.cuda, options.symbol, stages);
 }
 
+void pooling::buildCUDAImage(OpPassManager &pm, const CompileOptions &options,
+                             StringRef form) {
+  CUDAOptions cuda = options.cuda;
+  cuda.format = form == "ptx" ? ImageFormat::PTX : ImageFormat::Fatbin;
+  buildDevicePipeline(pm, cuda);
+}
+
 void pooling::buildForEmulator(OpPassManager &pm, const CompileOptions &options,
                                StageRange stages) {
   CUDAOptions cuda = options.cuda;

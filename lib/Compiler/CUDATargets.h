@@ -18,6 +18,9 @@ llvm::Expected<std::unique_ptr<Executable>> createForCUDA(LoadedModule module);
 /// and to PTX if the driver could not load the toolkit's machine code. Fails if
 /// no GPU will do.
 llvm::Error fitToDevices(CompileOptions &options);
+inline constexpr StringLiteral kCUDAImageForms[] = {"fatbin", "ptx"};
+void buildCUDAImage(OpPassManager &pm, const CompileOptions &options,
+                    StringRef form);
 
 void buildForEmulator(OpPassManager &pm, const CompileOptions &options,
                       StageRange stages);

@@ -181,25 +181,25 @@ Expected<std::string> Compilation::emit(Artefact artefact) {
   return code;
 }
 
-Expected<std::string> Compilation::emitImage(ImageFormat format) {
-  if (!target.usesGPU())
-    return makeArgumentError("only the target 'cuda' has such code, not '" +
-                             target.name + "'");
+Expected<std::string> Compilation::emitImage(StringRef form) {
+  Expected<const Target &> owner = findTargetOfImage(form);
+  if (!owner)
+    return owner.takeError();
+  if (&*owner != &target)
+    return makeArgumentError("only the target '" + owner->name +
+                             "' has such code, not '" + target.name + "'");
   if (Error error = lowerTo(Stage::Outlined))
     return error;
-  CUDAOptions cuda = options.cuda;
-  cuda.format = format;
   OwningOpRef<ModuleOp> module = getModule().clone();
   if (Error error = runPasses(*source, *module, [&](OpPassManager &pm) {
-        buildDevicePipeline(pm, cuda);
+        target.buildImagePipeline(pm, options, form);
       }))
     return error;
   auto binaries = module->getOps<gpu::BinaryOp>();
   if (binaries.empty())
     return makeError(POOLING_COMPILE_ERROR, "the source needs no kernel");
   auto image = cast<gpu::ObjectAttr>((*binaries.begin()).getObjects()[0]);
-  if (format == ImageFormat::Fatbin &&
-      image.getFormat() != gpu::CompilationTarget::Fatbin)
+  if (form == "fatbin" && image.getFormat() != gpu::CompilationTarget::Fatbin)
     return makeError(
         POOLING_COMPILE_ERROR,
         "a fatbin needs a CUDA toolkit that knows its chips; set CUDA_HOME");

@@ -50,7 +50,8 @@ createForCPU(LoadedModule module) {
 
 constexpr Target kTargets[] = {
     {"cpu", buildForCPU, createForCPU},
-    {"cuda", buildForCUDA, createForCUDA, fitToDevices},
+    {"cuda", buildForCUDA, createForCUDA, fitToDevices, kCUDAImageForms,
+     buildCUDAImage},
     {"cuda-emulator", buildForEmulator, createForEmulator},
     {"reference", nullptr, nullptr},
 };
@@ -63,4 +64,11 @@ llvm::Expected<const Target &> pooling::findTarget(StringRef name) {
       kTargets, [](const Target &target) -> StringRef { return target.name; });
   return makeArgumentError("unknown target '" + name + "'; the targets are " +
                            llvm::join(names, ", "));
+}
+
+llvm::Expected<const Target &> pooling::findTargetOfImage(StringRef form) {
+  for (const Target &target : kTargets)
+    if (llvm::is_contained(target.imageForms, form))
+      return target;
+  return makeArgumentError("cannot emit '" + form + "'; see --help");
 }

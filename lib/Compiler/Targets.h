@@ -16,7 +16,7 @@ namespace mlir::pooling {
 struct Target {
   /// The interpreter has a name, and neither of the functions.
   bool isInterpreted() const { return !buildPipeline; }
-  bool usesGPU() const { return name == "cuda"; }
+  bool usesGPU() const { return buildImagePipeline; }
 
   StringLiteral name;
   /// Adds `stages`, of which the last is the host's code in the LLVM dialect.
@@ -27,9 +27,17 @@ struct Target {
       LoadedModule module);
   /// Fits `options` to this machine's devices, if the target needs any.
   llvm::Error (*prepareToLoad)(CompileOptions &options) = nullptr;
+  /// The forms in which its device code can be written alone.
+  ArrayRef<StringLiteral> imageForms = {};
+  /// Takes `Stage::Outlined` to a `gpu.binary` in one of those forms.
+  void (*buildImagePipeline)(OpPassManager &pm, const CompileOptions &options,
+                             StringRef form) = nullptr;
 };
 
 llvm::Expected<const Target &> findTarget(StringRef name);
+
+/// Finds the target that has `form` among its `imageForms`.
+llvm::Expected<const Target &> findTargetOfImage(StringRef form);
 
 } // namespace mlir::pooling
 

@@ -18,6 +18,7 @@ add_pooling_library(PoolingGuest
 add_pooling_library(PoolingPipelines
   CPU.cpp
   CUDA.cpp
+  GPU.cpp
   Registration.cpp
   Stages.cpp
 

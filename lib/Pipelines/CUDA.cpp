@@ -7,12 +7,10 @@
 #include "pooling/Pipelines/CUDA.h"
 
 #include "pooling/Codegen/ABI/Passes.h"
-#include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Codegen/GPU/Passes.h"
+#include "pooling/Pipelines/GPU.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
-#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -39,21 +37,10 @@ void pooling::buildCUDAPipeline(OpPassManager &pm, const CUDAOptions &options,
                                 StringRef symbol, StageRange stages) {
   AttachTargetPassOptions target;
   target.target = "cuda";
-  buildKernelPipeline(pm, target, stages);
-  if (stages.produces(Stage::Outlined)) {
-    // The canonicaliser would inline loops of one iteration on the host.
-    pm.addNestedPass<func::FuncOp>(createMapLoopsToLaunchesPass());
-    pm.addPass(createCanonicalizerPass());
-    pm.addPass(createOutlineKernelsPass());
-  }
+  buildOutliningPipeline(pm, target, stages);
   if (stages.produces(Stage::LLVM)) {
     buildDevicePipeline(pm, options);
-    // The host computes the scalars that kernels take.
-    pm.addPass(createEmulateNarrowFloatsPass());
-    pm.addPass(createLowerAffinePass());
-    pm.addPass(createSCFToControlFlowPass());
-    pm.addPass(createConvertLaunchesToCallsPass());
-    buildLowerToLLVMPipeline(pm, symbol);
+    buildLaunchPipeline(pm, symbol);
   }
 }
 

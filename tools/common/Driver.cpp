@@ -9,29 +9,33 @@
 #include "pooling/Input/Input.h"
 
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/ManagedStatic.h"
 
 using namespace llvm;
 using namespace mlir::pooling;
 
-static cl::opt<std::string> sourcePath(cl::Positional, cl::Required,
-                                       cl::desc("FILE"),
-                                       cl::cat(getToolOptions()));
-static cl::opt<std::string> target("target", cl::init("cpu"),
-                                   cl::value_desc("name"),
-                                   cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    cpu("cpu", cl::desc("The CPU, such as x86-64-v3 (default: this one)"),
-        cl::value_desc("name"), cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    features("features",
-             cl::desc("Changes to the CPU's features, such as -avx512f"),
-             cl::value_desc("list"), cl::cat(getToolOptions()));
+namespace {
+struct Flags {
+  cl::opt<std::string> sourcePath{cl::Positional, cl::Required,
+                                  cl::desc("FILE"), cl::cat(getToolOptions())};
+  cl::opt<std::string> target{"target", cl::init("cpu"), cl::value_desc("name"),
+                              cl::cat(getToolOptions())};
+  cl::opt<std::string> cpu{
+      "cpu", cl::desc("The CPU, such as x86-64-v3 (default: this one)"),
+      cl::value_desc("name"), cl::cat(getToolOptions())};
+  cl::opt<std::string> features{
+      "features", cl::desc("Changes to the CPU's features, such as -avx512f"),
+      cl::value_desc("list"), cl::cat(getToolOptions())};
+};
+} // namespace
+
+static ManagedStatic<Flags> flags;
 
 int mlir::pooling::runTool(int argc, char **argv, const ToolHelp &help,
                            function_ref<Error()> run) {
   InitLLVM init(argc, argv);
+  flags->target.setDescription(help.targets);
   prepareHelp(help.examples);
-  target.setDescription(help.targets);
   cl::SetVersionPrinter(
       [](raw_ostream &stream) { stream << "pooling " POOLING_VERSION "\n"; });
   cl::ParseCommandLineOptions(argc, argv, help.overview);
@@ -40,15 +44,15 @@ int mlir::pooling::runTool(int argc, char **argv, const ToolHelp &help,
 
 CompileOptions mlir::pooling::getCompileOptions() {
   CompileOptions options;
-  options.target = target;
-  options.machine.cpu = cpu;
-  options.machine.features = features;
+  options.target = flags->target;
+  options.machine.cpu = flags->cpu;
+  options.machine.features = flags->features;
   return options;
 }
 
 Expected<Compilation>
 mlir::pooling::parseSource(const CompileOptions &options) {
-  Expected<std::unique_ptr<MemoryBuffer>> text = readFile(sourcePath);
+  Expected<std::unique_ptr<MemoryBuffer>> text = readFile(flags->sourcePath);
   if (!text)
     return text.takeError();
   return Compilation::parse(**text, options);

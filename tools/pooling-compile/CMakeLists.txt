@@ -1,1 +1,1 @@
-add_pooling_executable(pooling-compile pooling-compile.cpp LINK_LIBS PoolingDriver)
+add_pooling_tool(pooling-compile poolingCompileMain pooling-compile.cpp LINK_LIBS PoolingDriver)

@@ -5,11 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver.h"
+#include "Tools.h"
 
 #include "pooling/Codegen/Passes.h"
 
 #include "mlir/IR/Remarks.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/ManagedStatic.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -17,44 +19,46 @@ using llvm::Error;
 using llvm::Expected;
 namespace cl = llvm::cl;
 
-static cl::opt<std::string> outputPath("o", cl::init("-"),
-                                       cl::desc("The file to write"),
-                                       cl::value_desc("file"),
-                                       cl::cat(getToolOptions()));
-static cl::opt<std::string> emitted(
-    "emit",
-    cl::desc(
-        "MLIR after a stage: canonical, linalg, scheduled, tiled,\naffine, "
-        "kernel, outlined or llvm. Or code: llvm-ir, asm, object, shared "
-        "or header.\nOr device code alone: ptx or fatbin\n(default: "
-        "shared for a .so file, else object)"),
-    cl::value_desc("form"), cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    headerPath("header", cl::desc("Also write the C header of the code"),
-               cl::value_desc("file"), cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    triple("triple", cl::desc("The triple to compile for (default: this one)"),
-           cl::value_desc("triple"), cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    symbol("symbol", cl::init(kDefaultModuleSymbol.str()),
-           cl::desc("The name of the PoolingModule (default: pooling_module)"),
-           cl::value_desc("name"), cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    linker("linker", cl::desc("The C compiler that links a shared library"),
-           cl::value_desc("program"), cl::cat(getToolOptions()));
-static cl::opt<std::string>
-    chips("chips",
-          cl::desc("The GPUs to compile for (default: sm_75,sm_80,sm_90)"),
-          cl::value_desc("list"), cl::cat(getToolOptions()));
-static cl::opt<bool> assumeAligned(
-    "assume-aligned",
-    cl::desc("Leave out the GPU kernels for buffers not aligned to 16 bytes"),
-    cl::cat(getToolOptions()));
+namespace {
+struct Flags {
+  cl::opt<std::string> outputPath{
+      "o", cl::init("-"), cl::desc("The file to write"), cl::value_desc("file"),
+      cl::cat(getToolOptions())};
+  cl::opt<std::string> emitted{
+      "emit",
+      cl::desc(
+          "MLIR after a stage: canonical, linalg, scheduled, tiled,\naffine, "
+          "kernel, outlined or llvm. Or code: llvm-ir, asm, object, shared "
+          "or header.\nOr device code alone: ptx or fatbin\n(default: "
+          "shared for a .so file, else object)"),
+      cl::value_desc("form"), cl::cat(getToolOptions())};
+  cl::opt<std::string> headerPath{
+      "header", cl::desc("Also write the C header of the code"),
+      cl::value_desc("file"), cl::cat(getToolOptions())};
+  cl::opt<std::string> triple{
+      "triple", cl::desc("The triple to compile for (default: this one)"),
+      cl::value_desc("triple"), cl::cat(getToolOptions())};
+  cl::opt<std::string> symbol{
+      "symbol", cl::init(kDefaultModuleSymbol.str()),
+      cl::desc("The name of the PoolingModule (default: pooling_module)"),
+      cl::value_desc("name"), cl::cat(getToolOptions())};
+  cl::opt<std::string> linker{
+      "linker", cl::desc("The C compiler that links a shared library"),
+      cl::value_desc("program"), cl::cat(getToolOptions())};
+  cl::opt<std::string> chips{
+      "chips", cl::desc("The GPUs to compile for (default: sm_75,sm_80,sm_90)"),
+      cl::value_desc("list"), cl::cat(getToolOptions())};
+  cl::opt<bool> assumeAligned{
+      "assume-aligned",
+      cl::desc("Leave out the GPU kernels for buffers not aligned to 16 bytes"),
+      cl::cat(getToolOptions())};
+  cl::opt<bool> remarks{
+      "remarks", cl::desc("Report each pool's schedule, or why it has none"),
+      cl::cat(getToolOptions())};
+};
+} // namespace
 
-static cl::opt<bool>
-    remarks("remarks",
-            cl::desc("Report each pool's schedule, or why it has none"),
-            cl::cat(getToolOptions()));
+static llvm::ManagedStatic<Flags> flags;
 
 static void enableRemarks(MLIRContext &context) {
   remark::RemarkCategories categories;
@@ -90,55 +94,53 @@ static Expected<std::string> emit(Compilation &compilation, StringRef form) {
     return compilation.emit(Artefact::LLVMIR);
   if (form == "asm")
     return compilation.emit(Artefact::Assembly);
-  if (form == "ptx")
-    return compilation.emitImage(ImageFormat::PTX);
-  if (form != "fatbin" && form != "object" && form != "shared")
-    return llvm::createStringError("cannot emit '" + form + "'; see --help");
 
-  if (outputPath == "-" && llvm::outs().is_displayed())
+  if (llvm::is_contained({"fatbin", "hsaco", "object", "shared"}, form) &&
+      flags->outputPath == "-" && llvm::outs().is_displayed())
     return llvm::createStringError("name the file to write with -o");
-  if (form == "fatbin")
-    return compilation.emitImage(ImageFormat::Fatbin);
+  if (form != "object" && form != "shared")
+    return compilation.emitImage(form);
   Expected<std::string> object = compilation.emit(Artefact::Object);
   if (!object || form == "object")
     return object;
-  return linkSharedLibrary(*object, linker);
+  return linkSharedLibrary(*object, flags->linker);
 }
 
 static Error compile() {
   CompileOptions options = getCompileOptions();
-  options.machine.triple = triple;
-  options.symbol = symbol;
-  options.cuda.assumeAligned = assumeAligned;
-  if (!chips.empty())
-    if (Error error = options.set("chips", chips))
+  options.machine.triple = flags->triple;
+  options.symbol = flags->symbol;
+  options.cuda.assumeAligned = flags->assumeAligned;
+  if (!flags->chips.empty())
+    if (Error error = options.set("chips", flags->chips))
       return error;
   Expected<Compilation> compilation = parseSource(options);
   if (!compilation)
     return compilation.takeError();
-  if (remarks)
+  if (flags->remarks)
     enableRemarks(*compilation->getModule().getContext());
 
-  StringRef form = emitted;
+  StringRef form = flags->emitted;
   if (form.empty())
-    form = StringRef(outputPath).ends_with(".so") ? "shared" : "object";
+    form = StringRef(flags->outputPath).ends_with(".so") ? "shared" : "object";
   SmallVector<OutputFile> files;
-  if (!headerPath.empty()) {
+  if (!flags->headerPath.empty()) {
     if (findStage(form))
       return llvm::createStringError("--header goes with code, not with "
                                      "--emit=" +
                                      form);
-    files.push_back({headerPath, ""});
+    files.push_back({flags->headerPath, ""});
     if (Error error = compilation->emitHeader().moveInto(files.back().contents))
       return error;
   }
-  files.push_back({outputPath, ""});
+  files.push_back({flags->outputPath, ""});
   Error error = emit(*compilation, form).moveInto(files.back().contents);
   llvm::errs() << compilation->takeRemarks();
   return error ? std::move(error) : writeFiles(files);
 }
 
-int main(int argc, char **argv) {
+int poolingCompileMain(int argc, char **argv) {
+  (void)*flags; // Registers them.
   ToolHelp help = {"Compiles pools ahead of time\n",
                    "cpu (default), cuda or cuda-emulator", R"(
   pooling-compile pool.mlir -o pool.so --header=pool.h

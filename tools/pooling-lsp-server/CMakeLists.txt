@@ -1,3 +1,3 @@
-add_pooling_executable(pooling-lsp-server pooling-lsp-server.cpp
+add_pooling_tool(pooling-lsp-server poolingLspServerMain pooling-lsp-server.cpp
   LINK_LIBS PoolingOutput PoolingPipelines
   MLIR_LIBS MLIRLspServerLib MLIRRegisterAllDialects MLIRRegisterAllExtensions)

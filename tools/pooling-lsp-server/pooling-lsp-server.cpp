@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Help.h"
+#include "Tools.h"
 
 #include "pooling/Pipelines/Registration.h"
 
@@ -13,7 +14,7 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 
-int main(int argc, char **argv) {
+int poolingLspServerMain(int argc, char **argv) {
   mlir::pooling::prepareHelp(R"(
   An editor starts this program. In the settings of VS Code's MLIR extension:
   "mlir.server_path": "pooling-lsp-server"

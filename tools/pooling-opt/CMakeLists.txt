@@ -1,2 +1,3 @@
-add_pooling_executable(pooling-opt pooling-opt.cpp LINK_LIBS PoolingInput PoolingOutput PoolingPipelines
+add_pooling_tool(pooling-opt poolingOptMain pooling-opt.cpp
+  LINK_LIBS PoolingInput PoolingOutput PoolingPipelines
   MLIR_LIBS MLIROptLib MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRRegisterAllPasses)

@@ -6,6 +6,7 @@
 
 #include "Help.h"
 #include "Output.h"
+#include "Tools.h"
 
 #include "pooling/Input/Input.h"
 #include "pooling/Pipelines/Registration.h"
@@ -59,7 +60,7 @@ static LogicalResult checkVerifierGaps(llvm::MemoryBufferRef source,
 
 // Upstream's own main would trust the input, and remove an existing output file
 // on an error.
-int main(int argc, char **argv) {
+int poolingOptMain(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   prepareHelp(R"(
   pooling-opt pool.mlir --convert-pooling-to-linalg

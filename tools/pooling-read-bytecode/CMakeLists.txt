@@ -1,4 +1,4 @@
-add_pooling_executable(pooling-read-bytecode pooling-read-bytecode.cpp
+add_pooling_tool(pooling-read-bytecode poolingReadBytecodeMain pooling-read-bytecode.cpp
   LINK_LIBS PoolingInput PoolingPipelines)
 # It is no tool for users. The compiler finds it beside the shared libraries.
 set_target_properties(pooling-read-bytecode PROPERTIES

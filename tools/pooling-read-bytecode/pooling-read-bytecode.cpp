@@ -13,6 +13,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Tools.h"
+
 #include "pooling/Input/Input.h"
 #include "pooling/Pipelines/Registration.h"
 
@@ -77,7 +79,7 @@ static LogicalResult print(const llvm::SourceMgr &files, StringRef name,
   return success();
 }
 
-int main(int argc, char **argv) {
+int poolingReadBytecodeMain(int argc, char **argv) {
   if (argc != 4) {
     llvm::errs() << "This is a part of the pooling compiler. To print "
                     "bytecode, run: pooling-opt FILE\n";

@@ -1,4 +1,4 @@
-add_pooling_executable(pooling-run
+add_pooling_tool(pooling-run poolingRunMain
   Benchmark.cpp
   HostTensor.cpp
   Npy.cpp

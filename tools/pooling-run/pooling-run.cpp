@@ -7,11 +7,13 @@
 #include "Benchmark.h"
 #include "Driver.h"
 #include "Npy.h"
+#include "Tools.h"
 
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Input/Input.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ManagedStatic.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -19,33 +21,40 @@ using llvm::Error;
 using llvm::Expected;
 namespace cl = llvm::cl;
 
-static cl::list<std::string> inputNames(
-    "input",
-    cl::desc("The next input: a .npy file, or 'dense<...> : tensor<...>'"),
-    cl::value_desc("file"), cl::cat(getToolOptions()));
-static cl::list<std::string> outputPaths(
-    "output",
-    cl::desc("The .npy file for the next output (default: print them all)"),
-    cl::value_desc("file"), cl::cat(getToolOptions()));
-static cl::opt<std::string> functionName(
-    "function",
-    cl::desc("The function to call (default: the only one, or main)"),
-    cl::value_desc("name"), cl::cat(getToolOptions()));
-static cl::opt<unsigned>
-    threads("num-threads",
-            cl::desc("The most threads to use (default: as OpenMP decides)"),
-            cl::value_desc("count"), cl::cat(getToolOptions()));
-static cl::opt<bool> benchmark(
-    "benchmark",
-    cl::desc("Print the time and bandwidth of a call. Inputs that are left "
-             "out, or given as 'tensor<...>', are random"),
-    cl::cat(getToolOptions()));
+namespace {
+struct Flags {
+  cl::list<std::string> inputNames{
+      "input",
+      cl::desc("The next input: a .npy file, or 'dense<...> : tensor<...>'"),
+      cl::value_desc("file"), cl::cat(getToolOptions())};
+  cl::list<std::string> outputPaths{
+      "output",
+      cl::desc("The .npy file for the next output (default: print them all)"),
+      cl::value_desc("file"), cl::cat(getToolOptions())};
+  cl::opt<std::string> functionName{
+      "function",
+      cl::desc("The function to call (default: the only one, or main)"),
+      cl::value_desc("name"), cl::cat(getToolOptions())};
+  cl::opt<unsigned> threads{
+      "num-threads",
+      cl::desc("The most threads to use (default: as OpenMP decides)"),
+      cl::value_desc("count"), cl::cat(getToolOptions())};
+  cl::opt<bool> benchmark{
+      "benchmark",
+      cl::desc("Print the time and bandwidth of a call. Inputs that are left "
+               "out, or given as 'tensor<...>', are random"),
+      cl::cat(getToolOptions())};
+};
+} // namespace
+
+static llvm::ManagedStatic<Flags> flags;
 
 static Expected<const PoolingFunction &>
 findFunction(ArrayRef<PoolingFunction> functions) {
-  if (functionName.empty() && functions.size() == 1)
+  if (flags->functionName.empty() && functions.size() == 1)
     return functions.front();
-  StringRef name = functionName.empty() ? StringRef("main") : functionName;
+  StringRef name =
+      flags->functionName.empty() ? StringRef("main") : flags->functionName;
   SmallVector<StringRef> names;
   for (const PoolingFunction &function : functions)
     if (names.emplace_back(function.name) == name)
@@ -58,17 +67,19 @@ findFunction(ArrayRef<PoolingFunction> functions) {
 static bool isTypeName(StringRef name) { return name.starts_with("tensor<"); }
 
 static bool isRandom(size_t input) {
-  return input >= inputNames.size() || isTypeName(inputNames[input]);
+  return input >= flags->inputNames.size() ||
+         isTypeName(flags->inputNames[input]);
 }
 
 static Expected<HostTensor> readInput(StringRef name) {
   if (name.starts_with("dense<"))
     return HostTensor::parse(name);
   if (isTypeName(name))
-    return benchmark ? HostTensor::allocate(name)
-                     : llvm::createStringError(
-                           "'" + name +
-                           "' has no values, which only --benchmark allows");
+    return flags->benchmark
+               ? HostTensor::allocate(name)
+               : llvm::createStringError(
+                     "'" + name +
+                     "' has no values, which only --benchmark allows");
   auto file = readFile(name, /*maxBytes=*/UINT64_MAX);
   if (!file)
     return file.takeError();
@@ -99,15 +110,16 @@ static Expected<HostTensor> allocateInput(size_t number,
 static Expected<SmallVector<HostTensor>>
 readInputs(const PoolingFunction &function) {
   size_t count = getInputs(function).size();
-  if (benchmark ? inputNames.size() > count : inputNames.size() != count)
+  if (flags->benchmark ? flags->inputNames.size() > count
+                       : flags->inputNames.size() != count)
     return llvm::createStringError(
         "@" + Twine(function.name) + " takes the inputs " +
         toString(getInputs(function)) + ", but was given " +
-        Twine(inputNames.size()));
+        Twine(flags->inputNames.size()));
   SmallVector<HostTensor> inputs;
   for (auto [number, expected] : llvm::enumerate(getInputs(function))) {
-    Expected<HostTensor> input = number < inputNames.size()
-                                     ? readInput(inputNames[number])
+    Expected<HostTensor> input = number < flags->inputNames.size()
+                                     ? readInput(flags->inputNames[number])
                                      : allocateInput(number, expected);
     if (!input)
       return input.takeError();
@@ -137,7 +149,7 @@ public:
 
   Error run() {
     PoolingContext context = {};
-    context.numThreads = std::min<unsigned>(threads, INT32_MAX);
+    context.numThreads = std::min<unsigned>(flags->threads, INT32_MAX);
     return executable.run({function, sizes.data(), buffers.data(), context},
                           [&](int32_t output, const PoolingTensorType &type) {
                             return getBuffer(output, type);
@@ -181,9 +193,10 @@ static Error explainBadIndex(const StatusError &error, size_t numInputs) {
 static SmallVector<OutputFile> encodeOutputs(ArrayRef<HostTensor> outputs) {
   SmallVector<OutputFile> files;
   for (auto [number, output] : llvm::enumerate(outputs))
-    files.push_back(outputPaths.empty()
-                        ? OutputFile{"-", output.print() + "\n"}
-                        : OutputFile{outputPaths[number], encodeNpy(output)});
+    files.push_back(
+        flags->outputPaths.empty()
+            ? OutputFile{"-", output.print() + "\n"}
+            : OutputFile{flags->outputPaths[number], encodeNpy(output)});
   return files;
 }
 
@@ -206,12 +219,12 @@ static Error run() {
       findFunction(getFunctions((*executable)->getModule()));
   if (!function)
     return function.takeError();
-  if (!outputPaths.empty() &&
-      outputPaths.size() != getOutputs(*function).size())
+  if (!flags->outputPaths.empty() &&
+      flags->outputPaths.size() != getOutputs(*function).size())
     return llvm::createStringError(
         "@" + Twine(function->name) + " has the outputs " +
         toString(getOutputs(*function)) + ", but --output names " +
-        Twine(outputPaths.size()));
+        Twine(flags->outputPaths.size()));
 
   Expected<SmallVector<HostTensor>> inputs = readInputs(*function);
   if (!inputs)
@@ -221,7 +234,7 @@ static Error run() {
     return llvm::handleErrors(std::move(error), [&](const StatusError &cause) {
       return explainBadIndex(cause, inputs->size());
     });
-  if (!benchmark)
+  if (!flags->benchmark)
     return writeFiles(encodeOutputs(invocation.getResults()));
 
   // The first call has touched all memory and started the threads.
@@ -232,13 +245,14 @@ static Error run() {
   if (!report)
     return report.takeError();
   SmallVector<OutputFile> files;
-  if (!outputPaths.empty())
+  if (!flags->outputPaths.empty())
     files = encodeOutputs(invocation.getResults());
   files.push_back({"-", *report});
   return writeFiles(files);
 }
 
-int main(int argc, char **argv) {
+int poolingRunMain(int argc, char **argv) {
+  (void)*flags; // Registers them.
   ToolHelp help = {"Compiles a function and calls it\n",
                    "cpu (default), cuda, cuda-emulator or reference", R"(
   pooling-run pool.mlir --input 'dense<[1., 4., 3., 2.]> : tensor<4xf32>'

@@ -57,10 +57,10 @@ public:
 
   llvm::Expected<std::string> emit(Artefact artefact);
 
-  /// Returns the device code of the `cuda` target, without the host's. The
-  /// module must not have reached `Stage::LLVM`, and is left at
+  /// Returns the device code without the host's, in a form of the target's such
+  /// as "ptx". The module must not have reached `Stage::LLVM`, and is left at
   /// `Stage::Outlined`.
-  llvm::Expected<std::string> emitImage(ImageFormat format);
+  llvm::Expected<std::string> emitImage(StringRef form);
 
   /// Returns a C header for the code, and leaves the module at `Stage::Kernel`
   /// or later. It must not have reached `Stage::LLVM`.

@@ -1,6 +1,8 @@
 add_pooling_library(PoolingGPU
+  Addressing.cpp
   AlignKernels.cpp
   ConvertLaunchesToCalls.cpp
+  KernelsToLLVM.cpp
   MapLoopsToLaunches.cpp
   OutlineKernels.cpp
 
@@ -8,19 +10,34 @@ add_pooling_library(PoolingGPU
   PoolingABI
 
   MLIR_LIBS
+  MLIRAnalysis
   MLIRArithDialect
+  MLIRArithToLLVM
+  MLIRArithTransforms
   MLIRArithUtils
   MLIRControlFlowDialect
+  MLIRControlFlowToLLVM
   MLIRDataLayoutInterfaces
   MLIRDialectUtils
   MLIRFuncDialect
   MLIRFunctionInterfaces
   MLIRGPUDialect
   MLIRGPUTransforms
+  MLIRInferIntRangeInterface
+  MLIRLLVMCommonConversion
   MLIRLLVMDialect
+  MLIRMathDialect
+  MLIRMathToLLVM
   MLIRMemRefDialect
+  MLIRMemRefToLLVM
+  MLIRRewrite
   MLIRSCFDialect
+  MLIRSCFToControlFlow
   MLIRSideEffectInterfaces
   MLIRTransformUtils
+  MLIRUBDialect
+  MLIRUBToLLVM
   MLIRVectorDialect
+  MLIRVectorToLLVM
+  MLIRVectorTransforms
 )

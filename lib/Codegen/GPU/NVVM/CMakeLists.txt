@@ -1,5 +1,4 @@
 add_pooling_library(PoolingNVVM
-  Addressing.cpp
   ConvertKernelsToNVVM.cpp
   ExpandCountDivisions.cpp
   PackByteExtrema.cpp
@@ -7,41 +6,28 @@ add_pooling_library(PoolingNVVM
   Toolkit.cpp
 
   LINK_LIBS
+  PoolingGPU
   PoolingSupport
 
   MLIR_LIBS
-  MLIRAnalysis
   MLIRArithDialect
-  MLIRArithToLLVM
-  MLIRArithTransforms
   MLIRArithUtils
   MLIRControlFlowDialect
-  MLIRControlFlowToLLVM
   MLIRGPUDialect
   MLIRGPUToLLVMIRTranslation
   MLIRGPUToNVVMTransforms
-  MLIRInferIntRangeInterface
   MLIRLLVMCommonConversion
   MLIRLLVMDialect
   MLIRLLVMToLLVMIRTranslation
   MLIRMathDialect
-  MLIRMathToLLVM
   MLIRMemRefDialect
-  MLIRMemRefToLLVM
   MLIRNVVMDialect
   MLIRNVVMTarget
   MLIRNVVMToLLVMIRTranslation
-  MLIRRewrite
-  MLIRSCFDialect
-  MLIRSCFToControlFlow
   MLIRTargetLLVM
   MLIRTargetLLVMIRExport
-  MLIRTransformUtils
   MLIRUBDialect
-  MLIRUBToLLVM
   MLIRVectorDialect
-  MLIRVectorToLLVM
-  MLIRVectorTransforms
 
   LLVM_COMPONENTS
   BitWriter

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POOLING_LIB_CODEGEN_GPU_NVVM_ADDRESSING_H
-#define POOLING_LIB_CODEGEN_GPU_NVVM_ADDRESSING_H
+#ifndef POOLING_CODEGEN_GPU_ADDRESSING_H
+#define POOLING_CODEGEN_GPU_ADDRESSING_H
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
@@ -28,4 +28,4 @@ void splitConstantOffsets(Operation *root);
 
 } // namespace mlir::pooling
 
-#endif // POOLING_LIB_CODEGEN_GPU_NVVM_ADDRESSING_H
+#endif // POOLING_CODEGEN_GPU_ADDRESSING_H
