@@ -23,6 +23,7 @@ PASS_GROUPS = {
     "Codegen/CPU": "CPU",
     "Codegen/GPU": "Any GPU",
     "Codegen/GPU/NVVM": "NVIDIA GPUs",
+    "Codegen/GPU/ROCDL": "AMD GPUs",
 }
 
 

@@ -4,17 +4,20 @@ add_pooling_library(PoolingCompiler
   CacheEntry.cpp
   Compilation.cpp
   CUDATargets.cpp
+  DeviceExecutable.cpp
   Linker.cpp
   LoadedModule.cpp
   ModuleTable.cpp
   NativeExecutable.cpp
   ReferenceExecutable.cpp
+  ROCmTargets.cpp
   Source.cpp
   Targets.cpp
 
   LINK_LIBS
   PoolingCuda
   PoolingEmulator
+  PoolingHip
   PoolingInput
   PoolingPipelines
   PoolingReference

@@ -24,8 +24,6 @@ void buildCUDAImage(OpPassManager &pm, const CompileOptions &options,
 
 void buildForEmulator(OpPassManager &pm, const CompileOptions &options,
                       StageRange stages);
-llvm::Expected<std::unique_ptr<Executable>>
-createForEmulator(LoadedModule module);
 
 } // namespace mlir::pooling
 

@@ -7,7 +7,9 @@
 #include "Targets.h"
 
 #include "CUDATargets.h"
+#include "DeviceExecutable.h"
 #include "NativeExecutable.h"
+#include "ROCmTargets.h"
 
 #include "pooling/Compiler/Status.h"
 
@@ -54,6 +56,9 @@ constexpr Target kTargets[] = {
      buildCUDAImage},
     {"cuda-emulator", buildForEmulator, createForEmulator},
     {"reference", nullptr, nullptr},
+    {"rocm", buildForROCm, createForROCm, fitToAMDDevices, kROCmImageForms,
+     buildROCmImage},
+    {"rocm-emulator", buildForROCmEmulator, createForEmulator},
 };
 
 llvm::Expected<const Target &> pooling::findTarget(StringRef name) {

@@ -54,10 +54,10 @@ Error Run::launch(const void *image, StringRef name, int64_t gridSize,
   if (blockSize > kernel->maxBlockSize)
     return createStringError(formatv("it takes at most {0} threads, not {1}",
                                      kernel->maxBlockSize, blockSize));
-  if (kernel->sharedBytes > kMaxSharedBytes)
+  if (kernel->sharedBytes > kernel->maxSharedBytes)
     return createStringError(
         formatv("a block has at most {0} bytes of shared memory, not {1}",
-                kMaxSharedBytes, kernel->sharedBytes));
+                kernel->maxSharedBytes, kernel->sharedBytes));
   return runGrid(*kernel, gridSize, blockSize, arguments, memory, maxBlocks);
 }
 

@@ -34,7 +34,8 @@ struct Fiber {
   ucontext_t context;
   State state;
   uint32_t barrierSite;
-  uint32_t shuffleMembers, shuffleSource, shuffleValue, shuffleResult;
+  uint64_t shuffleMembers;
+  uint32_t shuffleSource, shuffleValue, shuffleResult;
 };
 
 struct Grid {
@@ -47,6 +48,16 @@ struct Grid {
   void wait(Fiber::State state) {
     fibers[thread].state = state;
     swapcontext(&fibers[thread].context, &scheduler);
+  }
+
+  /// Gives `value` to those of `members` that ask, and takes that of `source`.
+  uint32_t exchange(uint64_t members, uint32_t source, uint32_t value) {
+    Fiber &fiber = fibers[thread];
+    fiber.shuffleMembers = members;
+    fiber.shuffleSource = source;
+    fiber.shuffleValue = value;
+    wait(Fiber::State::AtShuffle);
+    return fiber.shuffleResult;
   }
 
   void fail(const Twine &message) {
@@ -74,12 +85,12 @@ static thread_local Grid *current;
 
 /// Completes the shuffles whose members have all arrived or exited.
 static bool completeShuffles(MutableArrayRef<Fiber> warp) {
-  uint32_t waiting = 0, absent = 0;
+  uint64_t waiting = 0, absent = 0;
   for (auto [lane, fiber] : enumerate(warp)) {
     if (fiber.state == Fiber::State::AtShuffle)
-      waiting |= 1U << lane;
+      waiting |= uint64_t{1} << lane;
     else if (fiber.state != Fiber::State::Done)
-      absent |= 1U << lane;
+      absent |= uint64_t{1} << lane;
   }
   bool progressed = false;
   for (Fiber &fiber : warp) {
@@ -140,9 +151,10 @@ void Grid::runFibers() {
         0);
   }
   do {
-    for (unsigned first = 0; first < blockSize; first += kWarpSize)
-      runWarp(MutableArrayRef(fibers).drop_front(first).take_front(kWarpSize),
-              first);
+    for (unsigned first = 0; first < blockSize; first += kernel.warpSize)
+      runWarp(
+          MutableArrayRef(fibers).drop_front(first).take_front(kernel.warpSize),
+          first);
   } while (!fault && releaseBarrier());
 }
 
@@ -181,7 +193,7 @@ uint32_t hooks::readRegister(SpecialRegister name) {
   case SpecialRegister::Thread:
     return current->thread;
   case SpecialRegister::Lane:
-    return current->thread % kWarpSize;
+    return current->thread % current->kernel.warpSize;
   case SpecialRegister::Block:
     return current->block;
   case SpecialRegister::BlockSize:
@@ -232,10 +244,11 @@ uint64_t hooks::shuffle(ShuffleMode mode, uint32_t members, uint32_t value,
     grid.fail(
         formatv("a shuffle's mask {0:x} leaves out its own lane", members));
   std::optional<int> source = findSource(mode, lane, operand, bounds);
-  Fiber &fiber = grid.fibers[grid.thread];
-  fiber.shuffleMembers = members;
-  fiber.shuffleSource = source.value_or(lane);
-  fiber.shuffleValue = value;
-  grid.wait(Fiber::State::AtShuffle);
-  return uint64_t{source.has_value()} << 32 | fiber.shuffleResult;
+  return uint64_t{source.has_value()} << 32 |
+         grid.exchange(members, source.value_or(lane), value);
+}
+
+uint32_t hooks::permute(uint32_t address, uint32_t value) {
+  return current->exchange(UINT64_MAX, address / 4 % current->kernel.warpSize,
+                           value);
 }

@@ -9,6 +9,8 @@
 
 #include "Memory.h"
 
+#include "pooling/Runtime/LaunchLimits.h"
+
 #include <cstdint>
 #include <deque>
 
@@ -20,8 +22,9 @@ struct Kernel {
   void (*entry)(void **arguments) = nullptr;
   /// Whether it has a barrier or shuffle, so that threads must take turns.
   bool synchronizes = false;
+  unsigned warpSize = kWarpSize;
   int32_t maxBlockSize = 0;
-  uint64_t sharedBytes = 0;
+  uint64_t sharedBytes = 0, maxSharedBytes = kMaxSharedBytes;
   /// The code holds the addresses of these.
   std::deque<Access> accesses;
 };
@@ -55,6 +58,10 @@ void barrier(uint32_t site);
 /// `shfl.sync`. Bit 32 of the result says whether the source was in range.
 uint64_t shuffle(ShuffleMode mode, uint32_t members, uint32_t value,
                  uint32_t operand, uint32_t bounds);
+
+/// `ds_bpermute_b32`, in which the whole wave takes part. `address` is four
+/// times the lane to read.
+uint32_t permute(uint32_t address, uint32_t value);
 
 } // namespace hooks
 } // namespace mlir::pooling::emulator

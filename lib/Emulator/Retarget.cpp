@@ -15,11 +15,15 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 
 using namespace llvm;
 using namespace mlir::pooling;
 using namespace mlir::pooling::emulator;
+
+constexpr unsigned kSharedSpace = NVPTXAS::ADDRESS_SPACE_SHARED;
+static_assert(kSharedSpace == AMDGPUAS::LOCAL_ADDRESS);
 
 static Value *getAddress(IRBuilder<> &b, const void *address) {
   return b.CreateIntToPtr(b.getInt64(reinterpret_cast<uintptr_t>(address)),
@@ -79,7 +83,7 @@ static void checkAccess(AccessInst &inst, Type *type, Kernel &kernel) {
       Access{Access::Space::Global, !isa<LoadInst>(inst),
              layout.getTypeStoreSize(type), inst.getAlign().value(), 0});
   if (auto *variable = dyn_cast<GlobalVariable>(base)) {
-    access.space = variable->getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED
+    access.space = variable->getAddressSpace() == kSharedSpace
                        ? Access::Space::Shared
                        : Access::Space::Constant;
     access.variableSize = layout.getTypeAllocSize(variable->getValueType());
@@ -136,30 +140,95 @@ static Value *shuffle(IRBuilder<> &b, StringRef name, CallInst &call) {
       b.CreateIsNotNull(b.CreateLShr(both, 32)), 1);
 }
 
+/// Returns what stands for `llvm.nvvm.<name>`, or null if it is unknown.
+static Value *emulateNVVM(IRBuilder<> &b, StringRef name, CallInst &call,
+                          unsigned site, Kernel &kernel) {
+  if (name.consume_front("read.ptx.sreg."))
+    return readRegister(b, name);
+  if (name == "rcp.approx.ftz.f")
+    return b.CreateFDiv(ConstantFP::get(call.getType(), 1), call.getOperand(0));
+  kernel.synchronizes = true;
+  if (name.consume_front("shfl.sync."))
+    return shuffle(b, name, call);
+  if (name == "barrier.cta.sync.aligned.all")
+    return callHook(b, hooks::barrier, b.getVoidTy(), b.getInt32(site));
+  return nullptr;
+}
+
+/// Adds to the second operand of `call` the bits that its first one has for the
+/// lanes below this one, in the half of the wave from lane `first` on.
+static Value *countLanesBelow(IRBuilder<> &b, CallInst &call, unsigned first) {
+  Value *lane = b.CreateZExt(readRegister(b, "laneid"), b.getInt64Ty());
+  Value *below = b.CreateSub(b.CreateShl(b.getInt64(1), lane), b.getInt64(1));
+  Value *half = b.CreateTrunc(b.CreateLShr(below, first), b.getInt32Ty());
+  return b.CreateAdd(
+      call.getArgOperand(1),
+      b.CreateUnaryIntrinsic(Intrinsic::ctpop,
+                             b.CreateAnd(half, call.getArgOperand(0))));
+}
+
+/// Returns what stands for `llvm.amdgcn.<name>`, or null if it is unknown.
+static Value *emulateAMDGCN(IRBuilder<> &b, StringRef name, CallInst &call,
+                            unsigned site, Kernel &kernel) {
+  if (name.consume_front("workitem.id"))
+    return readRegister(b, ("tid" + name).str());
+  if (name.consume_front("workgroup.id"))
+    return readRegister(b, ("ctaid" + name).str());
+  if (name.consume_front("mbcnt."))
+    return countLanesBelow(b, call, name == "lo" ? 0 : 32);
+  kernel.synchronizes = true;
+  if (name == "ds.bpermute")
+    return callHook(b, hooks::permute, b.getInt32Ty(),
+                    {call.getArgOperand(0), call.getArgOperand(1)});
+  if (name == "s.barrier")
+    return callHook(b, hooks::barrier, b.getVoidTy(), b.getInt32(site));
+  return nullptr;
+}
+
 static Error replaceIntrinsic(IntrinsicInst &call, unsigned site,
                               Kernel &kernel) {
   StringRef fullName = call.getCalledFunction()->getName(), name = fullName;
-  if (!name.consume_front("llvm.nvvm."))
-    return Error::success();
   IRBuilder<> b(&call);
   Value *result = nullptr;
-  if (name.consume_front("read.ptx.sreg.")) {
-    result = readRegister(b, name);
-  } else if (name.consume_front("shfl.sync.")) {
-    kernel.synchronizes = true;
-    result = shuffle(b, name, call);
-  } else if (name == "barrier.cta.sync.aligned.all") {
-    kernel.synchronizes = true;
-    result = callHook(b, hooks::barrier, b.getVoidTy(), b.getInt32(site));
-  } else if (name == "rcp.approx.ftz.f") {
-    result =
-        b.CreateFDiv(ConstantFP::get(call.getType(), 1), call.getOperand(0));
-  }
+  if (name.consume_front("llvm.nvvm."))
+    result = emulateNVVM(b, name, call, site, kernel);
+  else if (name.consume_front("llvm.amdgcn."))
+    result = emulateAMDGCN(b, name, call, site, kernel);
+  else
+    return Error::success();
   if (!result)
     return createStringError("the emulator does not know " + fullName);
   call.replaceAllUsesWith(result);
   call.eraseFromParent();
   return Error::success();
+}
+
+/// Reads what the attributes of `function` say of its launches and its chip.
+static void readLimits(Function &function, Kernel &kernel) {
+  auto get = [&](StringRef name) {
+    return function.getFnAttribute(name).getValueAsString();
+  };
+  StringRef maxThreads = get("nvvm.maxntid").split(',').first;
+  if (function.getCallingConv() == CallingConv::AMDGPU_KERNEL) {
+    maxThreads = get("amdgpu-flat-work-group-size").split(',').second;
+    kernel.warpSize = get("target-features") == "+wavefrontsize64" ? 64 : 32;
+    kernel.maxSharedBytes = uint64_t{64} * 1024;
+    function.removeFnAttr("target-features");
+  }
+  if (maxThreads.getAsInteger(10, kernel.maxBlockSize))
+    kernel.maxBlockSize = kMaxBlockSize;
+}
+
+/// Renames a function of libdevice or of AMD's OCML to the C library's.
+static void callLibmInstead(Function &callee) {
+  StringRef name = callee.getName();
+  if (name.consume_front("__nv_")) {
+    callee.setName(name.str());
+  } else if (name.consume_front("__ocml_")) {
+    auto [base, type] = name.rsplit('_');
+    callee.setName((base == "pown" ? "powi" : base.str()) +
+                   (type == "f32" ? "f" : ""));
+  }
 }
 
 static void createEntry(Function &function) {
@@ -181,30 +250,25 @@ static void createEntry(Function &function) {
 
 Error emulator::retarget(Module &module, StringRef name, Kernel &kernel) {
   Function *function = module.getFunction(name);
-  if (!function || function->getCallingConv() != CallingConv::PTX_Kernel)
+  if (!function || !function->hasKernelCallingConv())
     return createStringError("the image has no such kernel");
   for (Function &other : module)
-    if (&other != function && other.getCallingConv() == CallingConv::PTX_Kernel)
+    if (&other != function && other.hasKernelCallingConv())
       other.deleteBody();
   if (Error error = module.materializeAll())
     return error;
   if (Error error = simplify(module))
     return error;
 
+  readLimits(*function, kernel);
   function->setCallingConv(CallingConv::C);
-  if (function->getFnAttribute("nvvm.maxntid")
-          .getValueAsString()
-          .split(',')
-          .first.getAsInteger(10, kernel.maxBlockSize))
-    kernel.maxBlockSize = kMaxBlockSize;
   for (GlobalVariable &variable : module.globals())
-    if (variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED)
+    if (variable.getAddressSpace() == kSharedSpace)
       kernel.sharedBytes +=
           module.getDataLayout().getTypeAllocSize(variable.getValueType());
   for (Function &callee : module)
-    if (StringRef base = callee.getName();
-        callee.isDeclaration() && base.consume_front("__nv_"))
-      callee.setName(base.str());
+    if (callee.isDeclaration())
+      callLibmInstead(callee);
 
   unsigned site = 0;
   for (Instruction &inst : make_early_inc_range(instructions(*function))) {

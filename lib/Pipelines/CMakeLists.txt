@@ -20,6 +20,7 @@ add_pooling_library(PoolingPipelines
   CUDA.cpp
   GPU.cpp
   Registration.cpp
+  ROCm.cpp
   Stages.cpp
 
   LINK_LIBS
@@ -32,6 +33,7 @@ add_pooling_library(PoolingPipelines
   PoolingGuest
   PoolingNVVM
   PoolingReference
+  PoolingROCDL
   PoolingStandalone
   PoolingToLinalg
   PoolingTransforms

@@ -10,6 +10,7 @@
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Codegen/GPU/NVVM/Passes.h"
 #include "pooling/Codegen/GPU/Passes.h"
+#include "pooling/Codegen/GPU/ROCDL/Passes.h"
 #include "pooling/Codegen/Passes.h"
 #include "pooling/Codegen/Scatter/Passes.h"
 #include "pooling/Codegen/Standalone/Passes.h"
@@ -21,6 +22,7 @@
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Codegen.h"
 #include "pooling/Pipelines/Pipelines.h"
+#include "pooling/Pipelines/ROCm.h"
 #include "pooling/Pipelines/TransformOps.h"
 #include "pooling/Reference/Folding.h"
 
@@ -47,6 +49,8 @@ void pooling::registerPasses() {
   registerPoolingCodegenPasses();
   registerPoolingConversionPasses();
   registerPoolingTransformsPasses();
+  registerROCDLPasses();
+  registerROCmPipeline();
   registerScatterPasses();
   registerStandalonePasses();
 }

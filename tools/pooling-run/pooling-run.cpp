@@ -253,8 +253,10 @@ static Error run() {
 
 int poolingRunMain(int argc, char **argv) {
   (void)*flags; // Registers them.
-  ToolHelp help = {"Compiles a function and calls it\n",
-                   "cpu (default), cuda, cuda-emulator or reference", R"(
+  ToolHelp help = {
+      "Compiles a function and calls it\n",
+      "cpu (default), cuda, rocm, cuda-emulator,\nrocm-emulator or reference",
+      R"(
   pooling-run pool.mlir --input 'dense<[1., 4., 3., 2.]> : tensor<4xf32>'
   pooling-run pool.mlir --input x.npy --output y.npy --target=reference
   pooling-run pool.mlir --benchmark --input 'tensor<1000000xf32>'

@@ -30,6 +30,7 @@ struct CompileOptions {
   std::string target = "cpu";
   /// The CPU that runs the kernels, or that launches them on a device.
   MachineOptions machine;
+  /// The `rocm` targets read its `chips` and `assumeAligned` too.
   CUDAOptions cuda;
   /// The name of the `PoolingModule`.
   std::string symbol = kDefaultModuleSymbol.str();

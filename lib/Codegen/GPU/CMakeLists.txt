@@ -1,10 +1,12 @@
 add_pooling_library(PoolingGPU
   Addressing.cpp
   AlignKernels.cpp
+  Binaries.cpp
   ConvertLaunchesToCalls.cpp
   KernelsToLLVM.cpp
   MapLoopsToLaunches.cpp
   OutlineKernels.cpp
+  PackByteExtrema.cpp
 
   LINK_LIBS
   PoolingABI
@@ -40,4 +42,8 @@ add_pooling_library(PoolingGPU
   MLIRVectorDialect
   MLIRVectorToLLVM
   MLIRVectorTransforms
+
+  LLVM_COMPONENTS
+  BitWriter
+  Core
 )

@@ -25,6 +25,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
@@ -33,6 +34,20 @@
 
 using namespace mlir;
 using namespace mlir::pooling;
+
+/// A late stage may have been written for another GPU.
+static LogicalResult checkShuffles(gpu::GPUModuleOp module,
+                                   int64_t subgroupSize) {
+  auto visit = [&](gpu::ShuffleOp op) -> WalkResult {
+    int64_t width = getConstantIntValue(op.getWidth()).value_or(0);
+    if (width <= subgroupSize)
+      return WalkResult::advance();
+    return op.emitOpError()
+           << "spans " << width << " threads, but the chip's subgroups have "
+           << subgroupSize;
+  };
+  return failure(module.walk(visit).wasInterrupted());
+}
 
 /// Splits a shuffle into the 32-bit words that the hardware exchanges.
 static LogicalResult shuffleWords(gpu::ShuffleOp op,
@@ -137,9 +152,11 @@ static LogicalResult convert(ArrayRef<Operation *> ops, unsigned indexWidth,
   RewritePatternSet patterns(context);
   addConversions(converter, patterns);
   llvm::erase_if(patterns.getNativePatterns(), hasInstruction);
-  // Of two patterns with the same benefit, the earlier one is tried first.
   populateFinalizeMemRefToLLVMConversionPatterns(converter, patterns);
-  populateMathToLLVMConversionPatterns(converter, patterns);
+  // Only for the functions that the vendor's library has not taken.
+  populateMathToLLVMConversionPatterns(converter, patterns,
+                                       /*approximateLog1p=*/true,
+                                       /*benefit=*/0);
   populateVectorToLLVMConversionPatterns(converter, patterns);
   arith::populateArithToLLVMConversionPatterns(converter, patterns);
   cf::populateControlFlowToLLVMConversionPatterns(converter, patterns);
@@ -153,9 +170,10 @@ static LogicalResult convert(ArrayRef<Operation *> ops, unsigned indexWidth,
 }
 
 LogicalResult pooling::convertKernelsToLLVM(gpu::GPUModuleOp module,
+                                            int64_t subgroupSize,
                                             StringRef vendorDialect,
                                             VendorConversions addConversions) {
-  if (failed(expandOps(module)))
+  if (failed(checkShuffles(module, subgroupSize)) || failed(expandOps(module)))
     return failure();
 
   SmallVector<Operation *> narrow, wide;

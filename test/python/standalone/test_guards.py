@@ -257,6 +257,6 @@ def test_complex_element(compiled_targets):
           %v = complex.im %pair : complex<f32>
           tensor.yield %v : f32
         } : !two"""
-    # CUDA kernels refuse the ops of the complex dialect.
-    targets = [target for target in compiled_targets if not target.startswith("cuda")]
+    # GPU kernels refuse the ops of the complex dialect.
+    targets = [target for target in compiled_targets if not target.startswith(("cuda", "rocm"))]
     check(module("8", body, "!two"), targets, [2, 7], [3, 8], OUTSIDE)

@@ -22,8 +22,10 @@ using VendorConversions =
     function_ref<void(LLVMTypeConverter &, RewritePatternSet &)>;
 
 /// Lowers the kernels of `module` to the LLVM dialect and `vendorDialect`, each
-/// with the narrowest `index` that is proven to be enough.
+/// with the narrowest `index` that is proven to be enough. Refuses a shuffle
+/// among more than `subgroupSize` threads.
 LogicalResult convertKernelsToLLVM(gpu::GPUModuleOp module,
+                                   int64_t subgroupSize,
                                    StringRef vendorDialect,
                                    VendorConversions addConversions);
 

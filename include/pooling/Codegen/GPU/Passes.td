@@ -38,6 +38,22 @@ def OutlineKernelsPass : Pass<"pooling-outline-kernels", "::mlir::ModuleOp"> {
   ];
 }
 
+def PackByteExtremaPass
+    : Pass<"pooling-pack-byte-extrema", "::mlir::gpu::GPUModuleOp"> {
+  let summary = "Computes maxima and minima of bytes on pairs of 16-bit lanes";
+  let description = [{
+    No chip compares packed bytes, but sm_90 and AMD's compare two 16-bit
+    integers at once. The high byte of their maximum is the maximum of their
+    high bytes, whatever the low ones hold. So odd bytes are compared where they
+    lie, even ones after a shift, and a chain of maxima joins the two only at
+    its end.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
+    "::mlir::vector::VectorDialect"
+  ];
+}
+
 def AlignKernelsPass : Pass<"pooling-align-kernels", "::mlir::ModuleOp"> {
   let summary = "Gives vector accesses their natural alignment, up to 16 bytes";
   let description = [{

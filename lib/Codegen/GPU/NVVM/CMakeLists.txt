@@ -1,7 +1,6 @@
 add_pooling_library(PoolingNVVM
   ConvertKernelsToNVVM.cpp
   ExpandCountDivisions.cpp
-  PackByteExtrema.cpp
   SerializeKernels.cpp
   Toolkit.cpp
 
@@ -30,6 +29,5 @@ add_pooling_library(PoolingNVVM
   MLIRVectorDialect
 
   LLVM_COMPONENTS
-  BitWriter
   Core
 )

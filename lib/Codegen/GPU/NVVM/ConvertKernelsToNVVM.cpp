@@ -6,6 +6,7 @@
 
 #include "pooling/Codegen/GPU/KernelsToLLVM.h"
 #include "pooling/Codegen/GPU/NVVM/Passes.h"
+#include "pooling/Runtime/LaunchLimits.h"
 
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -33,7 +34,7 @@ namespace {
 struct ConvertKernelsToNVVM
     : pooling::impl::ConvertKernelsToNVVMPassBase<ConvertKernelsToNVVM> {
   void runOnOperation() override {
-    if (failed(convertKernelsToLLVM(getOperation(),
+    if (failed(convertKernelsToLLVM(getOperation(), kWarpSize,
                                     NVVM::NVVMDialect::getDialectNamespace(),
                                     addNVVMConversions)))
       signalPassFailure();

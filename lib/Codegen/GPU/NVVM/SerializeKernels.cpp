@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "pooling/Codegen/GPU/Binaries.h"
 #include "pooling/Codegen/GPU/NVVM/Passes.h"
 #include "pooling/Codegen/GPU/NVVM/Toolkit.h"
 #include "pooling/Support/FatalErrors.h"
@@ -17,7 +18,6 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
 
 #include <set>
@@ -159,13 +159,7 @@ static FailureOr<std::string> compileToBitcode(gpu::GPUModuleOp module) {
       translateModuleToLLVMIR(module, context);
   if (!translated)
     return failure();
-  std::string bitcode;
-  llvm::raw_string_ostream os(bitcode);
-  llvm::WriteBitcodeToFile(*translated, os);
-  // A launch hook gets no size with the image, and bitcode does not end itself.
-  uint64_t size = bitcode.size();
-  return std::string(reinterpret_cast<const char *>(&size), sizeof(size)) +
-         bitcode;
+  return writeEmulatorImage(*translated);
 }
 
 static FailureOr<std::string>
@@ -219,13 +213,9 @@ LogicalResult SerializeKernels::serialize(gpu::GPUModuleOp module,
   if (failed(image))
     return failure();
 
-  OpBuilder b(module);
-  auto target = b.getAttr<NVVM::NVVMTargetAttr>(
-      /*optLevel=*/3, "nvptx64-nvidia-cuda", getChipName(oldest));
-  Attribute object =
-      gpu::ObjectAttr::get(target, kind, b.getStringAttr(*image));
-  gpu::BinaryOp::create(b, module.getLoc(), module.getName(),
-                        /*offloadingHandler=*/nullptr, ArrayRef(object));
-  module.erase();
+  auto target =
+      NVVM::NVVMTargetAttr::get(&getContext(), /*optLevel=*/3,
+                                "nvptx64-nvidia-cuda", getChipName(oldest));
+  replaceByBinary(module, target, kind, *image);
   return success();
 }

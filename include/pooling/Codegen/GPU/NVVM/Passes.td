@@ -9,21 +9,6 @@
 
 include "mlir/Pass/PassBase.td"
 
-def PackByteExtremaPass
-    : Pass<"pooling-pack-byte-extrema", "::mlir::gpu::GPUModuleOp"> {
-  let summary = "Computes maxima and minima of bytes on pairs of 16-bit lanes";
-  let description = [{
-    No chip compares packed bytes, but sm_90 compares two 16-bit integers at
-    once. The high byte of their maximum is the maximum of their high bytes,
-    whatever the low ones hold. So odd bytes are compared where they lie, even
-    ones after a shift, and a chain of maxima joins the two only at its end.
-  }];
-  let dependentDialects = [
-    "::mlir::arith::ArithDialect", "::mlir::LLVM::LLVMDialect",
-    "::mlir::vector::VectorDialect"
-  ];
-}
-
 def ExpandCountDivisionsPass
     : Pass<"pooling-expand-count-divisions", "::mlir::gpu::GPUModuleOp"> {
   let summary = "Divides by tap counts through a reciprocal and a correction";

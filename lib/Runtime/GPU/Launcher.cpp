@@ -6,8 +6,8 @@
 
 #include "Launcher.h"
 
-#include "pooling-c/Cuda.h"
 #include "pooling/Runtime/BufferSizes.h"
+#include "pooling/Runtime/ForwardFlag.h"
 #include "pooling/Runtime/LaunchLimits.h"
 
 #include <algorithm>
@@ -16,29 +16,7 @@
 #include <vector>
 
 using namespace mlir::pooling;
-using namespace mlir::pooling::cuda;
-
-/// `if (*flag) *report = name`. A copy of the flag would not do: that of a
-/// later run could overwrite it before the host has looked.
-static constexpr char kForwardFlagName[] = "pooling_forward_flag";
-static constexpr char kForwardFlagPTX[] = R"(
-.version 8.0
-.target sm_75
-.address_size 64
-.visible .entry pooling_forward_flag(.param .u64 flag, .param .u64 report,
-                                     .param .u64 name) {
-  .reg .pred %isSet;
-  .reg .b32 %value;
-  .reg .b64 %flag, %report, %name;
-  ld.param.u64 %flag, [flag];
-  ld.param.u64 %report, [report];
-  ld.param.u64 %name, [name];
-  ld.u32 %value, [%flag];
-  setp.ne.u32 %isSet, %value, 0;
-  @%isSet st.volatile.u64 [%report], %name;
-  ret;
-}
-)";
+using namespace mlir::pooling::runtime;
 
 namespace {
 /// Device memory that lasts as long as this object.
@@ -70,31 +48,13 @@ private:
 };
 } // namespace
 
-Context Launcher::getPrimaryContext() {
-  std::lock_guard lock(mutex);
-  int index = ordinal == POOLING_CUDA_CURRENT_DEVICE ? 0 : ordinal;
-  if (!primary && !(driver.getDevice(&device, index) &&
-                    driver.retainPrimary(&primary, device)))
-    primary = nullptr;
-  return primary;
-}
-
 template <typename Body>
-bool Launcher::inContext(Body body) {
-  Context current = nullptr;
-  if (!driver.getCurrent(&current))
-    return false;
-  if (current && ordinal == POOLING_CUDA_CURRENT_DEVICE)
-    return body();
-  Context wanted = getPrimaryContext();
-  if (!wanted)
-    return false;
-  if (wanted == current)
-    return body();
-  if (!driver.pushCurrent(wanted))
+bool Launcher::onDevice(Body body) {
+  int state = 0;
+  if (!device->enter(state))
     return false;
   bool succeeded = body();
-  return driver.popCurrent(&wanted) && succeeded;
+  return device->leave(state) && succeeded;
 }
 
 Launcher::~Launcher() {
@@ -104,9 +64,8 @@ Launcher::~Launcher() {
     if (image.library)
       driver.unloadLibrary.address(image.library);
   if (report)
-    inContext([&] { return driver.unregisterHost(report.get()); });
-  if (primary)
-    driver.releasePrimary.address(device);
+    onDevice([&] { return driver.unregisterHost(report.get()); });
+  device.reset();
 }
 
 void Launcher::retire(std::unique_ptr<Launcher> launcher) {
@@ -127,8 +86,7 @@ Kernel Launcher::getKernel(const void *address, const char *name) {
   RelaxedCaptureScope relaxed(driver);
   if (!image.library) {
     Library library = nullptr;
-    if (!driver.loadLibrary(&library, address, nullptr, nullptr, 0, nullptr,
-                            nullptr, 0))
+    if (!driver.loadLibrary(library, address))
       return nullptr;
     image.library = library;
   }
@@ -143,7 +101,10 @@ bool Launcher::launch(Stream stream, const void *image, const char *name,
   if (std::optional<std::string> problem =
           checkLaunchLimits(gridSize, blockSize))
     return fail(*problem);
-  return inContext([&] {
+  if (gridSize * blockSize > driver.maxThreads)
+    return fail("a launch has at most " + std::to_string(driver.maxThreads) +
+                " threads, not " + std::to_string(gridSize * blockSize));
+  return onDevice([&] {
     Kernel kernel = getKernel(image, name);
     return kernel &&
            driver.launch(kernel, gridSize, 1, 1, blockSize, 1, 1,
@@ -155,7 +116,7 @@ bool Launcher::launch(Stream stream, const void *image, const char *name,
 
 bool Launcher::callWhenFinished(Stream stream, void (*callback)(void *),
                                 void *data) {
-  return inContext([&] {
+  return onDevice([&] {
     int status = 0;
     if (!driver.getCaptureInfo(stream, &status, nullptr, nullptr, nullptr,
                                nullptr))
@@ -169,10 +130,20 @@ bool Launcher::callWhenFinished(Stream stream, void (*callback)(void *),
 }
 
 bool Launcher::readFlag(Stream stream, const void *workspace, int32_t &flag) {
-  return inContext([&] {
+  return onDevice([&] {
     return driver.copyToHost(&flag, workspace, sizeof(flag), stream) &&
            driver.synchronize(stream);
   });
+}
+
+const void *Launcher::getForwardFlagImage() {
+  std::lock_guard lock(mutex);
+  if (driver.forwardFlagImage)
+    return driver.forwardFlagImage;
+  for (const auto &[address, image] : images)
+    if (image.library)
+      return address;
+  return nullptr;
 }
 
 bool Launcher::mapReport(void *&deviceAddress) {
@@ -190,13 +161,16 @@ bool Launcher::mapReport(void *&deviceAddress) {
 
 bool Launcher::forwardFlag(Stream stream, const void *workspace,
                            const char *name) {
+  const void *image = getForwardFlagImage();
+  if (!image)
+    return fail("no kernel has been launched that could set the flag");
   void *target = nullptr;
   void *arguments[] = {static_cast<void *>(&workspace),
                        static_cast<void *>(&target),
                        static_cast<void *>(&name)};
-  return inContext([&] {
+  return onDevice([&] {
     return mapReport(target) &&
-           launch(stream, kForwardFlagPTX, kForwardFlagName, /*gridSize=*/1,
+           launch(stream, image, kForwardFlagName, /*gridSize=*/1,
                   /*blockSize=*/1, arguments);
   });
 }
@@ -227,7 +201,7 @@ PoolingStatus Launcher::runOnCopies(const PoolingContext &context,
   };
 
   int32_t skippedIndex = 0;
-  bool succeeded = inContext([&] {
+  bool succeeded = onDevice([&] {
     Allocations in(driver), out(driver), workspace(driver);
     return in.add(sizes->inputs) && out.add(sizes->outputs) &&
            workspace.add({sizes->workspace}) &&

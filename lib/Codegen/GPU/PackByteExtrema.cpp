@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "pooling/Codegen/GPU/NVVM/Passes.h"
+#include "pooling/Codegen/GPU/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -15,7 +15,7 @@
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_PACKBYTEEXTREMAPASS
-#include "pooling/Codegen/GPU/NVVM/Passes.h.inc"
+#include "pooling/Codegen/GPU/Passes.h.inc"
 } // namespace mlir::pooling
 
 using namespace mlir;

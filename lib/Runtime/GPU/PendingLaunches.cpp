@@ -6,7 +6,7 @@
 
 #include "PendingLaunches.h"
 
-using namespace mlir::pooling::cuda;
+using namespace mlir::pooling::runtime;
 
 bool PendingLaunches::add(Stream stream) {
   int status = 0;
@@ -37,7 +37,7 @@ bool PendingLaunches::addCaptured(Graph graph) {
 
 bool PendingLaunches::addQueued(Stream stream) {
   unsigned long long id = 0;
-  if (!driver.getStreamId(stream, &id))
+  if (!driver.getStreamId(stream, id))
     return false;
   std::lock_guard lock(mutex);
   auto found = events.find(id);

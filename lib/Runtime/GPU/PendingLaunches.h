@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POOLING_LIB_RUNTIME_CUDA_PENDINGLAUNCHES_H
-#define POOLING_LIB_RUNTIME_CUDA_PENDINGLAUNCHES_H
+#ifndef POOLING_LIB_RUNTIME_GPU_PENDINGLAUNCHES_H
+#define POOLING_LIB_RUNTIME_GPU_PENDINGLAUNCHES_H
 
 #include "Driver.h"
 
@@ -13,7 +13,7 @@
 #include <map>
 #include <mutex>
 
-namespace mlir::pooling::cuda {
+namespace mlir::pooling::runtime {
 
 /// Tracks the launches that still need their device code: those queued on a
 /// stream, and those captured in a graph, which may replay them at any time.
@@ -46,6 +46,6 @@ private:
   std::map<unsigned long long, Event> events;
 };
 
-} // namespace mlir::pooling::cuda
+} // namespace mlir::pooling::runtime
 
-#endif // POOLING_LIB_RUNTIME_CUDA_PENDINGLAUNCHES_H
+#endif // POOLING_LIB_RUNTIME_GPU_PENDINGLAUNCHES_H

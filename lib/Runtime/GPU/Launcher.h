@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef POOLING_LIB_RUNTIME_CUDA_LAUNCHER_H
-#define POOLING_LIB_RUNTIME_CUDA_LAUNCHER_H
+#ifndef POOLING_LIB_RUNTIME_GPU_LAUNCHER_H
+#define POOLING_LIB_RUNTIME_GPU_LAUNCHER_H
 
 #include "Driver.h"
 #include "PendingLaunches.h"
@@ -17,14 +17,14 @@
 #include <memory>
 #include <mutex>
 
-namespace mlir::pooling::cuda {
+namespace mlir::pooling::runtime {
 
 /// What a `PoolingContext` keeps between launches. Functions that return false
 /// have recorded why.
 class Launcher {
 public:
-  Launcher(const Driver &driver, int32_t ordinal)
-      : driver(driver), ordinal(ordinal), pending(driver) {}
+  Launcher(const Driver &driver, std::unique_ptr<Device> device)
+      : driver(driver), device(std::move(device)), pending(driver) {}
   Launcher(const Launcher &) = delete;
   Launcher &operator=(const Launcher &) = delete;
   ~Launcher();
@@ -54,17 +54,16 @@ public:
                             const void *const *inputs, void *const *outputs);
 
 private:
-  /// Runs `body` with the right CUDA context current, and then restores the
-  /// caller's.
+  /// Runs `body` with the device current, and then restores the caller's.
   template <typename Body>
-  bool inContext(Body body);
+  bool onDevice(Body body);
 
-  Context getPrimaryContext();
+  /// Loads the image on first use.
   Kernel getKernel(const void *image, const char *name);
+  const void *getForwardFlagImage();
   bool mapReport(void *&deviceAddress);
 
   struct Image {
-    /// The driver loads it into each context on the first launch there.
     Library library = nullptr;
     std::map<std::string, Kernel, std::less<>> kernels;
   };
@@ -75,17 +74,15 @@ private:
   };
 
   const Driver &driver;
-  const int32_t ordinal;
+  std::unique_ptr<Device> device;
   PendingLaunches pending;
 
   std::mutex mutex;
-  Device device = 0;
-  Context primary = nullptr;
   std::map<const void *, Image> images;
   /// Null until a run needs it.
   std::unique_ptr<Report> report;
 };
 
-} // namespace mlir::pooling::cuda
+} // namespace mlir::pooling::runtime
 
-#endif // POOLING_LIB_RUNTIME_CUDA_LAUNCHER_H
+#endif // POOLING_LIB_RUNTIME_GPU_LAUNCHER_H
