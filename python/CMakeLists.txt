@@ -12,6 +12,7 @@ nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN pooli
   bindings/Executable.cpp
   bindings/Frameworks.cpp
   bindings/Module.cpp
+  bindings/Xla.cpp
 )
 target_link_libraries(PoolingPython PRIVATE Pooling PoolingCuda)
 

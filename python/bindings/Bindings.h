@@ -29,6 +29,7 @@ inline void check(PoolingStatus status) {
 
 void defineExecutable(nanobind::module_ &module);
 void defineFrameworks(nanobind::module_ &module);
+void defineXla(nanobind::module_ &module);
 
 } // namespace mlir::pooling::python
 

@@ -33,4 +33,5 @@ NB_MODULE(_native, module) {
       error);
   defineExecutable(module);
   defineFrameworks(module);
+  defineXla(module);
 }
