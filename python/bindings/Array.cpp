@@ -149,7 +149,12 @@ bool PyTorch::isTracing() const {
 
 bool PyTorch::hasTangent(nb::handle object) const {
   static const nb::handle level = intern("_current_level");
-  return nb::cast<int>(nb::getattr(forwardAutograd, level)) >= 0 &&
+  if (nb::cast<int>(nb::getattr(forwardAutograd, level)) < 0)
+    return false;
+  // In an op's kernel, autograd has seen to derivatives and cannot be asked.
+  nb::object isBelowAutograd = module.attr("_C").attr(
+      "_dispatch_tls_is_dispatch_key_excluded")("AutogradFunctionality");
+  return isBelowAutograd.is(Py_False) &&
          !forwardAutograd.attr("unpack_dual")(object).attr("tangent").is_none();
 }
 

@@ -11,7 +11,9 @@ from .functions import avg_pool, lp_pool, max_pool, min_pool, sum_pool
 
 if TYPE_CHECKING:
     from . import frameworks as frameworks
+    from . import jax as jax
     from . import onnx_backend as onnx_backend
+    from . import torch as torch
     from . import torch_backend as torch_backend
 
 __all__ = [
@@ -31,8 +33,8 @@ __all__ = [
 
 def __getattr__(name: str) -> ModuleType:
     """Imports a submodule on first use, so that `import pooling` needs no framework."""
-    if name not in ("frameworks", "onnx_backend", "torch_backend"):
+    if name not in ("frameworks", "jax", "onnx_backend", "torch", "torch_backend"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    if name.endswith("_backend"):
+    if name != "frameworks":
         require_extra(name.removesuffix("_backend"))
     return importlib.import_module(f".{name}", __name__)

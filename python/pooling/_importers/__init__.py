@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def require_extra(package: str) -> None:
     if importlib.util.find_spec(package) is None:
-        raise Error(f"importing a model needs the package '{package}', which is not installed")
+        raise Error(f"this needs the package '{package}', which is not installed")
 
 
 def from_onnx(

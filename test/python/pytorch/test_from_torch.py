@@ -248,4 +248,4 @@ import pooling
 pooling.from_torch(abs)
 """
     process = run_python("-c", script, status=1)
-    assert "Error: importing a model needs the package 'torch'" in process.stderr
+    assert "Error: this needs the package 'torch'" in process.stderr

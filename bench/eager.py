@@ -1,0 +1,100 @@
+"""Times PyTorch's eager mode with and without `pooling.torch.enable()`."""
+
+import argparse
+import statistics
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import torch
+from torch.nn import functional
+
+import pooling.torch
+from cpu.timing import Pace, keep_freed_memory, measure
+from models import LAYOUTS, make_model
+
+NETWORKS = ("resnet18", "squeezenet1_1", "mobilenet_v3_small", "googlenet", "densenet121")
+TURN = Pace(1, 0.005, 1, 0)
+
+Pool = Callable[[torch.Tensor], Any]
+Row = tuple[str, Callable[[], Any]]
+
+# Each pool, and the shape of its input.
+POOLS: dict[str, tuple[Pool, tuple[int, ...]]] = {
+    "max 3/2": (partial(functional.max_pool2d, kernel_size=3, stride=2), (1, 64, 112, 112)),
+    "max 9/1": (partial(functional.max_pool2d, kernel_size=9, stride=1), (1, 32, 40, 40)),
+    "max 3/2, 3-D": (partial(functional.max_pool3d, kernel_size=3, stride=2), (1, 32, 8, 56, 56)),
+    "max 4/4, 1-D": (partial(functional.max_pool1d, kernel_size=4), (8, 64, 1024)),
+    "avg 2/2": (partial(functional.avg_pool2d, kernel_size=2), (1, 128, 56, 56)),
+    "avg 3/1": (partial(functional.avg_pool2d, kernel_size=3, stride=1), (1, 288, 35, 35)),
+    "avg 2/2, 3-D": (partial(functional.avg_pool3d, kernel_size=2), (1, 32, 8, 56, 56)),
+    "adaptive avg 6": (partial(functional.adaptive_avg_pool2d, output_size=6), (1, 256, 40, 40)),
+    "adaptive max 6": (partial(functional.adaptive_max_pool2d, output_size=6), (1, 256, 40, 40)),
+    "adaptive max 1": (partial(functional.adaptive_max_pool2d, output_size=1), (1, 256, 40, 40)),
+    "tiny max 2/2": (partial(functional.max_pool2d, kernel_size=2), (1, 8, 4, 4)),
+}
+
+
+def _arrange(x: torch.Tensor, layout: str) -> torch.Tensor:
+    return x if layout == "first" else x.movedim(1, -1).contiguous().movedim(-1, 1)
+
+
+def _train(pool: Pool, x: torch.Tensor, grad: torch.Tensor) -> Any:
+    with torch.enable_grad():
+        return torch.autograd.grad(pool(x), x, grad)[0]
+
+
+def network_rows(names: list[str]) -> Iterator[Row]:
+    for name in names:
+        for layout, memory_format in LAYOUTS.items():
+            model = make_model(name).to(memory_format=memory_format)  # type: ignore[call-overload]
+            x = _arrange(torch.randn(1, 3, 224, 224), layout)
+            yield f"{name} | {layout}", partial(model, x)
+
+
+def pool_rows() -> Iterator[Row]:
+    for name, (pool, shape) in POOLS.items():
+        for layout in LAYOUTS:
+            x = _arrange(torch.randn(shape), layout).requires_grad_()
+            yield f"{name} | {layout}", partial(pool, x)
+            yield f"{name}, trained | {layout}", partial(_train, pool, x, torch.randn_like(pool(x)))
+
+
+def compare(call: Callable[[], Any], rounds: int) -> tuple[float, float]:
+    """Returns the median seconds without and with `enable`, if the results agree."""
+    expected = call()
+    pooling.torch.enable(cache=False)
+    torch.testing.assert_close(call(), expected, rtol=0, atol=expected.abs().max() * 1e-5)
+    seconds: tuple[list[float], list[float]] = [], []
+    for _ in range(rounds):
+        pooling.torch.disable()
+        seconds[0].extend(measure({"eager": call}, TURN).values())
+        pooling.torch.enable(cache=False)
+        seconds[1].extend(measure({"enabled": call}, TURN).values())
+    pooling.torch.disable()
+    return statistics.median(seconds[0]), statistics.median(seconds[1])
+
+
+@torch.no_grad()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--models", nargs="+", default=list(NETWORKS))
+    parser.add_argument("--pools", action="store_true", help="time single pools instead")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=15)
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    torch.manual_seed(0)
+    keep_freed_memory()
+
+    print("| Program | Channels | Eager, ms | Enabled, ms | Eager / enabled |")
+    print("|---|---|--:|--:|--:|")
+    for label, call in pool_rows() if options.pools else network_rows(options.models):
+        eager, ours = compare(call, options.rounds)
+        print(
+            f"| {label} | {eager * 1e3:.3g} | {ours * 1e3:.3g} | {eager / ours:.2f} |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main()
