@@ -8,17 +8,23 @@ add_pooling_library(PoolingCodegen
   Fusion/AbsorbSlices.cpp
   Fusion/Clamps.cpp
   Fusion/FuseElementwise.cpp
+  Fusion/Gather.cpp
   Fusion/LiftMemRefPools.cpp
   Fusion/Neighbourhood.cpp
   Fusion/NormalizeReductions.cpp
   Fusion/Restate.cpp
   Fusion/RestateMaskedWindows.cpp
   Fusion/RestateSlidingWindows.cpp
+  Fusion/SharedOps.cpp
+  Grouping/FormGroup.cpp
+  Grouping/GroupCost.cpp
+  Grouping/GroupPools.cpp
   Mapping/KeepRareLoopsRolled.cpp
   Mapping/MapTiles.cpp
   Mapping/OutlineScratchLoops.cpp
   Mapping/Teams.cpp
   Match/Body.cpp
+  Match/Group.cpp
   Match/InverseWindows.cpp
   Match/Neighbours.cpp
   Match/Pool.cpp
@@ -38,6 +44,7 @@ add_pooling_library(PoolingCodegen
   Schedule/CpuSelections.cpp
   Schedule/GpuSchedule.cpp
   Schedule/GpuStaging.cpp
+  Schedule/GroupLayout.cpp
   Schedule/ScheduleCheck.cpp
   Schedule/ScheduledPool.cpp
   Schedule/Staging.cpp
@@ -48,9 +55,11 @@ add_pooling_library(PoolingCodegen
   Target/Targets.cpp
   Tiling/BoundPool.cpp
   Tiling/Buffers.cpp
+  Tiling/Concatenations.cpp
   Tiling/CpuNest.cpp
   Tiling/CpuSweeps.cpp
   Tiling/GpuNest.cpp
+  Tiling/GroupNest.cpp
   Tiling/GuardTables.cpp
   Tiling/Sweeps.cpp
   Tiling/TilePools.cpp

@@ -36,6 +36,7 @@ void pooling::buildCodegenPipeline(OpPassManager &pm,
   pm.addPass(createNormalizeReductionsPass({options.allReductions}));
   pm.addPass(createFuseElementwisePass({options.allReductions}));
   pm.addPass(createAbsorbSlicesPass());
+  pm.addPass(createGroupPoolsPass({options.allReductions}));
   ChooseSchedulePassOptions choice;
   choice.allReductions = options.allReductions;
   pm.addPass(createChooseSchedulePass(choice));

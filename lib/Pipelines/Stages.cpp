@@ -101,6 +101,8 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
         createNormalizeReductionsPass({choice.allReductions}));
     pm.addNestedPass<func::FuncOp>(
         createFuseElementwisePass({choice.allReductions}));
+    pm.addNestedPass<func::FuncOp>(
+        createGroupPoolsPass({choice.allReductions}));
     pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(choice));
   }
   if (stages.produces(Stage::Tiled))

@@ -30,13 +30,14 @@
 
 // CHECK-LABEL: @beside
 func.func @beside(%x: tensor<4x64xf32>, %other: tensor<?xf32>, %init: tensor<f32>, %weights: tensor<2xf32>, %seven: tensor<7xf32>)
-    -> (tensor<4x32xf32>, tensor<4x32xf32>, tensor<4x64xf32>, tensor<f32>, tensor<7xf32>, index) {
+    -> (tensor<4x32xf32>, tensor<4x64xf32>, tensor<4x64xf32>, tensor<f32>, tensor<7xf32>, index) {
   // Its result is also returned, so it cannot join the pool.
   // CHECK: linalg.exp {host.tag} ins(%arg0
   %exp = linalg.exp {host.tag} ins(%x : tensor<4x64xf32>) outs(%x : tensor<4x64xf32>) -> tensor<4x64xf32>
   %y = pooling.sum %exp axes [1] adaptive<size = [32]> : tensor<4x64xf32> -> tensor<4x32xf32>
+  // It shares the pool's input, but neither needs the other.
   // CHECK: linalg.abs ins(
-  %abs = linalg.abs ins(%y : tensor<4x32xf32>) outs(%y : tensor<4x32xf32>) -> tensor<4x32xf32>
+  %abs = linalg.abs ins(%exp : tensor<4x64xf32>) outs(%exp : tensor<4x64xf32>) -> tensor<4x64xf32>
 
   // CHECK-NEXT: %[[TWO:.*]] = arith.constant 2 : index
   // CHECK-NEXT: %[[FOUR:.*]] = arith.addi %[[TWO]], %[[TWO]]
@@ -62,5 +63,5 @@ func.func @beside(%x: tensor<4x64xf32>, %other: tensor<?xf32>, %init: tensor<f32
   } -> tensor<7xf32>
   // CHECK: return {{.*}}, %[[APPLY]] :
   return %y, %abs, %exp, %sum, %convolved, %five
-      : tensor<4x32xf32>, tensor<4x32xf32>, tensor<4x64xf32>, tensor<f32>, tensor<7xf32>, index
+      : tensor<4x32xf32>, tensor<4x64xf32>, tensor<4x64xf32>, tensor<f32>, tensor<7xf32>, index
 }

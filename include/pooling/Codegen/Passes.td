@@ -75,8 +75,9 @@ def FuseElementwisePass : Pass<"pooling-fuse-elementwise"> {
     Merges the elementwise linalg ops and broadcasts before a pool into one
     `linalg.generic`, its prologue, and those after it into its epilogue.
     Operands that hold one value become scalars. With windows from tables, the
-    prologue moves into the reduction. An op whose result others read too stays
-    as it is.
+    prologue moves into the reduction. Ops that share results with no pool between
+    them become one op with several results. An op before a pool whose result
+    others read too stays as it is.
   }];
   let options = [AllReductionsOption];
   let dependentDialects = [
@@ -95,6 +96,23 @@ def AbsorbSlicesPass : Pass<"pooling-absorb-slices"> {
   }];
   let dependentDialects = [
     "affine::AffineDialect", "arith::ArithDialect", "tensor::TensorDialect",
+  ];
+}
+
+def GroupPoolsPass : Pass<"pooling-group-pools"> {
+  let summary = "Choose the pools that share a nest, and its boxes";
+  let description = [{
+    Puts pools that read each other or the same input, and the elementwise ops
+    around them, in [a group](../groups.md) if that is estimated to be faster.
+    Each member gets a [`#pooling_codegen.group`](schedule.md#groupattr) and a
+    schedule. Pools that have a schedule already stay as they are.
+    `--remarks-filter=pooling` reports each group, and why it ends where it does.
+  }];
+  let options = [AllReductionsOption];
+  let statistics = [Statistic<"numGroups", "num-groups", "Groups formed">];
+  let dependentDialects = [
+    "affine::AffineDialect", "arith::ArithDialect", "linalg::LinalgDialect",
+    "tensor::TensorDialect", "PoolingCodegenDialect",
   ];
 }
 
@@ -139,7 +157,9 @@ def TilePass : Pass<"pooling-tile"> {
     Builds a loop nest for each pool that has a schedule, whose bodies are
     [`pooling_codegen.tile`](schedule.md#pooling_codegentile-poolingtileop) ops.
     Interior tiles are split from those at the border. With `two_passes`, the
-    pool first becomes two pools, whose tiles meet in scratch memory.
+    pool first becomes two pools, whose tiles meet in scratch memory. The
+    members of a group share one nest over boxes. A result that only a
+    `tensor.concat` reads is written into the concatenation's buffer.
 
     On a CPU the outer `affine.parallel` runs over tasks. On a GPU it runs over
     tiles or boxes, and has a `#pooling_codegen.mapping`. A loop whose bounds are

@@ -34,6 +34,7 @@ PoolingCodegenDialect::verifyOperationAttribute(Operation *op,
                                                 NamedAttribute attribute) {
   StringRef name = attribute.getName();
   if ((name == getTargetAttrName() && !isa<TargetAttr>(attribute.getValue())) ||
+      (name == getGroupAttrName() && !isa<GroupAttr>(attribute.getValue())) ||
       (name == getMappingAttrName() && !isa<MappingAttr>(attribute.getValue())))
     return op->emitError() << "'" << name << "' must be a #" << name
                            << ", but is " << attribute.getValue();
@@ -127,6 +128,15 @@ LogicalResult ScheduleAttr::verify(ErrorEmitter emitError, Processor processor,
 //===----------------------------------------------------------------------===//
 // TargetAttr and MappingAttr
 //===----------------------------------------------------------------------===//
+
+LogicalResult GroupAttr::verify(ErrorEmitter emitError, int64_t,
+                                ArrayRef<int64_t> box) {
+  for (int64_t size : box)
+    if (size < 0 || size > kMaxBoxSize)
+      return emitError() << "'box' must lie in [0, " << kMaxBoxSize
+                         << "], but has " << size;
+  return success();
+}
 
 TargetAttr TargetAttr::lookup(Operation *op) {
   for (; op; op = op->getParentOp())

@@ -103,6 +103,22 @@ static LogicalResult verifyBuffers(TileOp op, StringRef name,
   return success();
 }
 
+static LogicalResult verifyShifts(TileOp op) {
+  SmallVector<Value> buffers = op.getBuffers();
+  int64_t numCoordinates = 0;
+  for (int64_t number : op.getShifted()) {
+    if (number < 0 || number >= static_cast<int64_t>(buffers.size()))
+      return op.emitOpError() << "has no buffer " << number << " to shift";
+    numCoordinates += cast<ShapedType>(buffers[number].getType()).getRank();
+  }
+  AffineMap map = op.getShiftMap().value_or(AffineMap::get(op.getContext()));
+  if (map.getNumResults() != numCoordinates ||
+      map.getNumInputs() != op.getShifts().size())
+    return op.emitOpError()
+           << "needs " << numCoordinates << " coordinates in its shifts";
+  return success();
+}
+
 LogicalResult TileOp::verify() {
   auto rank = static_cast<int64_t>(getSizes().size());
   if (failed(
@@ -113,8 +129,9 @@ LogicalResult TileOp::verify() {
                             getDestinationOriginMapAttr(),
                             getDestinationOrigin())) ||
       failed(verifyBuffers(*this, "views", getViews(), getInputs())) ||
-      failed(
-          verifyBuffers(*this, "destinations", getDestinations(), getValues())))
+      failed(verifyBuffers(*this, "destinations", getDestinations(),
+                           getValues())) ||
+      failed(verifyShifts(*this)))
     return failure();
 
   if (!llvm::all_equal({getSizes().size(), getFirstOrigins().size(),

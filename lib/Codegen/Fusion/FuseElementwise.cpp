@@ -11,6 +11,7 @@
 
 #include "Clamps.h"
 #include "Neighbourhood.h"
+#include "SharedOps.h"
 
 #include "../Match/Body.h"
 #include "../Match/Neighbours.h"
@@ -191,9 +192,10 @@ static bool shouldFuse(OpOperand *operand) {
   // A broadcast costs nothing to repeat, and anything else does.
   if (getBodySize(producer) == 0 && producer.getNumResults() == 1)
     return true;
-  if (!consumer.getMatchingIndexingMap(operand).isIdentity() ||
-      !operand->get().hasOneUse())
+  if (!consumer.getMatchingIndexingMap(operand).isIdentity())
     return false;
+  if (!operand->get().hasOneUse())
+    return isCheapToRepeat(producer);
   // The fused op also gives the other results, such as a pool's indices.
   auto comesLater = [&](OpOperand *read) {
     Operation *reader =
@@ -328,6 +330,13 @@ struct FuseElementwisePass
     for (Operation *op : neighbours)
       if (auto generic = dyn_cast<linalg::GenericOp>(op))
         fuseProducers(rewriter, generic);
+
+    SmallVector<linalg::GenericOp> shared;
+    for (linalg::LinalgOp op : findNeighbourhood(getOperation(), findPools()))
+      if (auto generic = dyn_cast<linalg::GenericOp>(*op))
+        shared.push_back(generic);
+    resolveResultSizes(llvm::to_vector_of<Operation *>(shared));
+    mergeSharedOps(shared);
 
     // A pool's source is stale once the pool before it has been replaced.
     pools = findPools();

@@ -40,38 +40,16 @@ bool pooling::isPointwise(Operation *op) {
 
 using OpSet = SetVector<Operation *>;
 
-static bool isReadOnlyBy(Value tensor, const OpSet &readers) {
-  return llvm::all_of(getReads(tensor), [&](OpOperand *read) {
-    return readers.contains(read->getOwner());
-  });
-}
-
-/// Returns the most pointwise ops after `reduction` that can act as one op
-/// which alone reads its results.
-static OpSet findEpilogue(Operation *reduction) {
-  OpSet reached;
-  reached.insert(reduction);
-  // The set grows as it is read.
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (Value result : reached[next]->getResults())
+/// Adds to `found` the pointwise ops that follow from `op` in its block.
+static void addDescendants(Operation *op, OpSet &found) {
+  SmallVector<Operation *> open{op};
+  while (!open.empty())
+    for (Value result : open.pop_back_val()->getResults())
       for (OpOperand *read : getReads(result))
         if (Operation *reader = read->getOwner();
-            reader->getBlock() == reduction->getBlock() && isPointwise(reader))
-          reached.insert(reader);
-
-  SmallVector<Operation *> ordered(reached.begin() + 1, reached.end());
-  llvm::sort(ordered, std::mem_fn(&Operation::isBeforeInBlock));
-  OpSet epilogue(llvm::from_range, ordered);
-  auto isInner = [&](Value result) { return isReadOnlyBy(result, epilogue); };
-  // An op may also have results that leave, such as a pool's indices.
-  auto staysInside = [&](Operation *op) {
-    return llvm::any_of(op->getResults(), isInner);
-  };
-  while (!epilogue.empty() &&
-         !(llvm::all_of(reduction->getResults(), isInner) &&
-           llvm::all_of(epilogue.getArrayRef().drop_back(), staysInside)))
-    epilogue.pop_back();
-  return epilogue;
+            reader->getBlock() == op->getBlock() && isPointwise(reader) &&
+            found.insert(reader))
+          open.push_back(reader);
 }
 
 static bool isBroadcast(Operation *op) {
@@ -81,15 +59,12 @@ static bool isBroadcast(Operation *op) {
 
 SmallVector<linalg::LinalgOp> pooling::findNeighbourhood(Operation *root,
                                                          ArrayRef<Pool> pools) {
-  OpSet found;
+  OpSet found, sources;
   for (const Pool &pool : pools) {
-    found.insert_range(findEpilogue(pool.reduction));
+    addDescendants(pool.reduction, found);
     Operation *producer = skipCasts(pool.source).getDefiningOp();
-    if (isPointwise(producer) &&
-        producer->getBlock() == pool.reduction->getBlock() &&
-        !isa<linalg::FillOp>(producer) &&
-        llvm::all_of(getReads(producer->getResult(0)), mayBeReadByPool))
-      found.insert(producer);
+    if (producer && producer->getBlock() == pool.reduction->getBlock())
+      sources.insert(producer);
   }
 
   // From the last op to the first, so that all readers of an op are known.
@@ -98,8 +73,9 @@ SmallVector<linalg::LinalgOp> pooling::findNeighbourhood(Operation *root,
   root->walk([&](linalg::LinalgOp op) { all.push_back(op); });
   for (linalg::LinalgOp op : llvm::reverse(all)) {
     auto isTaken = [&](OpOperand &use) {
-      return found.contains(use.getOwner()) &&
-             use.getOwner()->getBlock() == op->getBlock();
+      return (found.contains(use.getOwner()) &&
+              use.getOwner()->getBlock() == op->getBlock()) ||
+             (sources.contains(op) && mayBeReadByPool(&use));
     };
     if (found.contains(op)) {
       neighbours.push_back(op);
@@ -112,7 +88,8 @@ SmallVector<linalg::LinalgOp> pooling::findNeighbourhood(Operation *root,
       reads.append(getReads(result));
     auto numTaken = static_cast<size_t>(
         llvm::count_if(llvm::make_pointee_range(reads), isTaken));
-    if (numTaken == 0 || (numTaken < reads.size() && !isBroadcast(op)))
+    if (numTaken == 0 ||
+        (numTaken < reads.size() && (!isBroadcast(op) || sources.contains(op))))
       continue;
     if (numTaken < reads.size()) {
       Operation *copy = OpBuilder(op).clone(*op);

@@ -8,6 +8,7 @@
 
 #include "Body.h"
 
+#include "pooling/Codegen/Dialect/Codegen.h"
 #include "pooling/Codegen/Support/Faults.h"
 #include "pooling/Codegen/Support/Utils.h"
 
@@ -86,6 +87,8 @@ linalg::GenericOp pooling::matchEpilogue(linalg::GenericOp producer) {
   auto op = uses.empty() ? linalg::GenericOp()
                          : dyn_cast<linalg::GenericOp>(uses[0]->getOwner());
   if (!op || op->getBlock() != producer->getBlock() ||
+      op->getDiscardableAttr(getGroupAttrName()) !=
+          producer->getDiscardableAttr(getGroupAttrName()) ||
       !isElementwise(op, /*isSpeculated=*/false))
     return {};
   bool readsInPlace = llvm::all_of(uses, [&](OpOperand *use) {
@@ -133,7 +136,7 @@ bool pooling::mayBeReadByPool(OpOperand *read) {
   return op && op.getNumReductionLoops() != 0;
 }
 
-static bool callsLibrary(Operation &op) {
+bool pooling::callsLibrary(Operation &op) {
   return isa<math::MathDialect>(op.getDialect()) &&
          !isa<math::AbsFOp, math::AbsIOp, math::CeilOp, math::CopySignOp,
               math::FloorOp, math::FmaOp, math::RoundEvenOp, math::RoundOp,

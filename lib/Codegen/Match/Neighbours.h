@@ -30,6 +30,9 @@ linalg::GenericOp matchEpilogue(linalg::GenericOp producer);
 /// Whether `read` is by something that may be a pool, and so need no tensor.
 bool mayBeReadByPool(OpOperand *read);
 
+/// Whether `op` is a costly function, such as `math.exp`.
+bool callsLibrary(Operation &op);
+
 /// Returns the elementwise op that gives the source of `pool`, if it is better
 /// computed as taps are read than stored.
 linalg::GenericOp matchPrologue(const Pool &pool);

@@ -8,12 +8,12 @@
 
 #include "Candidate.h"
 
+#include "Remarks.h"
 #include "ScheduleCheck.h"
 #include "pooling/Codegen/Target/Targets.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Remarks.h"
 
 namespace mlir::pooling {
 #define GEN_PASS_DEF_CHOOSESCHEDULEPASS
@@ -22,13 +22,6 @@ namespace mlir::pooling {
 
 using namespace mlir;
 using namespace mlir::pooling;
-
-static remark::RemarkOpts describeRemark(StringRef name, Operation *op) {
-  auto function = op->getParentOfType<FunctionOpInterface>();
-  return remark::RemarkOpts::name(name)
-      .category(kRemarkCategory)
-      .function(function ? function.getName() : "");
-}
 
 /// Plain loops are slow enough to be mentioned even if nobody asks.
 static void reportPlainLoops(Operation *op, const std::string &reason) {

@@ -71,8 +71,11 @@ void pooling::branchOnInterior(const ScheduledPool &scheduled, const Tile &tile,
   SmallVector<Index> conditions;
   Tile interior = tile;
   // With dynamic sizes a guard takes a multiplication, and a branch is certain.
-  bool isDynamic = llvm::any_of(dims, [&](unsigned dim) {
-    return tile.ranges[dim].mayOverrun && !tile.ranges[dim].lastOrigin;
+  // Along a CPU's row, guards are masks.
+  bool mustBranch = llvm::any_of(dims, [&](unsigned dim) {
+    return (tile.ranges[dim].mayOverrun && !tile.ranges[dim].lastOrigin) ||
+           (dim == scheduled.row.dim && tile.lanes > 1 &&
+            !scheduled.target.needsAlignedVectors());
   });
   for (unsigned dim : dims) {
     TileRange &range = interior.ranges[dim];
@@ -80,9 +83,10 @@ void pooling::branchOnInterior(const ScheduledPool &scheduled, const Tile &tile,
     if (std::exchange(range.mayOverrun, false)) {
       conditions.push_back(window.outputSize - range.origin - range.size);
       if (range.lastOrigin)
-        *range.lastOrigin -= range.size;
+        range.lastOrigin = (window.outputSize.getStatic() - range.size) /
+                           range.alignment * range.alignment;
     }
-    if (!gainsFromInterior(scheduled, range, dim, isDynamic))
+    if (!gainsFromInterior(scheduled, range, dim, mustBranch))
       continue;
     IndexRange reach = scheduled.getReach(dim, range.origin, range.size);
     llvm::append_values(conditions, reach.begin, window.inputSize - reach.end);

@@ -72,6 +72,16 @@ public:
               "the two sides of a copy differ in dimension " + Twine(dim));
   }
 
+  void visit(tensor::ConcatOp op) {
+    for (Value input : op.getInputs().drop_front())
+      for (uint64_t dim : llvm::seq<uint64_t>(op.getRank()))
+        if (dim != op.getDim())
+          require(compare(CmpIPredicate::eq, getSize(input, dim),
+                          getSize(op.getInputs().front(), dim)),
+                  "the parts of a concatenation differ in dimension " +
+                      Twine(dim));
+  }
+
   void visit(memref::ExpandShapeOp op) {
     SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
     requireValidShape(sizes);
@@ -198,5 +208,6 @@ void pooling::assertSizes(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case<memref::AllocOp, memref::CastOp, memref::CopyOp,
             memref::ExpandShapeOp, memref::SubViewOp, tensor::CastOp,
-            linalg::LinalgOp>([](auto known) { Asserter(known).visit(known); });
+            tensor::ConcatOp, linalg::LinalgOp>(
+          [](auto known) { Asserter(known).visit(known); });
 }

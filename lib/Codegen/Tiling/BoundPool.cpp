@@ -28,12 +28,25 @@ void BoundPool::buildTile(const Tile &tile) const {
                             : AffineMapAttr::get(Index::getMap(
                                   b.getContext(), position, operands));
   };
-  SmallVector<Value> originOperands, viewOperands, destinationOperands;
+  SmallVector<int64_t> shifted;
+  SmallVector<Index> shifts;
+  for (const auto &[number, position] : viewShifts) {
+    shifted.push_back(number);
+    shifts.append(position);
+  }
+  for (const auto &[number, position] : destinationShifts) {
+    shifted.push_back(static_cast<int64_t>(views.size()) + number);
+    shifts.append(position);
+  }
+  SmallVector<Value> originOperands, viewOperands, destinationOperands,
+      shiftOperands;
+  AffineMapAttr shiftMap = getMap(shifts, shiftOperands);
   AffineMapAttr originMap = getMap(origin, originOperands);
   AffineMapAttr viewMap = getMap(viewOrigin, viewOperands);
   AffineMapAttr destinationMap = getMap(destinationOrigin, destinationOperands);
   TileOp::create(b, pool.getLastOp().getResults(), originOperands, inputs,
                  views, viewOperands, destinations, destinationOperands,
-                 originMap.getValue(), sizes, row.dim, row.pixelSize, firsts,
-                 lasts, steps, interior, partial, viewMap, destinationMap);
+                 shiftOperands, originMap.getValue(), sizes, row.dim,
+                 row.pixelSize, firsts, lasts, steps, interior, partial,
+                 viewMap, destinationMap, shifted, shiftMap);
 }

@@ -9,6 +9,8 @@
 
 #include "../Schedule/Tile.h"
 
+#include <map>
+
 namespace mlir::pooling {
 
 /// A pool, bound to the memory that its tiles read and write.
@@ -23,6 +25,9 @@ struct BoundPool : ScheduledPool {
   /// Where the source's view and the destinations begin, if they are scratch
   /// memory that holds a part of the tensor. Otherwise these are empty.
   SmallVector<Index> viewOrigin, destinationOrigin;
+  /// Where other views and destinations begin, by their numbers, unless that is
+  /// where their tensor does.
+  std::map<int64_t, SmallVector<Index>> viewShifts, destinationShifts;
 };
 
 } // namespace mlir::pooling

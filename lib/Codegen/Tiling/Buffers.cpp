@@ -91,9 +91,8 @@ PoolBuffers::View PoolBuffers::conform(Value memref,
     }
     dense = dense * Index(b, sizes[dim]);
   }
-  if (whole.target.needsAlignedVectors()) {
-    int64_t lanes =
-        whole.target.getVectorBits() / getBitWidth(type.getElementType());
+  if (target.needsAlignedVectors()) {
+    int64_t lanes = target.getVectorBits() / getBitWidth(type.getElementType());
     Index offset(b, layout.getConstifiedMixedOffset());
     requireZero(offset - floorDiv(offset, lanes) * lanes);
   }
@@ -174,7 +173,8 @@ static Value getInit(const Pool &pool, Value result) {
 }
 
 PoolBuffers::Destination
-PoolBuffers::findDestination(OpResult result, ArrayRef<bool> isContiguous) {
+PoolBuffers::findDestination(const Pool &pool, OpResult result,
+                             ArrayRef<bool> isContiguous) {
   Operation *nest = &*b.getInsertionPoint();
   DominanceInfo dominance;
   auto isAvailable = [&](Value value) {
@@ -191,15 +191,17 @@ PoolBuffers::findDestination(OpResult result, ArrayRef<bool> isContiguous) {
       // Tiles overlap, so they cannot accumulate into what they also read.
       bool mayBeRead =
           !store.getRestrict() ||
-          llvm::is_contained(llvm::map_range(whole.inputs, getReadOnlyMemRef),
-                             memref);
+          llvm::any_of(pools, [&](const BoundPool &member) {
+            return llvm::is_contained(
+                llvm::map_range(member.inputs, getReadOnlyMemRef), memref);
+          });
       return {conform(memref, isContiguous, /*isRead=*/false, mayBeRead),
               {},
               store};
     }
   }
 
-  Value tensor = getInit(whole.pool, result), base = tensor;
+  Value tensor = getInit(pool, result), base = tensor;
   auto insert = dyn_cast_if_present<SubsetInsertionOpInterface>(user);
   if (insert && &insert.getSourceOperand() == reads.front() &&
       isa<TensorType>(insert.getDestinationOperand().get().getType()) &&
@@ -216,67 +218,87 @@ PoolBuffers::findDestination(OpResult result, ArrayRef<bool> isContiguous) {
   return {};
 }
 
-/// Returns the last op that the nest can precede: the first one after `last`
-/// that reads its results, or that might change or free its inputs.
-static Operation *findLatestPlace(Operation *last) {
-  Block *block = last->getBlock();
+/// Returns the last op that the nest can precede: the first one after `pools`
+/// that reads their results, or that might change or free their inputs.
+static Operation *findLatestPlace(ArrayRef<BoundPool> pools) {
+  Operation *next = pools.back().pool.getLastOp()->getNextNode();
+  Block *block = next->getBlock();
   DenseSet<Operation *> readers;
-  for (Value result : last->getResults())
-    for (OpOperand *read : getReads(result))
-      readers.insert(block->findAncestorOpInBlock(*read->getOwner()));
-  Operation *next = last->getNextNode();
+  for (const BoundPool &member : pools)
+    for (Value result : member.pool.getLastOp().getResults())
+      for (OpOperand *read : getReads(result))
+        readers.insert(block->findAncestorOpInBlock(*read->getOwner()));
   while (next != &block->back() && !readers.contains(next) &&
          isMemoryEffectFree(next))
     next = next->getNextNode();
   return next;
 }
 
-PoolBuffers::PoolBuffers(BoundPool &whole, bool inPlace)
-    : whole(whole), b(whole.b) {
-  const Pool &pool = whole.pool;
-  linalg::GenericOp last = pool.getLastOp();
-  // A destination may be computed after the pool's ops.
-  b.setInsertionPoint(inPlace ? findLatestPlace(last) : last->getNextNode());
+/// Lanes run through the row, and aligned vectors also need aligned rows.
+static SmallVector<bool> findRowDims(const BoundPool &whole) {
+  return llvm::map_to_vector(
+      llvm::seq(whole.pool.dims.size()), [&](size_t dim) {
+        return dim >= whole.row.dim || whole.target.needsAlignedVectors();
+      });
+}
 
-  // Lanes run through the row, and merged dimensions are one run of memory.
-  // Aligned vectors also need aligned rows.
-  SmallVector<bool> inSource, isInRow;
-  for (auto [index, dim] : llvm::enumerate(pool.dims)) {
-    isInRow.push_back(index >= whole.row.dim ||
-                      whole.target.needsAlignedVectors());
-    inSource.push_back(isInRow.back() || dim.isMergedIntoNext);
-  }
-  SmallVector<bool> inResult = pool.toResultDims<bool>(isInRow, false);
-  std::fill(llvm::find(inResult, true), inResult.end(), true);
+PoolBuffers::PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
+                         Concatenations &concatenations,
+                         function_ref<bool(Value)> isStaged)
+    : pools(pools), target(pools.front().target), b(pools.front().b) {
+  // A destination may be computed after the pools' ops.
+  b.setInsertionPoint(inPlace ? findLatestPlace(pools)
+                              : pools.back().pool.getLastOp()->getNextNode());
 
   // Destinations come first, so that bufferisation sees a conflict if one of
   // them shares memory with an input.
-  for (OpResult result : last->getResults()) {
-    Destination &own = destinations.emplace_back(
-        inPlace ? findDestination(result, inResult) : Destination());
-    if (!own.view.memref)
-      own.view.memref = own.view.original =
-          allocateLike(b, last.getTiedOpOperand(result)->get());
-    whole.destinations.push_back(own.view.memref);
+  for (BoundPool &whole : pools) {
+    linalg::GenericOp last = whole.pool.getLastOp();
+    SmallVector<bool> inResult =
+        whole.pool.toResultDims<bool>(findRowDims(whole), false);
+    std::fill(llvm::find(inResult, true), inResult.end(), true);
+    for (OpResult result : last->getResults()) {
+      Destination &own = destinations.emplace_back();
+      whole.destinations.emplace_back();
+      if (isStaged(result) || concatenations.bind(whole, result))
+        continue;
+      if (inPlace)
+        own = findDestination(whole.pool, result, inResult);
+      if (!own.view.memref)
+        own.view.memref = own.view.original =
+            allocateLike(b, last.getTiedOpOperand(result)->get());
+      whole.destinations.back() = own.view.memref;
+    }
   }
-  for (Value input : whole.inputs) {
-    Value memref = inPlace ? getReadOnlyMemRef(input) : Value();
-    if (!memref)
-      memref = toBuffer(input, /*isDense=*/!inPlace || isFresh(input),
-                        /*isWritten=*/false);
-    size_t rank = cast<ShapedType>(input.getType()).getRank();
-    whole.views.push_back(conform(memref,
-                                  rank == inSource.size()
-                                      ? inSource
-                                      : SmallVector<bool>(rank, true),
-                                  /*isRead=*/true)
-                              .memref);
+
+  for (BoundPool &whole : pools) {
+    // Merged dimensions are one run of memory.
+    SmallVector<bool> inSource = findRowDims(whole);
+    for (auto [isContiguous, dim] : llvm::zip_equal(inSource, whole.pool.dims))
+      isContiguous |= dim.isMergedIntoNext;
+    for (Value input : whole.inputs) {
+      Value &view = whole.views.emplace_back();
+      if (isStaged(skipCasts(input)))
+        continue;
+      Value memref = inPlace ? getReadOnlyMemRef(input) : Value();
+      if (!memref)
+        memref = toBuffer(input, /*isDense=*/!inPlace || isFresh(input),
+                          /*isWritten=*/false);
+      size_t rank = cast<ShapedType>(input.getType()).getRank();
+      view = conform(memref,
+                     rank == inSource.size() ? inSource
+                                             : SmallVector<bool>(rank, true),
+                     /*isRead=*/true)
+                 .memref;
+    }
   }
 }
 
 void PoolBuffers::replace(ValueRange results,
                           SmallVectorImpl<Operation *> &unused) const {
   for (auto [result, own] : llvm::zip_equal(results, destinations)) {
+    if (!own.view.memref)
+      continue;
     if (own.view.isCopy) {
       OpBuilder::InsertionGuard guard(b);
       enterIf(b, matchPattern(own.view.isCopy, m_One()) ? Value()

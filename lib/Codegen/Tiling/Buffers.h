@@ -7,22 +7,26 @@
 #ifndef POOLING_LIB_CODEGEN_TILING_BUFFERS_H
 #define POOLING_LIB_CODEGEN_TILING_BUFFERS_H
 
-#include "BoundPool.h"
+#include "Concatenations.h"
 
 namespace mlir::pooling {
 
-/// Gives a pool on tensors the memrefs that its nest reads and writes, in a way
-/// that upstream's One-Shot Bufferize understands.
+/// Gives pools on tensors the memrefs that their nest reads and writes, in a
+/// way that upstream's One-Shot Bufferize understands.
 class PoolBuffers {
 public:
-  /// Fills in the views and destinations of `whole`, and moves its builder to
+  /// Fills in the views and destinations of `pools`, and moves their builder to
   /// where the nest belongs. With `inPlace`, strided inputs are read where they
   /// lie, and results go straight to where their users want them. Otherwise all
-  /// buffers are dense, and results are allocated.
-  PoolBuffers(BoundPool &whole, bool inPlace);
+  /// buffers are dense, and results are allocated. The tensors that `isStaged`
+  /// accepts get null.
+  PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
+              Concatenations &concatenations,
+              function_ref<bool(Value)> isStaged);
 
-  /// Replaces the uses of `results`, other than by tiles, by what the nest has
-  /// written. Adds to `unused` the ops that this has made redundant.
+  /// Replaces the uses of `results`, those of all pools in turn, by what the
+  /// nest has written. Tiles keep theirs. Adds to `unused` the ops that this
+  /// has made redundant.
   void replace(ValueRange results, SmallVectorImpl<Operation *> &unused) const;
 
 private:
@@ -33,6 +37,7 @@ private:
     Value isCopy = {};
   };
   struct Destination {
+    /// Null if the result has no buffer of its own.
     View view;
     /// The tensor that `view` belongs to, if any.
     Value tensor = {};
@@ -43,9 +48,11 @@ private:
   Value toBuffer(Value tensor, bool isDense, bool isWritten) const;
   View conform(Value memref, ArrayRef<bool> isContiguous, bool isRead,
                bool mustCopy = false) const;
-  Destination findDestination(OpResult result, ArrayRef<bool> isContiguous);
+  Destination findDestination(const Pool &pool, OpResult result,
+                              ArrayRef<bool> isContiguous);
 
-  BoundPool &whole;
+  MutableArrayRef<BoundPool> pools;
+  TargetAttr target;
   ImplicitLocOpBuilder &b;
   SmallVector<Destination> destinations;
   /// The tensors that some result is written into.

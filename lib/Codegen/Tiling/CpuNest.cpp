@@ -39,10 +39,14 @@ struct RowSplit {
 
 class CpuNestBuilder {
 public:
-  CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps);
+  /// With `parts`, the nest covers one box of a group, and has no tasks.
+  CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps,
+                 BoxParts parts = {});
   void build();
 
 private:
+  bool isCut(unsigned dim) const { return !parts.empty() && parts[dim]; }
+  void forEachTileOfPart(unsigned dim, function_ref<void()> body);
   RowSplit splitRow() const;
   Index getNumTiles(unsigned dim) const;
   void forEachOwnTile(unsigned dim, function_ref<void(const Index &)> body);
@@ -59,6 +63,7 @@ private:
 
   const BoundPool &whole;
   const Sweeps *sweeps;
+  BoxParts parts;
   ImplicitLocOpBuilder &b;
   /// With two sweeps, these are boxes.
   SmallVector<int64_t> tileSizes;
@@ -66,7 +71,7 @@ private:
   /// The outputs along the row that fill a vector, and those that a tile of a
   /// masked border takes.
   int64_t vectorSize, maskedSize;
-  /// Absent if lanes do not hold outputs.
+  /// Absent if lanes do not hold outputs, or a box holds only a part of a row.
   std::optional<RowSplit> row;
   /// Along each dimension, the number of tasks and this task's.
   SmallVector<Index> numTasks, task;
@@ -75,8 +80,9 @@ private:
 };
 } // namespace
 
-CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps)
-    : whole(whole), sweeps(sweeps), b(whole.b),
+CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps,
+                               BoxParts parts)
+    : whole(whole), sweeps(sweeps), parts(parts), b(whole.b),
       tileSizes(whole.schedule.getTile()), rowDim(whole.row.dim),
       numTasks(tileSizes.size(), 1), task(tileSizes.size()) {
   for (auto [dim, count] : llvm::enumerate(whole.schedule.getBox()))
@@ -97,8 +103,10 @@ CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps)
       period > 1 && period <= maskedSize)
     maskedSize -= maskedSize % period;
 
-  if (tile.lanes > 1)
+  if (tile.lanes > 1 && !isCut(rowDim))
     row = splitRow();
+  if (!parts.empty())
+    return;
   for (auto [dim, size] : llvm::enumerate(whole.schedule.getTask()))
     if (size != 0)
       numTasks[dim] = ceilDiv(getNumTiles(dim), size);
@@ -170,6 +178,45 @@ void CpuNestBuilder::forEachOwnTile(unsigned dim,
             body);
 }
 
+/// The last tile of a part moves back, since what lies beyond the part has not
+/// been computed. Only the end of the results can leave less than a tile.
+void CpuNestBuilder::forEachTileOfPart(unsigned dim,
+                                       function_ref<void()> body) {
+  const BoxPart &part = *parts[dim];
+  const Index &outputs = whole.windows[dim].outputSize;
+  std::optional<int64_t> known = outputs.getConstant();
+  int64_t size = std::min(
+      {tileSizes[dim], part.step + part.after, known.value_or(INT64_MAX)});
+  TileRange range{0, size};
+  range.mayOverrun = size > 1;
+  if (known) {
+    int64_t lastBox =
+        std::min((*known - 1 + part.before) / part.step,
+                 part.numBoxes.getConstant().value_or(INT64_MAX) - 1);
+    int64_t lastBegin = lastBox * part.step - part.before;
+    range.mayOverrun = lastBegin + size > *known;
+    range.lastOrigin = std::max(lastBegin, *known - size);
+  }
+  bool isEven =
+      size == 1 || (known && *known % size == 0 && part.step % size == 0 &&
+                    part.before % size == 0 && part.after % size == 0);
+
+  SmallVector<Index, 2> begins{part.begin};
+  if (part.before != 0)
+    begins.emplace_back(0);
+  buildLoop(b, begins, {part.end, outputs}, size, /*inits=*/{},
+            [&](const Index &first, ArrayRef<Value>) {
+              range.origin = first;
+              if (!isEven)
+                range.origin = min(first, min(part.end, outputs) - size);
+              if (!isEven && range.mayOverrun)
+                range.origin = max(range.origin, max(part.begin, 0));
+              tile.ranges[dim] = range;
+              body();
+              return SmallVector<Value>();
+            });
+}
+
 /// Loops over the task's tiles along dimensions [begin, end), but for the row.
 void CpuNestBuilder::loopOverTiles(unsigned begin, unsigned end,
                                    function_ref<void()> body) {
@@ -177,6 +224,9 @@ void CpuNestBuilder::loopOverTiles(unsigned begin, unsigned end,
     return body();
   if (row && begin == rowDim)
     return loopOverTiles(begin + 1, end, body);
+  if (isCut(begin))
+    return forEachTileOfPart(begin,
+                             [&] { loopOverTiles(begin + 1, end, body); });
   forEachOwnTile(begin, [&](const Index &number) {
     tile.ranges[begin] =
         TileRange::numbered(number, tileSizes[begin], whole.windows[begin]);
@@ -245,7 +295,10 @@ void CpuNestBuilder::buildRow() {
 void CpuNestBuilder::buildOneTile() {
   if (sweeps)
     return buildCpuSweeps(*sweeps, tile, stackStorage);
-  whole.buildTile(tile);
+  if (row || !tile.ranges[rowDim].mayOverrun || tile.lanes == 1)
+    return whole.buildTile(tile);
+  loopOverVectors(whole, tile, rowDim,
+                  [&](const Tile &vector) { whole.buildTile(vector); });
 }
 
 void CpuNestBuilder::buildRowTile(const TileRange &range) {
@@ -296,4 +349,8 @@ void CpuNestBuilder::forEachMaskedTile(
 
 void pooling::buildCpuNest(const BoundPool &whole, const Sweeps *sweeps) {
   CpuNestBuilder(whole, sweeps).build();
+}
+
+void pooling::buildCpuMember(const BoundPool &member, BoxParts parts) {
+  CpuNestBuilder(member, /*sweeps=*/nullptr, parts).build();
 }

@@ -23,7 +23,8 @@ static SmallVector<Index> countTiles(const ScheduledPool &whole,
   return counts;
 }
 
-static void setMapping(Operation *loop, Worker worker, ScheduleAttr schedule) {
+void pooling::setMapping(Operation *loop, Worker worker,
+                         ScheduleAttr schedule) {
   loop->setDiscardableAttr(
       getMappingAttrName(),
       MappingAttr::get(loop->getContext(), worker, schedule.getBlock(),
@@ -202,4 +203,32 @@ void pooling::buildGpuNest(const BoundPool &whole, const Sweeps *sweeps) {
         builder.build();
       });
   setMapping(loop, Worker::Blocks, whole.schedule);
+}
+
+void pooling::buildGpuMember(const BoundPool &member, BoxParts parts) {
+  // Threads that shared outputs would race, so a tile is one vector.
+  Tile tile;
+  tile.lanes = member.schedule.getOutputLanes();
+  SmallVector<int64_t> sizes(parts.size(), 1);
+  sizes[member.row.dim] = tile.lanes;
+  SmallVector<Index> counts = countTiles(member, sizes);
+  for (auto [part, count, size] : llvm::zip_equal(parts, counts, sizes))
+    if (part)
+      count = ceilDiv(part->before + part->step + part->after, size);
+
+  buildParallel(member.b, counts, [&](ArrayRef<Index> numbers) {
+    SmallVector<Index> room;
+    for (auto [number, size, part, window] :
+         llvm::zip_equal(numbers, sizes, parts, member.windows)) {
+      TileRange &range =
+          tile.ranges.emplace_back(TileRange::numbered(number, size, window));
+      if (!part)
+        continue;
+      range.origin = part->begin + number * size;
+      room.push_back(window.outputSize - range.origin - 1);
+      if (part->before != 0)
+        room.push_back(range.origin);
+    }
+    buildIf(member.b, room, [&] { member.buildTile(tile); });
+  });
 }

@@ -193,6 +193,7 @@ Sweeps::Sweeps(const BoundPool &whole)
       rows(bindLike(whole, pools.rows)),
       columns(bindLike(whole, pools.columns)) {
   columns.destinations = whole.destinations;
+  columns.destinationShifts = whole.destinationShifts;
 }
 
 std::pair<BoundPool, BoundPool> Sweeps::through(Value scratch,

@@ -17,8 +17,13 @@ namespace mlir::pooling {
 /// reduces the others of the first's result.
 class Sweeps {
 public:
+  struct Pools {
+    Pool rows, columns;
+  };
   /// The new ops take the place of the reduction of `whole`, which is left
-  /// unused.
+  /// unused. They have its schedule.
+  static Pools separate(const BoundPool &whole);
+
   explicit Sweeps(const BoundPool &whole);
   Sweeps(const Sweeps &) = delete;
 
@@ -29,11 +34,6 @@ public:
                                           ArrayRef<Index> origin) const;
 
 private:
-  struct Pools {
-    Pool rows, columns;
-  };
-  static Pools separate(const BoundPool &whole);
-
   Pools pools;
 
 public:

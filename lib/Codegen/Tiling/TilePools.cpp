@@ -67,42 +67,132 @@ static LogicalResult isolate(linalg::GenericOp reduction) {
   return success();
 }
 
-/// Adds to `replaced` the ops that must go once all pools are tiled, and to
-/// `unread` those that may then be dead.
-static LogicalResult tile(linalg::GenericOp reduction, bool inPlace,
-                          SmallVectorImpl<Operation *> &replaced,
-                          SmallVectorImpl<Operation *> &unread) {
-  FailureOr<Pool> pool = matchScheduled(reduction);
-  if (failed(pool))
-    return failure();
-  TargetAttr target = getScheduleTarget(reduction);
-  FailureOr<ScheduleAttr> schedule = getCheckedSchedule(*pool, target);
+static GroupAttr getGroup(Operation *op) {
+  return op->getAttrOfType<GroupAttr>(getGroupAttrName());
+}
+
+/// Returns the group of `reductions`, or why one nest cannot compute them.
+static llvm::Expected<Group>
+matchGroup(ArrayRef<linalg::GenericOp> reductions) {
+  SmallVector<Member, 0> members = matchMembers(reductions);
+  if (members.size() != reductions.size() ||
+      !llvm::all_equal(llvm::map_to_vector(
+          members, [](const Member &member) { return member.shape.size(); })))
+    return llvm::createStringError(
+        "its members and their sources do not all have one rank");
+  Group group(std::move(members));
+  if (llvm::Error error = checkGroup(group, getGroup(reductions[0]).getBox(),
+                                     getScheduleTarget(reductions[0])))
+    return error;
+  return group;
+}
+
+namespace {
+/// Builds nests, and leaves all ops that it finds until `eraseUnused`.
+class Tiler {
+public:
+  explicit Tiler(bool inPlace) : inPlace(inPlace) {}
+
+  LogicalResult tile(linalg::GenericOp reduction);
+  LogicalResult tileGroup(ArrayRef<linalg::GenericOp> reductions);
+  void replaceConcatenations() { concatenations.replace(replaced); }
+  void eraseUnused();
+
+private:
+  FailureOr<BoundPool> bind(ImplicitLocOpBuilder &b, const Pool &pool);
+
+  bool inPlace;
+  Concatenations concatenations;
+  /// The ops that must go once all pools are tiled, and those that may then be
+  /// dead.
+  SmallVector<Operation *> replaced, unread;
+};
+} // namespace
+
+FailureOr<BoundPool> Tiler::bind(ImplicitLocOpBuilder &b, const Pool &pool) {
+  TargetAttr target = getScheduleTarget(pool.reduction);
+  FailureOr<ScheduleAttr> schedule = getCheckedSchedule(pool, target);
   if (failed(schedule))
     return failure();
 
   // The nest trusts the sizes of all its operands.
-  llvm::for_each(pool->getOps(), assertSizes);
-  ImplicitLocOpBuilder b(reduction.getLoc(), reduction);
+  llvm::for_each(pool.getOps(), assertSizes);
+  b.setInsertionPoint(pool.reduction);
   BoundPool whole(
-      ScheduledPool(b, *pool, *schedule, target,
-                    getRowLayout(*pool, schedule->getOutputLanes(), target)));
+      ScheduledPool(b, pool, *schedule, target,
+                    getRowLayout(pool, schedule->getOutputLanes(), target)));
   assertGuardsHaveData(whole);
-  PoolBuffers buffers(whole, inPlace);
+  llvm::append_values(unread, pool.reduction, pool.getLastOp());
+  return whole;
+}
+
+LogicalResult Tiler::tile(linalg::GenericOp reduction) {
+  FailureOr<Pool> pool = matchScheduled(reduction);
+  if (failed(pool))
+    return failure();
+  ImplicitLocOpBuilder b(reduction.getLoc(), reduction);
+  FailureOr<BoundPool> bound = bind(b, *pool);
+  if (failed(bound))
+    return failure();
+  BoundPool &whole = *bound;
+  PoolBuffers buffers(whole, inPlace, concatenations,
+                      [](Value) { return false; });
 
   std::optional<Sweeps> sweeps;
   if (llvm::none_of(whole.windows, [](const WindowAxis &window) {
         return window.outputSize.is(0);
       })) {
-    if (schedule->getTwoPasses())
+    if (whole.schedule.getTwoPasses())
       sweeps.emplace(whole);
-    (target.isGpu() ? buildGpuNest : buildCpuNest)(whole,
-                                                   sweeps ? &*sweeps : nullptr);
+    (whole.target.isGpu() ? buildGpuNest
+                          : buildCpuNest)(whole, sweeps ? &*sweeps : nullptr);
   }
   buffers.replace(
       (sweeps ? sweeps->columns : whole).pool.getLastOp().getResults(),
       replaced);
-  llvm::append_values(unread, reduction, pool->getLastOp());
   return success();
+}
+
+LogicalResult Tiler::tileGroup(ArrayRef<linalg::GenericOp> reductions) {
+  linalg::GenericOp first = reductions.front();
+  llvm::Expected<Group> group = matchGroup(reductions);
+  // A group decides only speed, and one that was stored may not suit the
+  // target.
+  if (!group) {
+    emitWarning(first.getLoc(), "the pools of this group are tiled apart: ")
+        << toString(group.takeError());
+    return success(llvm::all_of(reductions, [&](linalg::GenericOp reduction) {
+      return succeeded(tile(reduction));
+    }));
+  }
+
+  ImplicitLocOpBuilder b(first.getLoc(), first);
+  std::vector<BoundPool> pools;
+  SmallVector<Value> results;
+  for (const Member &member : group->members) {
+    FailureOr<BoundPool> bound = bind(b, *member.pool);
+    if (failed(bound))
+      return failure();
+    pools.push_back(*bound);
+    llvm::append_range(results, member.getResults());
+  }
+  GroupLayout layout(*group, getGroup(first).getBox(), pools.front().target);
+  PoolBuffers buffers(pools, inPlace, concatenations, [&](Value tensor) {
+    return layout.buffers.contains(tensor);
+  });
+  buildGroupNest(layout, pools);
+  buffers.replace(results, replaced);
+  return success();
+}
+
+void Tiler::eraseUnused() {
+  for (Operation *op : replaced) {
+    for (Value operand : op->getOperands())
+      if (Operation *producer = operand.getDefiningOp())
+        unread.push_back(producer);
+    op->erase();
+  }
+  eraseIfDead(unread);
 }
 
 namespace {
@@ -128,17 +218,22 @@ struct TilePass : pooling::impl::TilePassBase<TilePass> {
         return signalPassFailure();
 
     NewOps newOps(getOperation());
-    SmallVector<Operation *> replaced, unread;
-    for (linalg::GenericOp reduction : scheduled)
-      if (failed(tile(reduction, inPlace, replaced, unread)))
+    Tiler tiler(inPlace);
+    llvm::MapVector<std::pair<Block *, GroupAttr>,
+                    SmallVector<linalg::GenericOp>>
+        groups;
+    for (linalg::GenericOp reduction : scheduled) {
+      if (GroupAttr group = getGroup(reduction))
+        groups[{reduction->getBlock(), group}].push_back(reduction);
+      else if (failed(tiler.tile(reduction)))
         return signalPassFailure();
-    newOps.simplify();
-
-    for (Operation *store : replaced) {
-      unread.push_back(store->getOperand(0).getDefiningOp());
-      store->erase();
     }
-    eraseIfDead(unread);
+    for (ArrayRef<linalg::GenericOp> members : llvm::make_second_range(groups))
+      if (failed(tiler.tileGroup(members)))
+        return signalPassFailure();
+    tiler.replaceConcatenations();
+    newOps.simplify();
+    tiler.eraseUnused();
     numPools += scheduled.size();
   }
 };

@@ -137,7 +137,10 @@ Value BodyVectorizer::readNear(Value tensor, const Index &first,
     if (coordinate.isUniform())
       continue;
     std::optional<int64_t> stride = buffer.getStride(dim).getConstant();
-    std::optional<int64_t> size = buffer.getSize(dim).getConstant();
+    // Scratch memory may have other sizes than the tensor that it is a part of.
+    std::optional<int64_t> size =
+        Index(cast<ShapedType>(skipCasts(tensor).getType()).getDimSize(dim))
+            .getConstant();
     std::optional<int64_t> origin = coordinate.first.getConstant();
     if (coordinate.perLane || !stride || size == 0)
       return {};

@@ -51,6 +51,7 @@ public:
 
 private:
   FlatMemRef flatten(TileOp op, Value memref, bool hasWindowSizes = false);
+  std::vector<FlatMemRef> flattenBuffers(TileOp op);
 
   ImplicitLocOpBuilder b;
   Pool pool;
@@ -82,6 +83,30 @@ FlatMemRef PoolVectorizer::flatten(TileOp op, Value memref,
   return flat;
 }
 
+/// Returns the views and destinations of `op`, with their shifts.
+std::vector<FlatMemRef> PoolVectorizer::flattenBuffers(TileOp op) {
+  DenseMap<int64_t, ArrayRef<Index>> origins;
+  SmallVector<Value> memrefs = op.getBuffers();
+  SmallVector<Index> shifts;
+  if (std::optional<AffineMap> map = op.getShiftMap())
+    shifts = Index::fromMap(b, *map, op.getShifts());
+  ArrayRef<Index> rest = shifts;
+  for (int64_t number : op.getShifted()) {
+    int64_t rank = cast<ShapedType>(memrefs[number].getType()).getRank();
+    origins[number] = rest.take_front(rank);
+    rest = rest.drop_front(rank);
+  }
+
+  std::vector<FlatMemRef> buffers;
+  for (auto [number, memref] : llvm::enumerate(memrefs)) {
+    FlatMemRef flat = flatten(op, memref);
+    auto origin = origins.find(static_cast<int64_t>(number));
+    buffers.push_back(origin == origins.end() ? flat
+                                              : flat.movedTo(origin->second));
+  }
+  return buffers;
+}
+
 LogicalResult PoolVectorizer::vectorize(TileOp op) {
   int64_t lanes = scheduled.schedule.getOutputLanes();
   if (op.getSizes().size() != pool.dims.size())
@@ -92,9 +117,11 @@ LogicalResult PoolVectorizer::vectorize(TileOp op) {
   std::optional<AffineMap> viewOrigin = op.getViewOriginMap();
   std::optional<AffineMap> destinationOrigin = op.getDestinationOriginMap();
 
+  std::vector<FlatMemRef> buffers = flattenBuffers(op);
   FlatMemRef source =
-      flatten(op, op.getViews().front(),
-              /*hasWindowSizes=*/!viewOrigin && !pool.hasTables);
+      viewOrigin || pool.hasTables || llvm::is_contained(op.getShifted(), 0)
+          ? buffers.front()
+          : flatten(op, op.getViews().front(), /*hasWindowSizes=*/true);
   TileContext context(scheduled, viewOrigin
                                      ? source.movedTo(Index::fromMap(
                                            b, *viewOrigin, op.getViewOrigin()))
@@ -102,11 +129,10 @@ LogicalResult PoolVectorizer::vectorize(TileOp op) {
   context.hasStagedSource = viewOrigin.has_value();
   context.hasStagedResults = destinationOrigin.has_value();
   // A staged source may be listed again, for reads other than those of taps.
-  for (auto [tensor, view] :
-       llvm::reverse(llvm::zip_equal(op.getInputs(), op.getViews())))
-    context.inputs.try_emplace(skipCasts(tensor), flatten(op, view));
-  for (Value destination : op.getDestinations()) {
-    FlatMemRef flat = flatten(op, destination);
+  size_t numViews = op.getViews().size();
+  for (size_t view : llvm::reverse(llvm::seq(numViews)))
+    context.inputs.try_emplace(skipCasts(op.getInputs()[view]), buffers[view]);
+  for (const FlatMemRef &flat : llvm::drop_begin(buffers, numViews)) {
     context.results.push_back(
         destinationOrigin ? flat.movedTo(pool.toResultDims<Index>(
                                 Index::fromMap(b, *destinationOrigin,

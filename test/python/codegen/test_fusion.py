@@ -231,7 +231,7 @@ def test_scalar_from_a_tensor_and_two_pools_of_one_producer(compiled_targets):
           %b = pooling.min %moved axes [0] adaptive<size = [2]> : tensor<4xf32> -> tensor<2xf32>
           return %a, %b : tensor<2xf32>, tensor<2xf32>
         }"""
-    assert count_kernels_and_temporaries(source) == (2, 0)
+    assert count_kernels_and_temporaries(source) == (1, 0)
     inputs = [np.float32([1, 2, 3, 4]), np.array(5, np.float32)]
     Case(source, inputs, [np.float32([23, 39]), np.float32([11, 13])]).check(compiled_targets)
 

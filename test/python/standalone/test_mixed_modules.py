@@ -540,7 +540,8 @@ def test_code_grows_linearly_with_the_pools(sizes):
         # Numbers get longer, and count as one word all the same.
         return len(text.split())
 
-    small, medium, large = map(measure, (5, 10, 40))
+    # All of these are one group.
+    small, medium, large = map(measure, (4, 8, 32))
     assert large - medium <= 6 * (medium - small)
 
 

@@ -27,12 +27,17 @@ namespace mlir::pooling {
 
 /// Bounds the tiles, lanes, blocks and boxes of a schedule.
 inline constexpr int64_t kMaxScheduleFactor = 1024;
+/// Bounds the boxes of a group, and their halos.
+inline constexpr int64_t kMaxBoxSize = 1 << 20;
 /// Wider vectors would make tiles larger than a schedule can state.
 inline constexpr int64_t kMaxVectorBits = 512;
 
 /// The names under which ops hold the dialect's attributes.
 inline StringRef getScheduleAttrName() {
   return PoolingCodegenDialect::ScheduleAttrHelper::getNameStr();
+}
+inline StringRef getGroupAttrName() {
+  return PoolingCodegenDialect::GroupAttrHelper::getNameStr();
 }
 inline StringRef getTargetAttrName() {
   return PoolingCodegenDialect::TargetAttrHelper::getNameStr();

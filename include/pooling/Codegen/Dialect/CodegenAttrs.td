@@ -17,6 +17,7 @@ def PoolingCodegen_Dialect : Dialect {
   let summary = "How, and on what, a pool in linalg form is computed";
   let discardableAttrs = (ins
     "::mlir::Attribute":$schedule,
+    "::mlir::pooling::GroupAttr":$group,
     "::mlir::pooling::TargetAttr":$target,
     "::mlir::pooling::MappingAttr":$mapping
   );
@@ -136,6 +137,30 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     /// Whether lanes or threads each reduce a part of a window.
     bool dividesWindows() const { return getTapLanes() > 1 || getSplit() > 1; }
   }];
+}
+
+def PoolingCodegen_GroupAttr : AttrDef<PoolingCodegen_Dialect, "Group"> {
+  let mnemonic = "group";
+  let summary = "Pools that share one nest, and the boxes that it runs over";
+  let description = [{
+    Goes on the reduction and the epilogue of each member of a
+    [group](../groups.md) as `pooling_codegen.group`. The ops of one block that
+    have equal attributes form one group.
+
+    A CPU task or a GPU block computes one box of every member in turn. `box`
+    has its size along each dimension, or 0 for the whole dimension. It counts
+    the outputs of the member that lies behind the largest strides.
+
+    ```mlir
+    #pooling_codegen.group<0, box = [1, 1, 32, 0]>
+    ```
+  }];
+  let parameters = (ins
+    AttrParameter<"int64_t", "tells the groups of a block apart">:$number,
+    PoolingCodegen_Sizes<"outputs per box">:$box
+  );
+  let assemblyFormat = "`<` $number `,` struct($box) `>`";
+  let genVerifyDecl = 1;
 }
 
 def PoolingCodegen_TargetKind : I32Enum<"TargetKind", "how a target runs tiles", [

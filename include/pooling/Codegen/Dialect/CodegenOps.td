@@ -23,8 +23,14 @@ def PoolingCodegen_TileOp
     tensor that the windows lie over. `inputs` are the tensors at which the pool
     begins, its source first, and the tile reads them from `views`. A view or a
     destination may have any positive strides that keep a vector's lanes contiguous.
-    If the source's view, or the destinations, are scratch memory that holds only
-    a part of the tensor, `at` gives the position of their first element.
+    If the source's view, or the destinations, are scratch memory that holds no
+    more than the tile's box needs, `at` gives the position of their first element.
+
+    `shifted` lists other buffers that do not begin where their tensor does, by
+    their numbers among views and destinations, and then the positions of their
+    first elements, one after the other. Such a buffer is a concatenation that
+    the tensor lies in, or the scratch memory of [a group](../groups.md). The tile
+    may read up to a vector beyond its taps there.
 
     A vector holds the schedule's `lanes` outputs along dimension `row`. If
     `pixel` is above 1, the next dimension has that size, and a vector spans
@@ -54,6 +60,7 @@ def PoolingCodegen_TileOp
     Variadic<Index>:$view_origin,
     Arg<Variadic<AnyStridedMemRef>, "the results in memory", [MemWrite]>:$destinations,
     Variadic<Index>:$destination_origin,
+    Variadic<Index>:$shifts,
     AffineMapAttr:$origin_map,
     DenseI64ArrayAttr:$sizes,
     ConfinedAttr<I64Attr, [IntNonNegative]>:$row,
@@ -64,7 +71,9 @@ def PoolingCodegen_TileOp
     DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$interior,
     DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$partial,
     OptionalAttr<AffineMapAttr>:$view_origin_map,
-    OptionalAttr<AffineMapAttr>:$destination_origin_map
+    OptionalAttr<AffineMapAttr>:$destination_origin_map,
+    DefaultValuedAttr<DenseI64ArrayAttr, "{}">:$shifted,
+    OptionalAttr<AffineMapAttr>:$shift_map
   );
   let assemblyFormat = [{
     $values `` custom<Position>($origin, $origin_map) $sizes
@@ -75,9 +84,16 @@ def PoolingCodegen_TileOp
     (`at` custom<Position>($view_origin, $view_origin_map)^)?
     `outs` `(` $destinations `:` type($destinations) `)`
     (`at` custom<Position>($destination_origin, $destination_origin_map)^)?
+    (`shifted` $shifted^ `at` custom<Position>($shifts, $shift_map))?
     attr-dict `:` type($values)
   }];
   let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    /// Returns the views, and then the destinations.
+    SmallVector<Value> getBuffers() {
+      return llvm::to_vector(llvm::concat<Value>(getViews(), getDestinations()));
+    }
+  }];
 }
 
 #endif // POOLING_CODEGEN_DIALECT_CODEGENOPS_TD

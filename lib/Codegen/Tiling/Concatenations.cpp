@@ -1,0 +1,115 @@
+//===- Concatenations.cpp - Write results into a concatenation ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#include "Concatenations.h"
+
+#include "../Match/Neighbours.h"
+
+#include "pooling/Codegen/Support/SizeAssertions.h"
+
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::pooling;
+
+/// Returns where each operand begins along the concatenated dimension, and then
+/// where the last one ends; or nothing if that is dynamic.
+static SmallVector<int64_t> getOffsets(tensor::ConcatOp op) {
+  SmallVector<int64_t> offsets{0};
+  for (Type type : op.getInputs().getTypes()) {
+    int64_t size = cast<ShapedType>(type).getDimSize(op.getDim());
+    if (ShapedType::isDynamic(size))
+      return {};
+    offsets.push_back(offsets.back() + size);
+  }
+  return offsets;
+}
+
+/// Whether the tiles of `whole` can store to results that begin at `offset`
+/// along `dim` of a buffer with `size` elements there.
+static bool canStoreAt(const BoundPool &whole, unsigned dim, int64_t offset,
+                       int64_t size) {
+  const Pool &pool = whole.pool;
+  SmallVector<bool> hasLanes(pool.dims.size());
+  hasLanes[whole.row.dim] = true;
+  hasLanes = pool.toResultDims<bool>(hasLanes, false);
+  auto row =
+      static_cast<unsigned>(llvm::find(hasLanes, true) - hasLanes.begin());
+  int64_t lanes = whole.schedule.getOutputLanes();
+  if (whole.schedule.getCopyPlanes() || (dim > row && lanes > 1))
+    return false;
+  return dim != row || !whole.target.needsAlignedVectors() ||
+         (offset % lanes == 0 && size % lanes == 0);
+}
+
+bool Concatenations::bind(BoundPool &whole, OpResult result) {
+  ImplicitLocOpBuilder &b = whole.b;
+  SmallVector<OpOperand *> reads = getReads(result);
+  auto op = reads.size() == 1 ? dyn_cast<tensor::ConcatOp>(reads[0]->getOwner())
+                              : nullptr;
+  if (!op || op->getBlock() != b.getInsertionBlock())
+    return false;
+  SmallVector<int64_t> offsets = getOffsets(op);
+  unsigned operand = reads[0]->getOperandNumber(), dim = op.getDim();
+  if (offsets.empty() ||
+      !canStoreAt(whole, dim, offsets[operand], offsets.back()))
+    return false;
+
+  Buffer &buffer = buffers[op];
+  if (!buffer.memref) {
+    Value init = whole.pool.getLastOp().getTiedOpOperand(result)->get();
+    SmallVector<OpFoldResult> sizes =
+        tensor::getMixedSizes(b, b.getLoc(), init);
+    sizes[dim] = b.getIndexAttr(offsets.back());
+    buffer.memref =
+        memref::AllocOp::create(b, sizes, getElementTypeOrSelf(result));
+  }
+  // Nests are not built in their order.
+  Operation *alloc = buffer.memref.getDefiningOp();
+  if (!alloc->isBeforeInBlock(&*b.getInsertionPoint())) {
+    if (alloc->getNumOperands() != 0)
+      return false;
+    alloc->moveBefore(b.getInsertionBlock(), b.getInsertionPoint());
+  }
+
+  buffer.written.insert(operand);
+  whole.destinations[result.getResultNumber()] = buffer.memref;
+  SmallVector<Index> &origin =
+      whole.destinationShifts[result.getResultNumber()];
+  origin.resize(op.getRank());
+  origin[dim] = -offsets[operand];
+  return true;
+}
+
+void Concatenations::replace(SmallVectorImpl<Operation *> &unused) const {
+  for (const auto &[concat, buffer] : buffers) {
+    auto op = cast<tensor::ConcatOp>(concat);
+    assertSizes(op);
+    ImplicitLocOpBuilder b(op.getLoc(), op);
+    SmallVector<int64_t> offsets = getOffsets(op);
+    for (auto [operand, input] : llvm::enumerate(op.getInputs())) {
+      if (buffer.written.contains(operand) ||
+          offsets[operand] == offsets[operand + 1])
+        continue;
+      SmallVector<OpFoldResult> begins(op.getRank(), b.getIndexAttr(0)),
+          strides(op.getRank(), b.getIndexAttr(1));
+      begins[op.getDim()] = b.getIndexAttr(offsets[operand]);
+      Value part = memref::SubViewOp::create(
+          b, buffer.memref, begins, tensor::getMixedSizes(b, b.getLoc(), input),
+          strides);
+      bufferization::MaterializeInDestinationOp::create(b, input, part)
+          .setWritable(true);
+    }
+    auto type = cast<MemRefType>(buffer.memref.getType());
+    Value whole = bufferization::ToTensorOp::create(
+        b, RankedTensorType::get(type.getShape(), type.getElementType()),
+        buffer.memref, /*restrict=*/true, /*writable=*/true);
+    op.replaceAllUsesWith(b.createOrFold<tensor::CastOp>(op.getType(), whole));
+    unused.push_back(op);
+  }
+}
