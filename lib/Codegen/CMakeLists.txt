@@ -32,9 +32,13 @@ add_pooling_library(PoolingCodegen
   Match/Selection.cpp
   Match/SlidingWindows.cpp
   Match/TableWindows.cpp
+  Scatter/Bands.cpp
+  Scatter/LaneBody.cpp
   Scatter/Regions.cpp
+  Scatter/Runs.cpp
   Scatter/Scatter.cpp
   Scatter/ScatterByRegion.cpp
+  Scatter/Sums.cpp
   Schedule/Candidate.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuCost.cpp

@@ -14,19 +14,32 @@ namespace mlir::pooling {
 /// A dictionary on the `linalg.generic` that gathers the result of an unpool or
 /// a max gradient. It says that a scatter by the indices gives the same result.
 inline constexpr StringLiteral kScatterAttrName = "pooling.scatter";
-/// Its entry for the dimensions that the indices number, major to minor.
-inline constexpr StringLiteral kScatterDimsKey = "dims";
 /// Its entry for the type of the whole result, since tiling copies attributes.
 inline constexpr StringLiteral kScatterTypeKey = "type";
+/// An unpool's entry for the dimensions that the indices number, major to
+/// minor.
+inline constexpr StringLiteral kScatterDimsKey = "dims";
+/// A gradient's entries for its pooled dimensions. Along each, the taps of
+/// window `o` lie in `o * stride - low + [0, extent)`.
+inline constexpr StringLiteral kScatterAxesKey = "axes",
+                               kScatterExtentKey = "extent",
+                               kScatterStrideKey = "stride",
+                               kScatterLowKey = "low";
+/// A gradient's entry that equals the `kTargetsAttrName` of its targets.
+inline constexpr StringLiteral kScatterTargetsKey = "targets";
 
-/// Puts that attribute on the op that defines `result`.
-inline void markAsScatter(Value result, ArrayRef<int64_t> dims) {
-  Builder b(result.getContext());
+/// A distinct attribute on the elementwise op that decodes and checks the
+/// indices of a gradient. For each, that op gives a target: the row-major
+/// offset of what it names over the dimensions from the first pooled one on.
+inline constexpr StringLiteral kTargetsAttrName = "pooling.targets";
+/// The targets of an invalid index, and of the index of an empty window.
+inline constexpr int64_t kBadTarget = -1, kNoTarget = -2;
+
+/// Puts `kScatterAttrName` on the op that defines `result`.
+inline void markAsScatter(Value result, NamedAttrList entries) {
+  entries.append(kScatterTypeKey, TypeAttr::get(result.getType()));
   result.getDefiningOp()->setDiscardableAttr(
-      kScatterAttrName,
-      b.getDictionaryAttr(
-          {{kScatterDimsKey, b.getDenseI64ArrayAttr(dims)},
-           {kScatterTypeKey, TypeAttr::get(result.getType())}}));
+      kScatterAttrName, entries.getDictionary(result.getContext()));
 }
 
 } // namespace mlir::pooling

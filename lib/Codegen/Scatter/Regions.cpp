@@ -1,4 +1,4 @@
-//===- Regions.cpp - The part of a scatter that one thread owns -----------===//
+//===- Regions.cpp - The part of an unpool that one thread owns -----------===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -25,8 +25,6 @@ static constexpr int64_t kMinRegionElements = 8192;
 static constexpr int64_t kChunksPerRegion = 16;
 /// Fewer elements are not worth waking a thread for.
 static constexpr int64_t kMinTaskElements = 32768;
-/// Each task may need scratch memory in the workspace.
-static constexpr int64_t kMaxTasks = 256;
 
 //===----------------------------------------------------------------------===//
 // IndexBuilder
@@ -118,7 +116,8 @@ Value IndexBuilder::reinterpret(Value value, Type type) {
 // Regions
 //===----------------------------------------------------------------------===//
 
-Regions::Regions(IndexBuilder &b, const Scatter &scatter, ArrayRef<Value> shape)
+Regions::Regions(IndexBuilder &b, const UnpoolScatter &scatter,
+                 ArrayRef<Value> shape)
     : b(b), scatter(scatter), shape(shape),
       indices(b.viewFlat(scatter.indices)) {
   size_t first = *llvm::min_element(scatter.dims), count = scatter.dims.size();
@@ -132,40 +131,24 @@ Regions::Regions(IndexBuilder &b, const Scatter &scatter, ArrayRef<Value> shape)
   Value parts =
       b.div(b.mul(positions, channels), b.constant(kMinRegionElements));
   parts = b.min(parts, b.div(b.constant(kWantedRegions), planes));
-  if (scatter.adds) {
-    // Two regions both read the windows that overlap at their border. Those are
-    // kept to a third of what a region reads.
-    Value rows =
-        b.product(ArrayRef(sourceShape)
-                      .take_front(scatter.firstAxis + 1)
-                      .drop_front(std::min<size_t>(first, scatter.firstAxis)));
-    parts = b.min(parts, b.div(b.div(rows, b.constant(2)),
-                               b.constant(scatter.overlapAlongFirstAxis)));
-  }
   regionsPerPlane = b.max(b.min(parts, positions), b.constant(1));
   maxRegionSize = b.ceilDiv(positions, regionsPerPlane);
 
-  Value regions = b.mul(planes, regionsPerPlane);
   Value work = b.add(maxRegionSize, b.div(sources, regionsPerPlane));
-  regionsPerTask = getShare(regions, b.mul(work, channels));
-  numTasks = b.ceilDiv(regions, regionsPerTask);
+  regionsPerTask = getShare(b.mul(work, channels));
   if (!isOneInteger(regionsPerPlane))
     findReachOfChunks();
 }
 
-Value Regions::getShare(Value count, Value work) {
-  return b.max(b.ceilDiv(b.constant(kMinTaskElements), work),
-               b.ceilDiv(count, b.constant(kMaxTasks)));
+Value Regions::getShare(Value work) {
+  return b.ceilDiv(b.constant(kMinTaskElements), work);
 }
 
 void Regions::buildTasks(Value count, Value perTask,
-                         function_ref<void(Value)> startTask,
                          function_ref<void(Value)> body) {
   Index tasks(b, b.ceilDiv(count, perTask));
   buildParallel(b, tasks, [&](ArrayRef<Index> numbers) {
     Value task = numbers.front().getValue(b);
-    if (startTask)
-      startTask(task);
     Value begin = b.mul(task, perTask);
     b.loop(begin, b.min(b.add(begin, perTask), count), body);
   });
@@ -207,8 +190,8 @@ void Regions::findReachOfChunks() {
     *table = memref::AllocOp::create(
         b, ArrayRef<OpFoldResult>(getAsOpFoldResult(chunks)), b.getIndexType());
 
-  Value share = getShare(chunks, b.mul(chunkSize, channels));
-  buildTasks(chunks, share, /*startTask=*/{}, [&](Value number) {
+  Value share = getShare(b.mul(chunkSize, channels));
+  buildTasks(chunks, share, [&](Value number) {
     Value plane = b.div(number, chunksPerPlane);
     Value chunk = b.sub(number, b.mul(plane, chunksPerPlane));
     auto getOffset = [&](Value ofChunk) {
@@ -255,10 +238,9 @@ void Regions::skipChunks(OwnedRegion &region, Value plane) {
   region.firstSource = b.add(region.firstSource, firstSource);
 }
 
-void Regions::forEach(function_ref<void(Value)> startTask,
-                      function_ref<void(const OwnedRegion &)> body) {
+void Regions::forEach(function_ref<void(const OwnedRegion &)> body) {
   Value regions = b.mul(planes, regionsPerPlane);
-  buildTasks(regions, regionsPerTask, startTask, [&](Value number) {
+  buildTasks(regions, regionsPerTask, [&](Value number) {
     Value plane = b.div(number, regionsPerPlane);
     Value part = b.sub(number, b.mul(plane, regionsPerPlane));
     OwnedRegion region;

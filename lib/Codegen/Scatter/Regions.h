@@ -1,4 +1,4 @@
-//===- Regions.h - The part of a scatter that one thread owns ---*- C++ -*-===//
+//===- Regions.h - The part of an unpool that one thread owns ---*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0
 //
@@ -60,11 +60,10 @@ struct OwnedRegion {
 class Regions {
 public:
   /// Divides a result of `shape`, and builds the loop over chunks if needed.
-  Regions(IndexBuilder &b, const Scatter &scatter, ArrayRef<Value> shape);
+  Regions(IndexBuilder &b, const UnpoolScatter &scatter, ArrayRef<Value> shape);
 
   /// Builds a parallel loop over tasks, each of which takes some regions.
-  void forEach(function_ref<void(Value task)> startTask,
-               function_ref<void(const OwnedRegion &)> body);
+  void forEach(function_ref<void(const OwnedRegion &)> body);
 
   /// Returns the position that the index at `offset` names. It is `positions`
   /// or more if the index is out of range.
@@ -72,26 +71,24 @@ public:
 
   /// The sizes of a plane of the result.
   Value positions, channels;
-  Value maxRegionSize, numTasks;
 
 private:
   /// Calls `body` for each number below `count`, `perTask` in each task.
-  void buildTasks(Value count, Value perTask,
-                  function_ref<void(Value task)> startTask,
-                  function_ref<void(Value)> body);
-  /// Returns how many of `count` items with this much `work` a task takes.
-  Value getShare(Value count, Value work);
+  void buildTasks(Value count, Value perTask, function_ref<void(Value)> body);
+  /// Returns how many items with this much `work` a task takes.
+  Value getShare(Value work);
   void findReachOfChunks();
   /// Narrows the sources of `region` to the chunks that may name it.
   void skipChunks(OwnedRegion &region, Value plane);
 
   IndexBuilder &b;
-  const Scatter &scatter;
+  const UnpoolScatter &scatter;
   SmallVector<Value> shape;
   Value indices;
   /// `sources` is the number of positions in a plane of the indices.
   Value planes, sources;
-  Value regionsPerPlane, regionsPerTask, chunksPerPlane, chunkSize;
+  Value maxRegionSize, regionsPerPlane, regionsPerTask, chunksPerPlane,
+      chunkSize;
   /// The least and the greatest position that each chunk names. Both are null
   /// if planes are known to be whole.
   Value leastNamed, greatestNamed;

@@ -7,36 +7,53 @@
 #ifndef POOLING_LIB_CODEGEN_SCATTER_SCATTER_H
 #define POOLING_LIB_CODEGEN_SCATTER_SCATTER_H
 
+#include "pooling/Window/WindowAxis.h"
+
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 namespace mlir::pooling {
 
-/// A tensor of zeros, in which each value goes to the position that its index
-/// names.
+/// A tensor of zeros, to which values go by their indices.
 struct Scatter {
-  /// Reads the scatter off an op that has `kScatterAttrName`. Fails unless the
-  /// dimensions that its indices number are adjacent, in any order.
-  static FailureOr<Scatter> match(linalg::GenericOp gather);
-
-  linalg::GenericOp gather;
-  /// A tensor with an element for each index, or one scalar for all.
+  /// The op that gives this tensor.
+  linalg::GenericOp last;
+  /// A tensor with an element for each index, or in a gradient one scalar for
+  /// all.
   Value values;
   Value indices;
+  /// The ops with side effects that only the gather needs.
+  SmallVector<Operation *> helpers;
+  StringAttr badIndexMessage;
+};
+
+/// A scatter in which the last of equal indices, in row-major order, wins.
+struct UnpoolScatter : Scatter {
+  /// Reads the scatter off an op that has `kScatterAttrName`. Fails unless the
+  /// dimensions that its indices number are adjacent, in any order.
+  static FailureOr<UnpoolScatter> match(linalg::GenericOp gather);
+
   bool hasSignedIndices = false;
   /// The dimensions that the indices number, major to minor.
   SmallVector<int64_t> dims;
+};
 
-  /// Whether the values for one position add up, as in a gradient. Otherwise
-  /// the last in row-major order wins, as in an unpool.
-  bool adds = false;
-  /// If they add up: the most windows that hold one position, the outermost
-  /// pooled dimension, and how many of them overlap along it.
-  int64_t overlap = 1, firstAxis = 0, overlapAlongFirstAxis = 1;
+/// A scatter in which the values of a position add up.
+struct GradientScatter : Scatter {
+  /// Reads the scatter off an op that has `kScatterAttrName`.
+  static FailureOr<GradientScatter> match(linalg::GenericOp gather);
 
-  /// Otherwise: the ops that write the winners that `gather` reads, and the
-  /// message for an index that is out of range.
-  SmallVector<Operation *> winnerOps;
-  StringAttr badIndexMessage;
+  /// Returns `last` if it is an elementwise op after the gather, or else null.
+  linalg::GenericOp getEpilogue() const {
+    return last->getResult(0) == sums ? linalg::GenericOp() : last;
+  }
+
+  /// The op with `kTargetsAttrName`.
+  linalg::GenericOp targets;
+  /// The result of the gather.
+  Value sums;
+  /// For each dimension, windows without sizes that hold the pool's own.
+  SmallVector<WindowAxis, 0> windows;
+  unsigned firstAxis = 0;
 };
 
 } // namespace mlir::pooling

@@ -19,6 +19,11 @@ using namespace mlir::pooling;
 using arith::CmpFPredicate;
 using arith::CmpIPredicate;
 
+/// A CPU gathers a max gradient up to this many windows over a position, and
+/// without channels, up to this many comparisons for each window.
+static constexpr double kMaxGatheredOverlap = 9, kMaxGatheredArea = 31;
+static constexpr int64_t kMinChannels = 8;
+
 namespace {
 /// The part of the lowering that all gradients share.
 class Gather {
@@ -128,6 +133,66 @@ SmallVector<Value> Gather::finish(Value total) {
   return b.yield(b.convert(total, windows.getElementType()));
 }
 
+/// Whether the indices of `op` come from a pool with the same windows, and so
+/// need no check.
+static bool areOwnWinners(SelectGradOp op) {
+  auto pool = op.getIndices().getDefiningOp<PoolOpInterface>();
+  if (!pool || op.getIndices() == pool.getOutput())
+    return false;
+  RankedTensorType type = pool.getInput().getType();
+  return pool.getWindow() == op.getWindow() && pool.getAxes() == op.getAxes() &&
+         pool.getIndexSpaceAttr() == op.getIndexSpace() &&
+         (pool.getInput() == op.getInput() ||
+          (type.hasStaticShape() &&
+           type.getShape() == op.getInput().getType().getShape()));
+}
+
+/// Whether a scatter is less work than the gather, which compares each position
+/// with all windows over it, though on vectors.
+static bool suitsScatter(const WindowLayout &windows) {
+  auto isHuge = [](const PooledAxis &axis) {
+    return !llvm::isInt<32>(std::max({axis.extent().getStatic(), axis.stride,
+                                      axis.low.getConstant().value_or(0)}));
+  };
+  if (!isa<SlidingAttr>(windows.window) || llvm::any_of(windows.axes, isHuge))
+    return false;
+  double overlap = 1, step = 1;
+  for (const PooledAxis &axis : windows.axes) {
+    overlap *= static_cast<double>(axis.maxOutputsSpanning().getStatic());
+    step *= static_cast<double>(axis.stride);
+  }
+  // With channels last, a gather needs no shuffles for its strides.
+  bool hasChannels = windows.axes.back().dim + 1 <
+                         static_cast<int64_t>(windows.inputShape.size()) &&
+                     windows.inputShape.back().getConstant().value_or(
+                         kMinChannels) >= kMinChannels;
+  return overlap > kMaxGatheredOverlap ||
+         (!hasChannels && overlap * step > kMaxGatheredArea);
+}
+
+static void markGradient(const WindowLayout &windows, Value sums,
+                         Value targets) {
+  Builder b(sums.getContext());
+  SmallVector<int64_t> axes, extents, strides, lows;
+  for (const PooledAxis &axis : windows.axes) {
+    // A dynamic SAME pad is less than the extent.
+    int64_t slack = axis.low.getConstant() ? 0 : axis.extent().getStatic() - 1;
+    axes.push_back(axis.dim);
+    extents.push_back(axis.extent().getStatic() + slack);
+    strides.push_back(axis.stride);
+    lows.push_back(axis.low.getConstant().value_or(slack));
+  }
+  auto link = DistinctAttr::create(b.getUnitAttr());
+  targets.getDefiningOp()->setDiscardableAttr(kTargetsAttrName, link);
+  NamedAttribute entries[] = {
+      {kScatterAxesKey, b.getDenseI64ArrayAttr(axes)},
+      {kScatterExtentKey, b.getDenseI64ArrayAttr(extents)},
+      {kScatterStrideKey, b.getDenseI64ArrayAttr(strides)},
+      {kScatterLowKey, b.getDenseI64ArrayAttr(lows)},
+      {kScatterTargetsKey, link}};
+  markAsScatter(sums, ArrayRef(entries));
+}
+
 /// Returns whether `index`, which numbers the taps of the window at `output`,
 /// names the current position.
 static Value namesOwnTap(GenericBuilder &b, const Gather &gather,
@@ -165,7 +230,10 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   windows.checks.requireShape(op.getIndices(), "indices", windows.outputShape);
   Type indexType = getElementTypeOrSelf(op.getIndices());
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
-  checkWinners(windows, op, space);
+  bool mayScatter = suitsScatter(windows);
+  Value targets;
+  if (mayScatter || !areOwnWinners(op))
+    targets = checkWinners(windows, op, space, /*findsTargets=*/mayScatter);
   // The check has seen to the upper halves, and vectors hold twice the lower.
   Type type = indexType.isInteger(64)
                   ? getIntegerUpTo(op.getContext(), space.size)
@@ -183,10 +251,8 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
                             }));
         return b.select(isOwn, dy, b.constant(gather.type, 0));
       });
-  // A scatter would not ignore the index of an empty window.
-  if (isa<SlidingAttr>(windows.window) && !windows.mayHaveEmptyWindows() &&
-      !op.getIndexSpace().isWithinWindow())
-    markAsScatter(sums, space.dims);
+  if (mayScatter)
+    markGradient(windows, sums, targets);
   return gather.finish(gather.epilogue.read(sums));
 }
 

@@ -100,6 +100,10 @@ struct ConvertPoolingToLinalgPass
     : pooling::impl::ConvertPoolingToLinalgPassBase<
           ConvertPoolingToLinalgPass> {
   void runOnOperation() override {
+    // A gradient looks at the pool that gives its indices, so it goes first.
+    RewritePatternSet gradients(&getContext());
+    gradients.add<Lowering<SelectGradOp>>(&getContext());
+    walkAndApplyPatterns(getOperation(), std::move(gradients));
     RewritePatternSet patterns(&getContext());
     populatePoolingToLinalgPatterns(patterns);
     walkAndApplyPatterns(getOperation(), std::move(patterns));

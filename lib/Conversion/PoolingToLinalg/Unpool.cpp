@@ -116,7 +116,9 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, UnpoolOp op) {
   SmallVector<Value> results = b.yield(extractIf(b, isNamed, values, [&] {
     return SmallVector<Value>{b.convert(winner, b.getIndexType())};
   }));
-  markAsScatter(results.front(), op.getIndexSpace().getDims());
+  NamedAttribute dims(kScatterDimsKey,
+                      b.getDenseI64ArrayAttr(op.getIndexSpace().getDims()));
+  markAsScatter(results.front(), ArrayRef(dims));
   return results;
 }
 

@@ -6,16 +6,19 @@
 
 #include "WinnerCheck.h"
 
+#include "pooling/Support/ScatterMark.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpIPredicate;
 
-/// Returns a type that holds every index, and every distance between a position
-/// and the start of a window. Vectors can divide 32-bit integers by constants.
+/// Returns a type that holds twice every index, and every distance between a
+/// position and the start of a window. Vectors can divide 32-bit integers by
+/// constants.
 static Type getPositionType(const WindowLayout &windows,
                             const IndexSpace &space) {
   MLIRContext *context = windows.builder.getContext();
-  Type type = getIntegerUpTo(context, space.size);
+  Type type = getIntegerUpTo(context, space.size * 2);
   for (const PooledAxis &axis : windows.axes)
     if (type.isInteger(32))
       type = getIntegerUpTo(context, axis.low + axis.inputSize + axis.overhang);
@@ -68,6 +71,21 @@ static Value isValidTap(GenericBuilder &b, const WindowLayout &windows,
   return isBelow(b, position, b.capture(axis.inputSize, type));
 }
 
+/// Returns the position type, or i16 if that holds the numbers of all taps and
+/// positions. A vector has twice as many, and divides them in fewer steps.
+static Type getNarrowType(const WindowLayout &windows, SelectGradOp op,
+                          const IndexSpace &space) {
+  auto fits = [](const Index &size) {
+    return llvm::isInt<16>(size.getConstant().value_or(INT64_MAX));
+  };
+  if (op.getIndexSpace().isWithinWindow() && fits(space.size) &&
+      llvm::all_of(windows.axes, [&](const PooledAxis &axis) {
+        return fits(axis.low + axis.inputSize + axis.overhang);
+      }))
+    return windows.builder.getI16Type();
+  return getPositionType(windows, space);
+}
+
 /// Returns whether the index names a tap of the current window, by working out
 /// the position that it stands for.
 static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
@@ -76,7 +94,7 @@ static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
   if (isa<FractionalAttr>(windows.window))
     fractional = windows.getInverseTables();
 
-  Type type = getPositionType(windows, space);
+  Type type = getNarrowType(windows, op, space);
   auto [index, isValid] = space.read(b, op.getIndices(), type);
   // Only tables are read at the named position, which must then exist.
   if (!fractional.empty())
@@ -111,38 +129,34 @@ static bool hasBoxes(const WindowLayout &windows, SelectGradOp op) {
          });
 }
 
-/// Returns an i32 that is 0 if `isValid`.
-static Value getFault(GenericBuilder &b, Value isValid) {
-  Type type = b.getI32Type();
-  return b.select(isValid, b.constant(type, 0), b.constant(type, -1));
-}
-
-/// Returns an i32 that is 0 if the index lies in such a box, without dividing.
-/// From the box's corner, it is a few steps along each dimension.
-static Value checkBox(GenericBuilder &b, const WindowLayout &windows,
-                      SelectGradOp op, const IndexSpace &space) {
-  Type type = getIntegerUpTo(b.getContext(), space.size * 2);
+/// Returns whether the index lies in such a box, without dividing. From the
+/// box's corner, it is a few steps along each dimension.
+static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
+                       SelectGradOp op, const IndexSpace &space) {
+  Type type = getPositionType(windows, space);
   Value index = b.read(op.getIndices()), isValid;
   Value rest = b.convert(
       index, type, getElementTypeOrSelf(op.getIndices()).isUnsignedInteger());
-  auto tabulateTaps = [&](const PooledAxis &axis, bool wantsCount) {
-    return b.read(tabulate(windows.builder, axis.dim, axis.outputSize, type,
-                           axis.isStatic(), [&](const Index &output) {
-                             return wantsCount ? axis.countTaps(output)
-                                               : min(max(axis.start(output), 0),
-                                                     axis.inputSize);
-                           }));
+  auto getFirst = [&](const PooledAxis &axis) {
+    Value start = windows.getStart(b, axis, type);
+    return axis.low.is(0) ? start : b.max(start, b.constant(type, 0));
+  };
+  auto countTaps = [&](const PooledAxis &axis) {
+    Value kernel = b.capture(axis.kernel, type);
+    if (axis.low.is(0) && axis.overhang.is(0))
+      return kernel;
+    Value end = b.add(windows.getStart(b, axis, type), kernel);
+    return b.sub(b.min(end, b.capture(axis.inputSize, type)), getFirst(axis));
   };
   rest = b.sub(rest, space.linearize(b, type, [&](int64_t dim) {
     const PooledAxis *axis = windows.findAxis(dim);
-    return axis ? tabulateTaps(*axis, /*wantsCount=*/false) : b.loop(dim, type);
+    return axis ? getFirst(*axis) : b.loop(dim, type);
   }));
 
   for (int64_t dim : space.dims) {
     const PooledAxis *axis = windows.findAxis(dim);
     Value stride = b.capture(space.strides[dim], type);
-    Value count =
-        axis ? tabulateTaps(*axis, /*wantsCount=*/true) : b.constant(type, 1);
+    Value count = axis ? countTaps(*axis) : b.constant(type, 1);
     isValid = b.both(isValid, isBelow(b, rest, b.mul(count, stride)));
     if (!axis || dim == space.dims.back())
       continue;
@@ -156,18 +170,60 @@ static Value checkBox(GenericBuilder &b, const WindowLayout &windows,
       rest = arith::MinUIOp::create(b, rest, b.sub(rest, distance));
     }
   }
-  Value fault = getFault(b, isValid);
   if (!index.getType().isInteger(64) || type.isInteger(64))
-    return fault;
+    return isValid;
   // Comparing all 64 bits would make the masks of all comparisons change size.
   Value upperHalf =
       arith::ShRUIOp::create(b, index, b.constant(index.getType(), 32));
-  return arith::OrIOp::create(b, fault, b.convert(upperHalf, type));
+  return b.both(isValid,
+                b.compare(CmpIPredicate::eq, b.convert(upperHalf, type),
+                          b.constant(type, 0)));
 }
 
-/// Returns for each plane whether any of `flags` is set. That is a global pool,
-/// which runs on vectors where an assertion for each index would not.
-static Value findAny(const WindowLayout &windows, Value flags, Shape &shape) {
+/// Returns the target of the current index, if that is valid.
+static Value getTarget(GenericBuilder &b, const WindowLayout &windows,
+                       SelectGradOp op, const IndexSpace &space) {
+  int64_t first = windows.axes.front().dim;
+  IndexSpace plane(
+      llvm::to_vector(llvm::seq<int64_t>(first, windows.inputShape.size())),
+      windows.inputShape);
+  Type type = getPositionType(windows, space);
+  if (type.isInteger(32))
+    type = getIntegerUpTo(b.getContext(), plane.size);
+  Value index = space.read(b, op.getIndices(), type).index;
+  bool isWithinWindow = op.getIndexSpace().isWithinWindow();
+
+  // An index that numbers neighbouring dimensions in order needs no division.
+  int64_t last = space.dims.back();
+  if (!isWithinWindow && space.dims.front() <= last &&
+      llvm::equal(space.dims, llvm::seq_inclusive(space.dims.front(), last))) {
+    auto getLoopIf = [&](int64_t dim, bool isWanted) {
+      return isWanted ? b.loop(dim, type) : b.constant(type, 0);
+    };
+    index = b.sub(index, space.linearize(b, type, [&](int64_t dim) {
+      return getLoopIf(dim, dim < first);
+    }));
+    return plane.linearize(b, type, [&](int64_t dim) {
+      return dim == last ? index : getLoopIf(dim, dim > last);
+    });
+  }
+  SmallVector<Value> named = space.delinearize(b, index);
+  return plane.linearize(b, type, [&](int64_t dim) {
+    const PooledAxis *axis = windows.findAxis(dim);
+    if (!axis)
+      return b.loop(dim, type);
+    if (!isWithinWindow)
+      return named[dim];
+    Value distance = b.mul(named[dim], b.constant(type, axis->dilation));
+    return b.add(windows.getStart(b, *axis, type), distance);
+  });
+}
+
+/// Returns for each plane the greatest of `flags`, read as unsigned. That is a
+/// global pool, which runs on vectors where an assertion for each index would
+/// not.
+static Value findGreatest(const WindowLayout &windows, Value flags,
+                          Shape &shape) {
   for (const PooledAxis &axis : windows.axes)
     shape[axis.dim] = 1;
   GenericBuilder b(windows.builder, shape, windows.axes.size());
@@ -180,32 +236,40 @@ static Value findAny(const WindowLayout &windows, Value flags, Shape &shape) {
   return b.yield({arith::MaxUIOp::create(b, any, flag)}).front();
 }
 
-void pooling::checkWinners(const WindowLayout &windows, SelectGradOp op,
-                           const IndexSpace &space) {
+Value pooling::checkWinners(const WindowLayout &windows, SelectGradOp op,
+                            const IndexSpace &space, bool findsTargets) {
   GenericBuilder b(windows.builder, windows.outputShape);
-  Value fault = hasBoxes(windows, op)
-                    ? checkBox(b, windows, op, space)
-                    : getFault(b, namesTap(b, windows, op, space));
-  Value none = b.constant(fault.getType(), 0);
+  Value isValid = hasBoxes(windows, op) ? liesInBox(b, windows, op, space)
+                                        : namesTap(b, windows, op, space);
+  Type flagType = getNarrowType(windows, op, space).isInteger(16)
+                      ? b.getI16Type()
+                      : b.getI32Type();
+  Value target =
+      findsTargets ? getTarget(b, windows, op, space) : b.constant(flagType, 0);
+  target = b.select(isValid, target, b.constant(target.getType(), kBadTarget));
   if (windows.mayHaveEmptyWindows()) {
     Type type = getPositionType(windows, space);
     Value taps = windows.countTaps(b, /*divisor=*/{}, type);
-    fault = b.select(b.compare(CmpIPredicate::eq, taps, b.constant(type, 0)),
-                     none, fault);
+    target = b.select(b.compare(CmpIPredicate::eq, taps, b.constant(type, 0)),
+                      b.constant(target.getType(), kNoTarget), target);
   }
   auto report = [&](GenericBuilder &body, Value found) {
     windows.checks.within(body).require(
-        body.compare(CmpIPredicate::eq, found,
-                     body.constant(found.getType(), 0)),
+        body.compare(CmpIPredicate::ne, found,
+                     body.constant(found.getType(), kBadTarget)),
         "an index is out of range for its window");
     body.yield({});
   };
   // No vector divides by a dynamic size.
-  if (!hasBoxes(windows, op) && !space.size.getConstant())
-    return report(b, fault);
+  if (!findsTargets && !hasBoxes(windows, op) && !space.size.getConstant()) {
+    report(b, target);
+    return {};
+  }
 
   Shape planes = windows.outputShape;
-  Value any = findAny(windows, b.yield(fault).front(), planes);
+  Value targets = b.yield(target).front();
+  Value worst = findGreatest(windows, targets, planes);
   GenericBuilder perPlane(windows.builder, planes);
-  report(perPlane, perPlane.read(any));
+  report(perPlane, perPlane.read(worst));
+  return findsTargets ? targets : Value();
 }

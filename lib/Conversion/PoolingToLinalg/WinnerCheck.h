@@ -13,8 +13,10 @@ namespace mlir::pooling {
 
 /// Reports at run time each index of `op` that names no valid tap of its
 /// window. The gradient itself only compares indices, and would drop those.
-void checkWinners(const WindowLayout &windows, SelectGradOp op,
-                  const IndexSpace &space);
+///
+/// With `findsTargets`, returns the tensor that `kTargetsAttrName` describes.
+Value checkWinners(const WindowLayout &windows, SelectGradOp op,
+                   const IndexSpace &space, bool findsTargets);
 
 } // namespace mlir::pooling
 

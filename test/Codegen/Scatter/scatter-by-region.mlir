@@ -1,5 +1,5 @@
 // RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target=target=cpu --pooling-scatter-by-region \
-// RUN:   | FileCheck %s --implicit-check-not=pooling.scatter
+// RUN:   | FileCheck %s --implicit-check-not=pooling.scatter --implicit-check-not=pooling.targets
 // RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target=target=cuda --pooling-scatter-by-region \
 // RUN:   | FileCheck %s --check-prefix=GPU --implicit-check-not=pooling.scatter --implicit-check-not=affine.parallel
 
@@ -37,25 +37,44 @@ func.func @dimensions_apart(%y: tensor<2x3x4xf32>, %i: tensor<2x3x4xi32>) -> ten
   return %x : tensor<2x3x8xf32>
 }
 
+// The loop checks the indices too, and 40 terms need sums in f64.
 // CHECK-LABEL: @many_windows_overlap
-// CHECK:         cf.assert %{{.*}}, "pooling.select_grad: an index is out of range for its window"
+// CHECK-NOT:     linalg
 // CHECK:         affine.parallel
-// CHECK:           memref.alloca() {pooling.scratch} : memref<101xf64>
+// CHECK:           memref.alloca() {pooling.scratch} : memref<128xf64>
+// CHECK:           math.cttz
 // CHECK:           arith.addf {{.*}} : f64
-// CHECK:           arith.truncf
+// CHECK:           cf.assert %{{.*}}, "pooling.select_grad: an index is out of range for its window"
+// CHECK-NOT:     linalg
 // GPU-LABEL: @many_windows_overlap
 // GPU:         arith.addf {{.*}} : f32
-func.func @many_windows_overlap(%dy: tensor<8x84xf32>, %x: tensor<8x100xf32>, %i: tensor<8x84xi64>) -> tensor<8x100xf32> {
-  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [17]> indices<[1]>
-      : tensor<8x84xf32>, tensor<8x100xf32>, tensor<8x84xi64> -> tensor<8x100xf32>
+func.func @many_windows_overlap(%dy: tensor<8x61xf32>, %x: tensor<8x100xf32>, %i: tensor<8x61xi64>) -> tensor<8x100xf32> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [40]> indices<[1]>
+      : tensor<8x61xf32>, tensor<8x100xf32>, tensor<8x61xi64> -> tensor<8x100xf32>
   return %dx : tensor<8x100xf32>
 }
 
 // CHECK-LABEL: @few_windows_overlap
 // CHECK-NOT:     affine.parallel
 // CHECK:         arith.addf {{.*}} : f32
-func.func @few_windows_overlap(%dy: tensor<8x42xf32>, %x: tensor<8x100xf32>, %i: tensor<8x42xi64>) -> tensor<8x100xf32> {
-  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [18], stride = [2]> indices<[1]>
-      : tensor<8x42xf32>, tensor<8x100xf32>, tensor<8x42xi64> -> tensor<8x100xf32>
+func.func @few_windows_overlap(%dy: tensor<8x49xf32>, %x: tensor<8x100xf32>, %i: tensor<8x49xi64>) -> tensor<8x100xf32> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [3], stride = [2]> indices<[1]>
+      : tensor<8x49xf32>, tensor<8x100xf32>, tensor<8x49xi64> -> tensor<8x100xf32>
   return %dx : tensor<8x100xf32>
+}
+
+// Few terms are added in the result, which is the host's own memory.
+// CHECK-LABEL: @destination
+// CHECK-SAME:    %[[OUT:[^:]*]]: memref<100xf32>
+// CHECK-NOT:     memref.alloc(
+// CHECK:         affine.parallel
+// CHECK:           arith.addf {{.*}} : f32
+// CHECK-NEXT:      store {{.*}} %[[OUT]]
+// CHECK-NOT:     materialize_in_destination
+// CHECK:         return
+func.func @destination(%dy: tensor<84xf32>, %x: tensor<100xf32>, %i: tensor<84xi8>, %out: memref<100xf32>) {
+  %dx = pooling.select_grad %dy, %x, %i axes [0] sliding<kernel = [17]> indices<window>
+      : tensor<84xf32>, tensor<100xf32>, tensor<84xi8> -> tensor<100xf32>
+  bufferization.materialize_in_destination %dx in restrict writable %out : (tensor<100xf32>, memref<100xf32>) -> ()
+  return
 }

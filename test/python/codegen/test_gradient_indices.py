@@ -30,6 +30,12 @@ CASES = {
         "ui8",
         True,
     ),
+    "scattered": (
+        "sliding<kernel = [4, 4], low = [2, 1], high = [1, 5]>",
+        "[1, 2]",
+        "i64",
+        False,
+    ),
     "dynamic": (PADDED, "[0, 1, 2]", "i64", True),
     "adaptive": ("adaptive<size = [3, 4]>", "[1, 2]", "i32", True),
     "global": ("global", "[0, 1, 2]", "i64", False),

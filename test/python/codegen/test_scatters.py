@@ -86,7 +86,7 @@ GRADIENTS = {
         np.float32,
     ),
     "long row": (
-        (17_011,),
+        (70_011,),
         "axes [0] sliding<kernel = [40], stride = [2]> indices<[0]> abs",
         np.float64,
     ),
@@ -94,6 +94,11 @@ GRADIENTS = {
         (1, 90, 70, 3),
         "axes [1, 2] sliding<kernel = [5, 5], dilation = [1, 2]> indices<[1, 2]>",
         ml_dtypes.bfloat16,
+    ),
+    "bands of taps": (
+        (290, 231),
+        "axes [0, 1] sliding<kernel = [7, 5], stride = [2, 1], low = [9, 2]> indices<window>",
+        np.float32,
     ),
     "whole tensor": (
         (2, 70, 60, 3),
@@ -124,9 +129,9 @@ def test_gradient(name, dynamic):
     case = make_gradient(name, dynamic)
     executable = pooling.compile(case.source, threads=3)
     case.compare(run_guarded(executable, case.inputs))
-    assert "affine.parallel" in run_tool("pooling-compile", case.source, "--emit=scheduled")
+    assert "math.cttz" in run_tool("pooling-compile", case.source, "--emit=scheduled")
     *operands, right = case.inputs
-    for wrong in (-1, 0, 2**40):
+    for wrong in (-1, 35, 2**40):
         indices = right.copy()
         indices.flat[-1] = wrong
         with pytest.raises(pooling.Error, match="out of range"):
@@ -156,7 +161,7 @@ def test_a_uniform_gradient():
     }"""
     indices = np.arange(41) + np.random.default_rng(0).integers(20, size=(2, 41))
     interpret(source, np.zeros((2, 60), np.float32), indices).check(["cpu"])
-    assert "xf64>" in run_tool("pooling-compile", source, "--emit=scheduled")
+    assert "math.cttz" in run_tool("pooling-compile", source, "--emit=scheduled")
 
 
 @pytest.mark.parametrize("kind", ["unpool", "gradient"])

@@ -15,7 +15,7 @@ def ScatterByRegionPass : Pass<"pooling-scatter-by-region"> {
     Replaces each `linalg.generic` that has the attribute `pooling.scatter` by a
     parallel loop over regions of its result. One thread clears a region, and
     then stores or adds the values whose indices name it, so it needs no atomics.
-    A gradient is replaced only if enough windows overlap for that to win.
+    A gradient's loop also takes over the check of its indices.
 
     A GPU has too many threads for that, and keeps the gathers. The pass removes
     the attribute on every target.
@@ -23,8 +23,9 @@ def ScatterByRegionPass : Pass<"pooling-scatter-by-region"> {
   let dependentDialects = [
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::bufferization::BufferizationDialect",
-    "::mlir::cf::ControlFlowDialect", "::mlir::memref::MemRefDialect",
-    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect"
+    "::mlir::cf::ControlFlowDialect", "::mlir::math::MathDialect",
+    "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect",
+    "::mlir::tensor::TensorDialect", "::mlir::vector::VectorDialect"
   ];
 }
 
