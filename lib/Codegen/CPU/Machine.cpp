@@ -188,6 +188,18 @@ static void hideCountersOfLongLoops(Function &function) {
   }
 }
 
+/// LLVM 22 folds a masked load into an AVX-512 instruction with the same mask,
+/// and may later unfold it as a load without one, which can fault. It folds no
+/// load that has a second use, and an `llvm.fake.use` emits no code.
+static void keepLoadsMasked(Function &function) {
+  for (Instruction &instruction : instructions(function)) {
+    auto *load = dyn_cast<IntrinsicInst>(&instruction);
+    if (load && load->getIntrinsicID() == Intrinsic::masked_load)
+      IRBuilder<>(load->getNextNode())
+          .CreateIntrinsic(Intrinsic::fake_use, {load});
+  }
+}
+
 /// Does what `TargetMachine::addPassesToEmitFile` does. But a tile is built in
 /// an order that keeps few values alive, which the scheduler would give up to
 /// hide latencies that every x86 CPU hides by itself.
@@ -214,9 +226,13 @@ static bool addBackEnd(TargetMachine &machine, legacy::PassManager &passes,
 
 Expected<std::string> Machine::emit(Module &module,
                                     CodeGenFileType type) const {
-  for (Function &function : module)
-    if (!function.isDeclaration())
-      hideCountersOfLongLoops(function);
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    hideCountersOfLongLoops(function);
+    if (machine->getTargetTriple().isX86())
+      keepLoadsMasked(function);
+  }
 
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);

@@ -59,3 +59,14 @@ def test_runner_faults_on_a_read_past_the_end():
     with pytest.raises(AssertionError, match="the runner ended"):
         run(source, [np.zeros(3, np.float32), np.int64([3])], "neon")
     assert run(source, [np.float32([1, 2, 3]), np.int64([2])], "neon")[0] == 3
+
+
+def test_masked_loads_keep_their_masks():
+    """LLVM may fold such a load into a masked minimum, and unfold it without its mask."""
+    window = "axes [0, 1] sliding<kernel = [3, 3], low = [0, 1], high = [2, 1]>"
+    schedule = "#pooling_codegen.schedule<cpu, tile = [8, 64], lanes = 64, unroll = 2>"
+    op = f"min %x0 {window} {{pooling_codegen.schedule = {schedule}}}"
+    assembly = emit(one_op(op, ["?x?xi8"], "?x?xi8"), "--cpu=x86-64-v4", "--emit=asm").decode()
+    minima = [line for line in assembly.splitlines() if "vpminsb" in line and "{%k" in line]
+    assert minima
+    assert not [line for line in minima if "(%r" in line and "(%rsp" not in line]
