@@ -65,6 +65,7 @@ add_pooling_library(PoolingCodegen
   Tiling/GpuNest.cpp
   Tiling/GroupNest.cpp
   Tiling/GuardTables.cpp
+  Tiling/Slices.cpp
   Tiling/Sweeps.cpp
   Tiling/TilePools.cpp
   Vectorize/BodyVectorizer.cpp

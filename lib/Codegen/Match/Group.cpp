@@ -116,21 +116,24 @@ static ArrayRef<int64_t> getShape(Value tensor) {
   return cast<ShapedType>(tensor.getType()).getShape();
 }
 
+bool pooling::keepsDims(const Pool &pool) {
+  constexpr size_t kAbsent = SIZE_MAX;
+  SmallVector<size_t> dims =
+      llvm::map_to_vector(llvm::seq(pool.dims.size()), [&](size_t dim) {
+        return pool.dims[dim].outputLoop ? dim : kAbsent;
+      });
+  return pool.toResultDims<size_t>(dims, kAbsent) == dims;
+}
+
 std::optional<Member> Member::get(const Pool &pool) {
   Member member;
   member.pool = pool;
   member.last = pool.getLastOp();
   member.shape.assign(getShape(member.last.getResult(0)));
   member.innermost = pool.getInnermostDim();
-  if (member.shape.size() != pool.dims.size() ||
-      llvm::is_contained(member.shape, 0))
+  if (!keepsDims(pool) || llvm::is_contained(member.shape, 0))
     return std::nullopt;
-  SmallVector<unsigned> dims =
-      llvm::to_vector(llvm::seq<unsigned>(pool.dims.size()));
-  SmallVector<unsigned> resultDims = pool.toResultDims<unsigned>(dims, ~0U);
   for (auto [index, dim] : llvm::enumerate(pool.dims)) {
-    if (resultDims[index] != (dim.outputLoop ? index : ~0U))
-      return std::nullopt;
     if (dim.window.outputSize.getConstant())
       member.shape[index] = dim.window.outputSize.getStatic();
     member.strides.push_back(hasStaticWindows(dim)

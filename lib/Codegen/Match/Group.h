@@ -49,6 +49,10 @@ struct Member {
   unsigned innermost = 0;
 };
 
+/// Whether the results of `pool` have the dimensions of its source, and no
+/// others.
+bool keepsDims(const Pool &pool);
+
 /// Matches the pools of `reductions`, which are in order. Of several that could
 /// have an op in their epilogue, the last one gets it. Those that can be in no
 /// group are left out.

@@ -7,7 +7,9 @@
 #include "Buffers.h"
 
 #include "../Builders/Loops.h"
+#include "../Match/Group.h"
 #include "../Match/Neighbours.h"
+#include "Slices.h"
 
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -218,6 +220,34 @@ PoolBuffers::findDestination(const Pool &pool, OpResult result,
   return {};
 }
 
+/// If only a `tensor.insert_slice` reads `result`, returns all of the tensor
+/// that it goes into.
+PoolBuffers::Destination PoolBuffers::findDenseSlice(BoundPool &whole,
+                                                     OpResult result) {
+  SmallVector<OpOperand *> reads = getReads(result);
+  auto insert = reads.size() == 1
+                    ? dyn_cast<tensor::InsertSliceOp>(reads[0]->getOwner())
+                    : nullptr;
+  if (!insert || reads[0] != &insert.getSourceMutable() ||
+      insert.getSource() != result || !keepsDims(whole.pool) ||
+      insert->getBlock() != b.getInsertionBlock() ||
+      !DominanceInfo().properlyDominates(insert.getDest(),
+                                         &*b.getInsertionPoint()))
+    return {};
+  Value base = insert.getDest();
+  std::optional<SmallVector<Index>> shift = findShift(whole, insert, base);
+  if (!shift ||
+      !llvm::all_of_zip(insert.getStaticSizes(), whole.windows,
+                        [](int64_t size, const WindowAxis &window) {
+                          return window.outputSize.is(size);
+                        }) ||
+      !claimed.insert(base).second)
+    return {};
+  whole.destinationShifts[result.getResultNumber()] = *shift;
+  Value memref = toBuffer(base, /*isDense=*/true, /*isWritten=*/true);
+  return {{memref, memref}, base, insert, insert};
+}
+
 /// Returns the last op that the nest can precede: the first one after `pools`
 /// that reads their results, or that might change or free their inputs.
 static Operation *findLatestPlace(ArrayRef<BoundPool> pools) {
@@ -247,8 +277,13 @@ PoolBuffers::PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
                          function_ref<bool(Value)> isStaged)
     : pools(pools), target(pools.front().target), b(pools.front().b) {
   // A destination may be computed after the pools' ops.
-  b.setInsertionPoint(inPlace ? findLatestPlace(pools)
-                              : pools.back().pool.getLastOp()->getNextNode());
+  bool isInserted = llvm::any_of(pools, [](const BoundPool &whole) {
+    return llvm::any_of(whole.pool.getLastOp()->getUsers(),
+                        llvm::IsaPred<tensor::InsertSliceOp>);
+  });
+  b.setInsertionPoint(inPlace || isInserted
+                          ? findLatestPlace(pools)
+                          : pools.back().pool.getLastOp()->getNextNode());
 
   // Destinations come first, so that bufferisation sees a conflict if one of
   // them shares memory with an input.
@@ -262,8 +297,8 @@ PoolBuffers::PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
       whole.destinations.emplace_back();
       if (isStaged(result) || concatenations.bind(whole, result))
         continue;
-      if (inPlace)
-        own = findDestination(whole.pool, result, inResult);
+      own = inPlace ? findDestination(whole.pool, result, inResult)
+                    : findDenseSlice(whole, result);
       if (!own.view.memref)
         own.view.memref = own.view.original =
             allocateLike(b, last.getTiedOpOperand(result)->get());
@@ -280,6 +315,17 @@ PoolBuffers::PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
       Value &view = whole.views.emplace_back();
       if (isStaged(skipCasts(input)))
         continue;
+      if (auto slice = input.getDefiningOp<tensor::ExtractSliceOp>();
+          slice && !inPlace && slice.getDroppedDims().none() &&
+          whole.schedule.getBox().empty()) {
+        if (auto shift = findShift(whole, slice, slice.getSource())) {
+          whole.viewShifts[static_cast<int64_t>(whole.views.size()) - 1] =
+              *shift;
+          view = toBuffer(slice.getSource(), /*isDense=*/true,
+                          /*isWritten=*/false);
+          continue;
+        }
+      }
       Value memref = inPlace ? getReadOnlyMemRef(input) : Value();
       if (!memref)
         memref = toBuffer(input, /*isDense=*/!inPlace || isFresh(input),
@@ -296,9 +342,10 @@ PoolBuffers::PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
 
 void PoolBuffers::replace(ValueRange results,
                           SmallVectorImpl<Operation *> &unused) const {
-  for (auto [result, own] : llvm::zip_equal(results, destinations)) {
+  for (auto [given, own] : llvm::zip_equal(results, destinations)) {
     if (!own.view.memref)
       continue;
+    Value result = own.inserted ? own.inserted : given;
     if (own.view.isCopy) {
       OpBuilder::InsertionGuard guard(b);
       enterIf(b, matchPattern(own.view.isCopy, m_One()) ? Value()

@@ -43,6 +43,8 @@ private:
     Value tensor = {};
     /// The op that would have copied the result to `view`, if any.
     Operation *store = nullptr;
+    /// What the nest gives in `view`, if that is more than the result.
+    Value inserted = {};
   };
 
   Value toBuffer(Value tensor, bool isDense, bool isWritten) const;
@@ -50,6 +52,8 @@ private:
                bool mustCopy = false) const;
   Destination findDestination(const Pool &pool, OpResult result,
                               ArrayRef<bool> isContiguous);
+
+  Destination findDenseSlice(BoundPool &whole, OpResult result);
 
   MutableArrayRef<BoundPool> pools;
   TargetAttr target;

@@ -6,7 +6,9 @@
 
 #include "Concatenations.h"
 
+#include "../Match/Group.h"
 #include "../Match/Neighbours.h"
+#include "Slices.h"
 
 #include "pooling/Codegen/Support/SizeAssertions.h"
 
@@ -30,23 +32,6 @@ static SmallVector<int64_t> getOffsets(tensor::ConcatOp op) {
   return offsets;
 }
 
-/// Whether the tiles of `whole` can store to results that begin at `offset`
-/// along `dim` of a buffer with `size` elements there.
-static bool canStoreAt(const BoundPool &whole, unsigned dim, int64_t offset,
-                       int64_t size) {
-  const Pool &pool = whole.pool;
-  SmallVector<bool> hasLanes(pool.dims.size());
-  hasLanes[whole.row.dim] = true;
-  hasLanes = pool.toResultDims<bool>(hasLanes, false);
-  auto row =
-      static_cast<unsigned>(llvm::find(hasLanes, true) - hasLanes.begin());
-  int64_t lanes = whole.schedule.getOutputLanes();
-  if (whole.schedule.getCopyPlanes() || (dim > row && lanes > 1))
-    return false;
-  return dim != row || !whole.target.needsAlignedVectors() ||
-         (offset % lanes == 0 && size % lanes == 0);
-}
-
 bool Concatenations::bind(BoundPool &whole, OpResult result) {
   ImplicitLocOpBuilder &b = whole.b;
   SmallVector<OpOperand *> reads = getReads(result);
@@ -56,8 +41,8 @@ bool Concatenations::bind(BoundPool &whole, OpResult result) {
     return false;
   SmallVector<int64_t> offsets = getOffsets(op);
   unsigned operand = reads[0]->getOperandNumber(), dim = op.getDim();
-  if (offsets.empty() ||
-      !canStoreAt(whole, dim, offsets[operand], offsets.back()))
+  if (offsets.empty() || !keepsDims(whole.pool) ||
+      !canLieInside(whole, dim, offsets[operand], offsets.back()))
     return false;
 
   Buffer &buffer = buffers[op];

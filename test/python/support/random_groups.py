@@ -106,6 +106,35 @@ class Groups(Module):
         value = neighbours.elementwise(self.function, name, x.value, other.value)
         return [self.record(value, compute(x.array, other.array))]
 
+    def draw_slice(self, x):
+        """A larger tensor, and where one like `x` lies in it."""
+        grows = [chance(self.rng, 0.4) * pick(self.rng, 1, 3, 4, 16) for _ in x.array.shape]
+        offsets = [pick(self.rng, 0, extra, between(self.rng, 0, extra)) for extra in grows]
+        shape = [size + extra for size, extra in zip(x.array.shape, grows, strict=True)]
+        place = tuple(slice(o, o + size) for o, size in zip(offsets, x.array.shape, strict=True))
+        text = f"{offsets} {list(x.array.shape)} {[1] * len(shape)}"
+        return self.argument(self.draw_data(shape, x.array.dtype)), place, text
+
+    def extract(self, x):
+        whole, place, text = self.draw_slice(x)
+        part = Value("", list(x.array.shape), x.array.dtype)
+        [part.name] = self.function.emit(
+            f"tensor.extract_slice {whole.value.name}{text} : {whole.value.type} to {part.type}"
+        )
+        return [self.record(part, whole.array[place])]
+
+    def insert(self, x):
+        whole, place, text = self.draw_slice(x)
+        type_ = tensor_type(x.array.shape, x.array.dtype)
+        [part] = self.function.emit(f"tensor.cast {x.value.name} : {x.value.type} to {type_}")
+        [name] = self.function.emit(
+            f"tensor.insert_slice {part} into {whole.value.name}{text}"
+            f" : {type_} into {whole.value.type}"
+        )
+        array = whole.array.copy()
+        array[place] = x.array
+        return [self.record(Value(name, whole.value.shape, x.array.dtype), array)]
+
     def concatenate(self, x):
         parts = [x, *(self.like(x) for _ in range(between(self.rng, 1, 3)))]
         dim = between(self.rng, 0, x.array.ndim - 1)
@@ -130,6 +159,8 @@ def draw_groups(seed):
     module = Groups(rng)
     steps = [*[Groups.pool] * 6, *[Groups.elementwise] * 4, Groups.gradient]
     usable, results, count = [module.first], [], between(rng, 3, 8)
+    if module.first.array.size < 5_000 and chance(rng, 0.4):
+        usable = module.extract(module.first)
     while len(results) < count:
         x = pick(rng, usable[-1], usable[-1], *usable[-3:])
         with np.errstate(all="ignore"):
@@ -138,6 +169,8 @@ def draw_groups(seed):
         usable += filter(is_exact, added[:1])
     if chance(rng, 0.25):
         results += module.concatenate(usable[-1])
+    elif usable[-1].array.size < 5_000 and chance(rng, 0.4):
+        results += module.insert(usable[-1])
 
     def is_read(y):
         return sum(y.value.name in line for line in module.function.lines) > 1
