@@ -253,11 +253,20 @@ PoolBuffers::Destination PoolBuffers::findDenseSlice(BoundPool &whole,
 static Operation *findLatestPlace(ArrayRef<BoundPool> pools) {
   Operation *next = pools.back().pool.getLastOp()->getNextNode();
   Block *block = next->getBlock();
+  // The nests of later pools may already ask for the sizes of the results.
   DenseSet<Operation *> readers;
-  for (const BoundPool &member : pools)
-    for (Value result : member.pool.getLastOp().getResults())
-      for (OpOperand *read : getReads(result))
-        readers.insert(block->findAncestorOpInBlock(*read->getOwner()));
+  SmallVector<Operation *> givers =
+      llvm::map_to_vector(pools, [](const BoundPool &member) -> Operation * {
+        return member.pool.getLastOp();
+      });
+  while (!givers.empty()) {
+    for (Operation *user : givers.pop_back_val()->getUsers()) {
+      if (isa<tensor::CastOp>(user))
+        givers.push_back(user);
+      else
+        readers.insert(block->findAncestorOpInBlock(*user));
+    }
+  }
   while (next != &block->back() && !readers.contains(next) &&
          isMemoryEffectFree(next))
     next = next->getNextNode();

@@ -23,8 +23,8 @@ using namespace mlir::pooling;
 /// where the last one ends; or nothing if that is dynamic.
 static SmallVector<int64_t> getOffsets(tensor::ConcatOp op) {
   SmallVector<int64_t> offsets{0};
-  for (Type type : op.getInputs().getTypes()) {
-    int64_t size = cast<ShapedType>(type).getDimSize(op.getDim());
+  for (Value input : op.getInputs()) {
+    int64_t size = cast<ShapedType>(skipCasts(input).getType()).getDimSize(op.getDim());
     if (ShapedType::isDynamic(size))
       return {};
     offsets.push_back(offsets.back() + size);
@@ -75,6 +75,9 @@ void Concatenations::replace(SmallVectorImpl<Operation *> &unused) const {
   for (const auto &[concat, buffer] : buffers) {
     auto op = cast<tensor::ConcatOp>(concat);
     assertSizes(op);
+    for (Value input : op.getInputs())
+      if (auto cast = input.getDefiningOp<tensor::CastOp>())
+        assertSizes(cast);
     ImplicitLocOpBuilder b(op.getLoc(), op);
     SmallVector<int64_t> offsets = getOffsets(op);
     for (auto [operand, input] : llvm::enumerate(op.getInputs())) {
@@ -84,10 +87,11 @@ void Concatenations::replace(SmallVectorImpl<Operation *> &unused) const {
       SmallVector<OpFoldResult> begins(op.getRank(), b.getIndexAttr(0)),
           strides(op.getRank(), b.getIndexAttr(1));
       begins[op.getDim()] = b.getIndexAttr(offsets[operand]);
+      Value source = skipCasts(input);
       Value part = memref::SubViewOp::create(
-          b, buffer.memref, begins, tensor::getMixedSizes(b, b.getLoc(), input),
+          b, buffer.memref, begins, tensor::getMixedSizes(b, b.getLoc(), source),
           strides);
-      bufferization::MaterializeInDestinationOp::create(b, input, part)
+      bufferization::MaterializeInDestinationOp::create(b, source, part)
           .setWritable(true);
     }
     auto type = cast<MemRefType>(buffer.memref.getType());

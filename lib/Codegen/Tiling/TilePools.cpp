@@ -182,6 +182,13 @@ LogicalResult Tiler::tileGroup(ArrayRef<linalg::GenericOp> reductions) {
   });
   buildGroupNest(layout, pools);
   buffers.replace(results, replaced);
+  // Nothing replaces what stays in scratch memory, so its casts must go too.
+  size_t numKnown = unread.size();
+  for (Value staged : llvm::make_first_range(layout.buffers))
+    unread.push_back(staged.getDefiningOp());
+  for (size_t next = numKnown; next < unread.size(); ++next)
+    llvm::append_range(unread, llvm::make_filter_range(unread[next]->getUsers(),
+                                                       llvm::IsaPred<tensor::CastOp>));
   return success();
 }
 

@@ -81,7 +81,7 @@ def run(module, inputs, results, layout=DENSE):
     command = [LLVM / "bin/mlir-runner", "-e=run", "--entry-point-result=void"]
     command.append(f"--shared-libs={LLVM}/lib/libmlir_c_runner_utils.so")
     if platform.machine() == "x86_64":
-        command.append("--mattr=-avx512vbmi")
+        command += ["--mattr=-avx512vbmi", "--disable-peephole"]
     data = pipe(command, mlir_opt(bufferize(program, layout), *TO_LOOPS, *TO_LLVM))
     assert len(data) == sum(result.nbytes for result in results)
     ends = np.cumsum([result.nbytes for result in results])
