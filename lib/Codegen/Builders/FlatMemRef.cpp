@@ -52,7 +52,7 @@ FlatMemRef::FlatMemRef(ImplicitLocOpBuilder &b, TargetAttr target, Value memref)
 
 FlatMemRef::FlatMemRef(ImplicitLocOpBuilder &b, TargetAttr target, Value memref,
                        ArrayRef<Index> sizes)
-    : b(b), target(target), strides(sizes.size()) {
+    : b(b), target(target), sizes(sizes), strides(sizes.size()) {
   auto type = cast<MemRefType>(memref.getType());
   if (type.getLayout().isIdentity()) {
     flat = flatten(b, memref);

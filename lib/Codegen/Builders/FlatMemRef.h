@@ -46,6 +46,7 @@ public:
   const Index &getBase() const { return base; }
   /// The length of the run, including any gaps between rows.
   const Index &getNumElements() const { return numElements; }
+  const Index &getSize(unsigned dim) const { return sizes[dim]; }
   const Index &getStride(unsigned dim) const { return strides[dim]; }
   Index getOffset(ArrayRef<Index> position) const;
   /// Returns the offset of the first lane.
@@ -81,7 +82,7 @@ private:
   ImplicitLocOpBuilder &b;
   TargetAttr target;
   Value flat;
-  SmallVector<Index> strides;
+  SmallVector<Index> sizes, strides;
   Index numElements = 1, base;
 };
 
