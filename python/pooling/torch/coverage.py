@@ -8,16 +8,18 @@ import torch
 
 from .._importers.torch_ops import Arguments
 from .aten import AtenOp
+from .plans import Signature
 
 _WIDE_FLOATS = (torch.float32, torch.float64)
 _FLOATS = (*_WIDE_FLOATS, torch.float16, torch.bfloat16)
 _INTEGERS = (torch.uint8, torch.int8, torch.int16, torch.int32)
 
-# The least number of taps that repays a call from Python, as `bench/eager.py --pools` shows it.
-# PyTorch's CPU kernels are scalar unless the channels are last. The GPU's figure is an estimate.
+# The least number of taps that repays a call from Python. The GPU's figure is an estimate.
 _LEAST_TAPS_SCALAR = 1 << 13
 _LEAST_TAPS_VECTOR = 1 << 17
 _LEAST_TAPS_GPU = 1 << 23
+# PyTorch's CPU kernels are scalar unless at least this many channels are last.
+_LEAST_VECTOR_CHANNELS = 8
 
 
 def _takes_type(op: AtenOp, x: torch.Tensor) -> bool:
@@ -82,16 +84,28 @@ def is_covered(op: AtenOp, values: dict[str, Any]) -> bool:
     return "ceil_mode" not in values or _takes_sliding_window(op, arguments, x.shape[-op.rank :])
 
 
-def is_faster_here(op: AtenOp, values: dict[str, Any], pooled_size: int, is_last: bool) -> bool:
-    """`pooled_size` counts the windows, and `is_last` says whether the channels are last."""
-    x = values["self"]
-    taps = max(x.numel(), pooled_size)
-    if "kernel_size" in values and not (op.is_backward and "indices" in values):
-        kernel = Arguments(values).per_axis("kernel_size", op.rank)
-        taps = max(taps, pooled_size * math.prod(kernel))
+def _is_faster_kind(op: AtenOp, pooled_shape: Sequence[int], is_last: bool) -> bool:
+    """Whether large calls gain on a CPU, as `bench/eager.py --pools` shows."""
+    if op.is_backward:
+        # With indices PyTorch only scatters, which runs at the speed of memory.
+        return op.name.startswith("avg")
+    if "unpool" in op.name or "adaptive" in op.name:
+        return not is_last and math.prod(pooled_shape[-op.rank :]) > 1
+    return True
+
+
+def is_faster_here(signature: Signature) -> bool:
+    op, values, pooled_shape = signature.op, signature.values, signature.pooled_shape
+    x, windows = values["self"], math.prod(pooled_shape)
+    taps = max(x.numel(), windows)
+    if "kernel_size" in values and "indices" not in values:
+        taps = max(taps, windows * math.prod(Arguments(values).per_axis("kernel_size", op.rank)))
     if x.is_cuda:
         return bool(taps >= _LEAST_TAPS_GPU)
-    return bool(taps >= (_LEAST_TAPS_VECTOR if is_last else _LEAST_TAPS_SCALAR))
+    is_last = not signature.result_layout.is_row_major
+    has_vectors = is_last and x.shape[-op.rank - 1] >= _LEAST_VECTOR_CHANNELS
+    least = _LEAST_TAPS_VECTOR if has_vectors or op.name == "max_pool1d" else _LEAST_TAPS_SCALAR
+    return bool(taps >= least) and _is_faster_kind(op, pooled_shape, is_last)
 
 
 def may_be_refused(op: AtenOp, x: torch.Tensor) -> bool:

@@ -1,7 +1,6 @@
 """Defines `torch.ops.pooling`: a twin of each of PyTorch's pooling ops, with the same schema."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -23,9 +22,14 @@ class Settings:
 
 def run_plan(op: AtenOp, device_key: str, keys: torch.DispatchKeySet, *values: Any) -> Any:
     if plan := Settings.runner.find_plan(op, values):
-        # A kernel refuses an index that it does not expect, and PyTorch then has the last word.
-        with suppress(Error):
+        try:
             return plan(values)
+        except Error:
+            pass  # The kernel has met an index or a sample that it does not expect.
+    if op.is_composite and op.rank > 1:
+        # PyTorch's spelling of this op would pass through Python again.
+        with_indices = OPS[f"{op.name}_with_indices"].kernels[device_key]
+        return with_indices.call_boxed(keys, *values)[0]
     return op.kernels[device_key].call_boxed(keys, *values)
 
 

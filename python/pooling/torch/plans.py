@@ -1,6 +1,5 @@
 """Turns one call of a PyTorch pool into a kernel, and the results that it fills."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -57,9 +56,7 @@ class Signature:
         self.result_shape = tuple(
             size or 0 for size in self.layout.from_memory(results[0].value.shape)
         )
-        pooled_shape = values["grad_output"].shape if op.is_backward else self.result_shape
-        self.pooled_shape = tuple(pooled_shape)
-        self.pooled_size = math.prod(pooled_shape)
+        self.pooled_shape = values["grad_output"].shape if op.is_backward else self.result_shape
 
     def write(self, declared: Shape) -> tuple[list[Operand], list[Operand], ShapeOperand | None]:
         """The operands of a kernel for which the pooled tensor has the `declared` sizes."""

@@ -69,8 +69,7 @@ class Runner:
             return None
         signature = Signature(op, values)
         is_optional = self._only_if_faster and not coverage.may_be_refused(op, values["self"])
-        is_last = not signature.result_layout.is_row_major
-        if is_optional and not coverage.is_faster_here(op, values, signature.pooled_size, is_last):
+        if is_optional and not coverage.is_faster_here(signature):
             return None
 
         def compile_within_limit(source: str, device: torch.device) -> Executable:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 import torch
 from torch.autograd import forward_ad
+from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
 from torch.testing import assert_close
 
@@ -229,9 +230,10 @@ def test_a_max_finds_indices_only_for_a_gradient():
         assert ["indices" in source for source in calls.sources] == [mode is torch.enable_grad]
 
 
-def test_other_kinds_of_tensor_keep_their_kernels():
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.inference_mode])
+def test_other_kinds_of_tensor_keep_their_kernels(mode):
     x = torch.randn(1, 2, 8, 8)
-    with enabled() as calls:
+    with enabled() as calls, mode():
         quantized = functional.max_pool2d(torch.quantize_per_tensor(x, 0.1, 0, torch.qint8), 2)
         blocked = functional.max_pool2d(x.to_mkldnn(), 2)
         assert functional.max_pool2d(x.to("meta"), 2).shape == (1, 2, 4, 4)
@@ -246,8 +248,11 @@ def test_traces_hold_the_ops_of_pytorch():
     model, x = torch.nn.MaxPool2d(2), torch.randn(1, 2, 8, 8)
     with enabled():
         exported, traced = torch.export.export(model, (x,)), torch.jit.trace(model, x)
-    assert "aten.max_pool2d" in str(exported.graph)
-    for replay in (exported.module(), traced):
+        with torch.inference_mode():
+            decomposed = make_fx(model)(x)
+    assert "aten.max_pool2d.default" in str(exported.graph)
+    assert "aten.max_pool2d_with_indices" in str(decomposed.graph)
+    for replay in (exported.module(), traced, decomposed):
         assert_close(replay(-x), model(-x))
 
 

@@ -69,6 +69,9 @@ def test_samples(name, infos, pytestconfig):
                 assert_close(run(info, sample, trains), wanted, check_stride=True)
                 assert is_for_pytorch(sample) or not calls.handed_back, sample
         assert calls.ours or target == "cpu"
+        print(
+            f"{target}: {len(chosen)} samples, {calls.ours} calls of {len(calls.sources)} kernels"
+        )
 
 
 @pytest.mark.parametrize("name", NAMES)
