@@ -70,10 +70,18 @@ static ScheduleAttr scheduleOnCpu(const GroupLayout &layout, unsigned number) {
     dim.window.inputSize = max(dim.window.inputSize, dim.window.outputSize);
   }
   Candidate candidate = chooseCpuSchedule(part, layout.target);
+  Candidate alone = chooseCpuSchedule(whole, layout.target);
   if (candidate.hasTwoSweeps)
-    candidate = chooseCpuSchedule(whole, layout.target);
+    candidate = alone;
   candidate.task.clear();
-  candidate.prefetch = 0;
+  // Only the first member that reads a tensor waits for memory.
+  bool isFirstReader =
+      !layout.buffers.contains(whole.source) &&
+      llvm::none_of(ArrayRef(layout.group.members).take_front(number),
+                    [&](const Member &earlier) {
+                      return earlier.pool->source == whole.source;
+                    });
+  candidate.prefetch = isFirstReader ? alone.prefetch : 0;
   if (candidate.laneUse == LaneUse::Outputs && candidate.lanes > 1 &&
       candidate.countTaps() == 1 && !whole.hasTables && whole.epilogue.empty())
     candidate.setEvenTile(candidate.getRow().dim,

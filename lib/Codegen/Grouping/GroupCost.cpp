@@ -8,6 +8,8 @@
 
 #include "pooling/Codegen/Support/ExpandMath.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -15,43 +17,64 @@ constexpr int64_t kTypicalSize = 256;
 constexpr unsigned kMaxWholeDims = 3;
 /// A box must be faster by this factor to be worth its larger scratch memory.
 constexpr double kMinGain = 0.995;
+/// Only some members of a group access memory, so less of that time is hidden.
+constexpr double kExposedAlone = 0.5, kExposedInGroup = 0.6;
+/// Windows share most of their work in tiles of this length.
+constexpr double kLongTile = 6;
 
 namespace {
 /// What things cost on one kind of processor, in operations on a vector of
 /// 32-bit elements.
 struct Prices {
   explicit Prices(TargetAttr target);
+  /// Returns the time to read or write `bytes`, in runs of `run` of them.
+  double getMemoryTime(double bytes, double run = HUGE_VAL) const;
 
+  TargetAttr target;
   /// The outputs that one operation computes, and that run at once.
   int64_t lanes, round;
-  /// A byte of a tensor in memory, if it is part of a long run.
-  double byte;
-  /// Each run of memory costs as much as this many more bytes.
-  double bytesPerRun;
-  /// Starting a member in a box, and starting one of its rows.
-  double member, row;
+  /// Starting a nest, a member in a box, and one of its rows.
+  double nest, member, row;
   /// What a box may read and write, so that its members find it in a cache.
   double maxBytes;
 };
 } // namespace
 
-Prices::Prices(TargetAttr target) {
+Prices::Prices(TargetAttr target) : target(target) {
   if (target.isGpu()) {
     lanes = 32;
     round = std::min<int64_t>(target.getMaxBlock(), 256);
-    byte = 0.28;
-    bytesPerRun = 32;
+    nest = 1 << 20;
     member = 50;
     row = 0;
     maxBytes = 1 << 16;
     return;
   }
   lanes = round = std::max<int64_t>(target.getVectorBits() / 32, 1);
-  byte = 0.15;
-  bytesPerRun = 96;
+  nest = 1000;
   member = 100;
   row = 2;
   maxBytes = static_cast<double>(target.getL2Bytes()) / 4;
+}
+
+double Prices::getMemoryTime(double bytes, double run) const {
+  // Starting a run costs as much as some more bytes of it.
+  auto price = [&](double perByte, double perRun) {
+    return bytes * perByte * (1 + perRun / run);
+  };
+  if (target.isGpu())
+    return price(0.28, 32);
+  if (bytes <= static_cast<double>(target.getL2Bytes()))
+    return price(0.05, 16);
+  return bytes <= static_cast<double>(target.getLlcBytes()) / 2
+             ? price(0.12, 24)
+             : price(0.16, 96);
+}
+
+/// A tile's arithmetic hides much of the time of its accesses, or the reverse.
+/// `exposed` is the share of the shorter one that remains.
+static double overlap(double compute, double memory, double exposed) {
+  return std::max(compute, memory) + exposed * std::min(compute, memory);
 }
 
 static int64_t estimate(int64_t size) {
@@ -117,13 +140,20 @@ double pooling::estimateTimeAlone(const Member &member, TargetAttr target) {
   double bytes = 0;
   for (Value tensor : tensors)
     bytes += countBytes(tensor);
+  // Only a group copies its input into a concatenation as it reads it.
+  if (member.pool && !member.pool->source.getDefiningOp<linalg::GenericOp>() &&
+      llvm::any_of(member.pool->source.getUsers(),
+                   llvm::IsaPred<tensor::ConcatOp>))
+    bytes += countBytes(member.pool->source);
 
   auto row = static_cast<double>(estimate(member.shape[member.innermost]));
   auto lanes = static_cast<double>(prices.lanes);
   double numRows = countOutputs(member) / row;
   double vectors = target.isGpu() ? row / lanes : std::ceil(row / lanes);
-  return numRows * (vectors * estimateWork(member, true) + prices.row) +
-         bytes * prices.byte + prices.member * 10;
+  double compute =
+      numRows * (vectors * estimateWork(member, true) + prices.row);
+  return overlap(compute, prices.getMemoryTime(bytes), kExposedAlone) +
+         prices.nest;
 }
 
 namespace {
@@ -182,6 +212,27 @@ int64_t BoxSearch::cutEvenly(unsigned dim, int64_t wanted) const {
   return count == 1 ? 0 : llvm::divideCeilSigned(size, count * unit) * unit;
 }
 
+/// Returns how much more a member loads and reduces, because its part of a box
+/// is too short for tiles whose windows overlap.
+static double estimateLostSharing(const GroupLayout &layout, unsigned number) {
+  const Member &member = layout.group.members[number];
+  double factor = 1;
+  if (!member.pool)
+    return factor;
+  for (auto [index, dim] : llvm::enumerate(member.pool->dims)) {
+    if (layout.box[index] == 0)
+      continue;
+    auto halo = static_cast<double>(dim.window.kernel.getStatic()) /
+                    static_cast<double>(dim.window.stride) -
+                1;
+    auto length = static_cast<double>(layout.getLength(number, index));
+    double usual = std::max(kLongTile, halo);
+    if (halo > 0)
+      factor *= (1 + halo / std::min(length, usual)) / (1 + halo / usual);
+  }
+  return factor;
+}
+
 double BoxSearch::estimateCompute(const GroupLayout &layout) const {
   auto lanes = static_cast<double>(prices.lanes),
        round = static_cast<double>(prices.round);
@@ -194,7 +245,9 @@ double BoxSearch::estimateCompute(const GroupLayout &layout) const {
     if (target.isGpu())
       row *= std::exchange(numRows, 1);
     double vectors = std::ceil(row / round) * round / lanes;
-    time += numRows * (vectors * work[number] + prices.row) + prices.member;
+    double own = work[number] *
+                 (target.isGpu() ? 1 : estimateLostSharing(layout, number));
+    time += numRows * (vectors * own + prices.row) + prices.member;
   }
   bool leavesL1 = !target.isGpu() && layout.scratchBytes > target.getL1Bytes();
   return leavesL1 ? 1.1 * time : time;
@@ -217,9 +270,10 @@ double BoxSearch::estimateTime(ArrayRef<int64_t> box) const {
     return HUGE_VAL;
   // What has left the cache when the next member reads it is read again.
   double rereads = std::max(bytes / numBoxes / prices.maxBytes, 1.0);
-  return numBoxes * estimateCompute(layout) +
-         bytes * prices.byte * (1 + prices.bytesPerRun / run) *
-             std::min(rereads, static_cast<double>(group.members.size()));
+  double memory = prices.getMemoryTime(bytes, run) *
+                  std::min(rereads, static_cast<double>(group.members.size()));
+  return overlap(numBoxes * estimateCompute(layout), memory, kExposedInGroup) +
+         prices.nest;
 }
 
 /// Grows `box` along whichever dimension gains most, in long steps and then in
@@ -257,7 +311,8 @@ std::optional<BoxChoice> BoxSearch::run() const {
     for (unsigned dim : llvm::seq(rank)) {
       box[dim] = group.canCut[dim] ? cutEvenly(dim, 1) : 0;
       if (rank - dim <= kMaxWholeDims && (whole >> (rank - 1 - dim) & 1) != 0)
-        isNew &= std::exchange(box[dim], 0) != 0 && ShapedType::isStatic(sizes[dim]);
+        isNew &=
+            std::exchange(box[dim], 0) != 0 && ShapedType::isStatic(sizes[dim]);
     }
     if (!isNew || !std::isfinite(estimateTime(box)))
       continue;

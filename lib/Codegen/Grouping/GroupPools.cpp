@@ -29,6 +29,9 @@ using namespace mlir::pooling;
 
 /// Bounds the time that the search takes, and the code of one nest.
 constexpr size_t kMaxMembers = 32;
+/// A group saves workspace, and later members often gain from it. So a member
+/// joins even at this factor, while the group as a whole is within it too.
+constexpr double kMaxLoss = 1.1;
 
 /// Returns, in order, the pools of `reductions`, and the elementwise ops that
 /// follow from them or that only they read.
@@ -96,7 +99,8 @@ struct Cluster {
   SmallVector<Member, 0> members;
   /// Their main and last ops.
   SmallVector<Operation *> ops;
-  double time = 0;
+  /// The time of their nest, and that of one nest for each.
+  double time = 0, timeApart = 0;
 };
 
 /// Lets each member of one block in turn join the clusters that it is related
@@ -136,6 +140,7 @@ llvm::Error Clusterer::join(size_t own, ArrayRef<size_t> others) {
     joined.members.append(clusters[other].members);
     joined.ops.append(clusters[other].ops);
     joined.time += clusters[other].time;
+    joined.timeApart += clusters[other].timeApart;
   }
   if (joined.members.size() > kMaxMembers)
     return llvm::createStringError("a group has at most %zu members",
@@ -150,7 +155,7 @@ llvm::Error Clusterer::join(size_t own, ArrayRef<size_t> others) {
     return llvm::createStringError("no box of both fits in " +
                                    Twine(target.getScratchBytes()) +
                                    " bytes of scratch memory");
-  if (choice->time > joined.time)
+  if (choice->time > kMaxLoss * std::min(joined.time, joined.timeApart))
     return llvm::createStringError(
         llvm::formatv("in boxes of {0}, both would take {1:F2} times as long",
                       llvm::interleaved_array(choice->box).str(),
@@ -173,9 +178,8 @@ void Clusterer::add(const Member &member) {
             [&](const Member &earlier) { return areRelated(earlier, member); });
       });
   size_t own = clusters.size();
-  clusters.push_back({{member},
-                      {member.getMainOp(), member.last},
-                      estimateTimeAlone(member, target)});
+  double time = estimateTimeAlone(member, target);
+  clusters.push_back({{member}, {member.getMainOp(), member.last}, time, time});
   owners[member.getMainOp()] = owners[member.last] = own;
   if (related.size() > 1 && !llvm::errorToBool(join(own, related)))
     return;

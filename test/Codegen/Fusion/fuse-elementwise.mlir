@@ -44,6 +44,36 @@ func.func @tables(%x: !in) -> tensor<4x3xf32> {
   return %y : tensor<4x3xf32>
 }
 
+// A cheap producer is computed again where the epilogue needs it.
+// CHECK-LABEL: @read_again
+// CHECK:         arith.negf
+// CHECK:         "reduction"
+// CHECK:         linalg.generic {{.*}} ins(%{{.*}}, %arg0 :
+// CHECK:           arith.negf
+// CHECK-NEXT:      arith.subf
+func.func @read_again(%x: !in) -> !in {
+  %negated = arith.negf %x : !in
+  %y = pooling.sum %negated axes [1] sliding<kernel = [3], padding = same_end> : !in -> !in
+  %z = arith.subf %y, %negated : !in
+  return %z : !in
+}
+
+// Ops that share a value become one epilogue with several results.
+// CHECK-LABEL: @shared
+// CHECK:         "reduction"
+// CHECK:         %[[BOTH:.*]]:2 = linalg.generic
+// CHECK:           math.sqrt
+// CHECK-NEXT:      math.absf
+// CHECK-NEXT:      arith.negf
+// CHECK:         return %[[BOTH]]#0, %[[BOTH]]#1
+func.func @shared(%x: !in) -> (!out, !out) {
+  %y = pooling.sum %x axes [1] sliding<kernel = [2], stride = [2]> : !in -> !out
+  %root = math.sqrt %y : !out
+  %abs = math.absf %root : !out
+  %negated = arith.negf %root : !out
+  return %abs, %negated : !out, !out
+}
+
 // CHECK-LABEL: @no_pool
 // CHECK:         linalg.abs
 // CHECK:         linalg.negf
