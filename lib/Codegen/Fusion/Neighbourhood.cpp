@@ -8,6 +8,8 @@
 
 #include "../Match/Neighbours.h"
 
+#include "pooling/Codegen/Dialect/Codegen.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -77,6 +79,9 @@ SmallVector<linalg::LinalgOp> pooling::findNeighbourhood(Operation *root,
               use.getOwner()->getBlock() == op->getBlock()) ||
              (sources.contains(op) && mayBeReadByPool(&use));
     };
+    // A group has its final form.
+    if (op->hasAttr(getGroupAttrName()))
+      continue;
     if (found.contains(op)) {
       neighbours.push_back(op);
       continue;

@@ -9,6 +9,7 @@
 #include "../Match/Neighbours.h"
 #include "Gather.h"
 
+#include "pooling/Codegen/Dialect/Codegen.h"
 #include "pooling/Codegen/Support/LocalCleanUp.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -117,7 +118,13 @@ static bool canBeMerged(linalg::GenericOp op) {
   auto isUnread = [](Value argument) { return argument.use_empty(); };
   bool isPrologue = isCheapToRepeat(op) &&
                     llvm::all_of(getReads(op.getResult(0)), mayBeReadByPool);
-  return !isPrologue && isPure(op) && op.getNumReductionLoops() == 0 &&
+  // A schedule that is already there may have no room for more results.
+  bool followsSchedule = llvm::any_of(op.getDpsInputs(), [](Value input) {
+    Operation *producer = input.getDefiningOp();
+    return producer && producer->hasAttr(getScheduleAttrName());
+  });
+  return !isPrologue && !followsSchedule && isPure(op) &&
+         op.getNumReductionLoops() == 0 &&
          llvm::all_of(op.getRegionOutputArgs(), isUnread) &&
          llvm::all_of(op.getDpsInitsMutable(), [&](OpOperand &init) {
            return op.getMatchingIndexingMap(&init).isIdentity();

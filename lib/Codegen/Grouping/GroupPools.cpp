@@ -206,6 +206,20 @@ static void reportGroup(const Group &group, TargetAttr target) {
                         GroupLayout(group, mark.getBox(), target).scratchBytes);
 }
 
+/// Moves what needs a result of `group` behind it. Other groups move whole.
+static void clearWay(const Group &group) {
+  Operation *last = group.members.back().last;
+  DenseMap<Attribute, SmallVector<Operation *>> units;
+  for (Operation &op : *last->getBlock())
+    if (Attribute mark = op.getDiscardableAttr(getGroupAttrName()))
+      units[mark].push_back(&op);
+  auto getUnit = [&](Operation *op) -> ArrayRef<Operation *> {
+    return units[op->getDiscardableAttr(getGroupAttrName())];
+  };
+  if (auto inTheWay = findOpsInTheWay(group.members, getUnit))
+    moveBehind(*inTheWay, last);
+}
+
 /// Returns the number of groups that it has formed.
 static int64_t groupBlock(Block &block,
                           ArrayRef<linalg::GenericOp> reductions) {
@@ -238,22 +252,12 @@ static int64_t groupBlock(Block &block,
       markMember(member, marks.back());
   }
 
-  SmallVector<Operation *> unit;
-  auto getUnit = [&](Operation *op) -> ArrayRef<Operation *> {
-    unit.clear();
-    if (Attribute mark = op->getDiscardableAttr(getGroupAttrName()))
-      for (Operation &other : block)
-        if (other.getDiscardableAttr(getGroupAttrName()) == mark)
-          unit.push_back(&other);
-    return unit;
-  };
   int64_t numGroups = 0;
   for (GroupAttr mark : marks) {
     std::optional<Group> group = formGroup(block, mark, target);
     if (!group)
       continue;
-    if (auto inTheWay = findOpsInTheWay(group->members, getUnit))
-      moveBehind(*inTheWay, group->members.back().last);
+    clearWay(*group);
     reportGroup(*group, target);
     ++numGroups;
   }
