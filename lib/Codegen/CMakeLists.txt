@@ -69,6 +69,7 @@ add_pooling_library(PoolingCodegen
   Tiling/Sweeps.cpp
   Tiling/TilePools.cpp
   Vectorize/BodyVectorizer.cpp
+  Vectorize/BorderTaps.cpp
   Vectorize/Epilogue.cpp
   Vectorize/PartialReducer.cpp
   Vectorize/Prologue.cpp

@@ -36,6 +36,8 @@ static ExplicitAxis getExplicitAxis(Requirements &needs, Attribute window,
   needs.require(axis.dilation == 1 || axis.kernel.is(1),
                 "it has no dilation, but that along axis {0} is {1}", dim,
                 axis.dilation);
+  needs.require(!axis.hasBorder(), "it has no {0} border",
+                stringifyEnum(axis.border));
 
   // Rounding up is rounding down with a longer end pad.
   Index after = axis.high;

@@ -29,7 +29,8 @@ public:
         takesMagnitudes(op.getAbs()),
         ignoresNan(format.isFloat() && op.getNan() == NanMode::Ignore) {}
 
-  /// Returns the greatest or least value, and its tap unless there is none.
+  /// Returns the greatest or least value, and the number of its tap among the
+  /// valid ones unless there is none.
   std::pair<double, std::optional<int64_t>> select(const Window &window,
                                                    bool isMax) {
     double best = ignoresNan        ? std::numeric_limits<double>::quiet_NaN()
@@ -37,6 +38,7 @@ public:
                   : takesMagnitudes ? 0
                                     : format.getLeast();
     std::optional<int64_t> winner;
+    int64_t number = 0;
     windows.forEachTap(window, [&](int64_t tap) {
       double value = load(tap);
       bool isBetter = isMax ? value > best : value < best;
@@ -44,8 +46,9 @@ public:
                                   : std::isnan(value);
       if (!winner || isBetter || winsByNan) {
         best = value;
-        winner = tap;
+        winner = number;
       }
+      ++number;
     });
     if (rescale)
       best = divideIntegers(static_cast<int64_t>(best) - zeroPoint, 1, rescale);

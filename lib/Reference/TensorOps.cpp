@@ -209,16 +209,19 @@ static LogicalResult evaluate(linalg::TransposeOp op, Frame &frame) {
   return success();
 }
 
-static LogicalResult evaluate(tensor::PadOp op, Frame &frame) {
-  Value padding = op.getConstantPaddingValue();
-  if (!padding)
-    return op.emitOpError("needs a constant padding value to be interpreted");
-  Attribute value;
-  if (!matchPattern(padding, m_Constant(&value)))
-    value = frame.getScalar(padding);
-  if (!isa<IntegerAttr, FloatAttr>(value))
-    return refuse(op);
+/// Returns what the region of `op` gives at `position`, or null if it fails.
+static Attribute evaluatePadding(tensor::PadOp op, Frame &frame,
+                                 ArrayRef<int64_t> position) {
+  Block &body = *op.getBody();
+  for (auto [argument, at] : llvm::zip_equal(body.getArguments(), position))
+    frame.bind(argument, IntegerAttr::get(argument.getType(), at));
+  for (Operation &nested : body.without_terminator())
+    if (failed(evaluateUpstreamOp(&nested, frame)))
+      return {};
+  return frame.getScalar(body.back().getOperand(0));
+}
 
+static LogicalResult evaluate(tensor::PadOp op, Frame &frame) {
   const Tensor &source = frame.getTensor(op.getSource());
   Coordinates low = frame.getSizes(op.getMixedLowPad());
   Coordinates shape = frame.getSizes(op.getMixedHighPad());
@@ -227,12 +230,25 @@ static LogicalResult evaluate(tensor::PadOp op, Frame &frame) {
   Tensor *result = frame.create(op, shape);
   if (!result)
     return failure();
-  fill(*result, value);
   gather(*result, shape, source, [&](ArrayRef<int64_t> to, Coordinates &from) {
     for (size_t dim : llvm::seq(to.size()))
       from[dim] = to[dim] - low[dim];
   });
-  return success();
+
+  std::optional<Attribute> value;
+  forEachPosition(shape, [&](ArrayRef<int64_t> position, int64_t offset) {
+    bool isInside = llvm::all_of(llvm::seq(shape.size()), [&](size_t dim) {
+      int64_t from = position[dim] - low[dim];
+      return from >= 0 && from < source.type.getDimSize(dim);
+    });
+    if (isInside || value == Attribute())
+      return;
+    if (!value || !op.getConstantPaddingValue())
+      value = evaluatePadding(op, frame, position);
+    if (*value)
+      Format::of(*result).storeInteger(*result, offset, getBits(*value));
+  });
+  return failure(value == Attribute());
 }
 
 static LogicalResult evaluate(tensor::ExtractSliceOp op, Frame &frame) {

@@ -76,6 +76,11 @@ LogicalResult Windows::addAxis(WindowedOpInterface op, size_t number) {
     }
     if (outputs < 1)
       return refuse("no window fits");
+    border = sliding.getBorder();
+    int64_t reach = std::max(low, (outputs - 1) * stride - low + extent - size);
+    if ((border == Border::Reflect && reach >= size) ||
+        (border == Border::Wrap && reach > size))
+      return refuse("the windows reach beyond its border");
   } else if (auto fractional = dyn_cast<FractionalAttr>(attr)) {
     outputs = fractional.getSize()[number];
     if (outputs - 1 > size - getOr(fractional.getKernel(), number, 1))
@@ -223,6 +228,11 @@ static int64_t countTapsBefore(const Span &span, int64_t origin,
 
 Span Windows::getSpan(size_t number, int64_t output, double sample) const {
   Span span = placeSpan(number, output, sample);
+  if (border != Border::None) {
+    span.firstValid = span.start;
+    span.validCount = span.counted = span.length;
+    return span;
+  }
   int64_t size = inputShape[axes[number]];
   int64_t skipped = countTapsBefore(span, 0, 0);
   span.validCount = countTapsBefore(span, size, 0) - skipped;
@@ -232,6 +242,21 @@ Span Windows::getSpan(size_t number, int64_t output, double sample) const {
   span.counted = countTapsBefore(span, size, counted.high) -
                  countTapsBefore(span, 0, -counted.low);
   return span;
+}
+
+int64_t Windows::getPositionRead(size_t number, int64_t position) const {
+  int64_t size = inputShape[axes[number]], last = size - 1;
+  switch (border) {
+  case Border::None:
+    return position;
+  case Border::Edge:
+    return std::clamp<int64_t>(position, 0, last);
+  case Border::Reflect:
+    return last - std::abs(last - std::abs(position));
+  case Border::Wrap:
+    return llvm::mod(position, size);
+  }
+  llvm_unreachable("unknown border");
 }
 
 double Windows::getSample(ArrayRef<int64_t> position, size_t number) const {
@@ -275,7 +300,8 @@ void Windows::forEachTap(const Window &window,
     const Span &span = window.spans[number];
     for (int64_t j = 0; j < span.validCount; ++j)
       self(self, number + 1,
-           offset + (span.firstValid + j * span.step) * strides[axes[number]]);
+           offset + getPositionRead(number, span.firstValid + j * span.step) *
+                        strides[axes[number]]);
   };
   descend(descend, /*number=*/0, origin);
 }
@@ -293,11 +319,18 @@ int64_t Windows::getDivisor(const Window &window) const {
 // How indices name taps
 //===----------------------------------------------------------------------===//
 
-int64_t Windows::getIndex(const Window &window, int64_t offset) const {
-  Coordinates position = getPosition(offset, inputShape);
-  if (!indexSpace.isWithinWindow())
+int64_t Windows::getIndex(const Window &window, int64_t number) const {
+  Coordinates position(window.position);
+  for (auto [dim, span] : llvm::reverse(llvm::zip_equal(axes, window.spans))) {
+    position[dim] = span.firstValid + number % span.validCount * span.step;
+    number /= span.validCount;
+  }
+  if (!indexSpace.isWithinWindow()) {
+    for (auto [axis, dim] : llvm::enumerate(axes))
+      position[dim] = getPositionRead(axis, position[dim]);
     return getOffset(pick(position, indexSpace.getDims()),
                      pick(inputShape, indexSpace.getDims()));
+  }
   int64_t index = 0;
   for (auto [dim, span] : llvm::zip_equal(axes, window.spans))
     index = index * span.length + (position[dim] - span.start) / span.step;
@@ -327,8 +360,9 @@ std::optional<int64_t> Windows::findTap(const Window &window,
       lengths[dim] = span.length;
     position = decodeIndex(index, axes, lengths, window.position);
     if (position)
-      for (auto [dim, span] : llvm::zip_equal(axes, window.spans))
-        (*position)[dim] = span.start + (*position)[dim] * span.step;
+      for (auto [number, dim, span] : llvm::enumerate(axes, window.spans))
+        (*position)[dim] =
+            getPositionRead(number, span.start + (*position)[dim] * span.step);
   } else {
     position =
         decodeIndex(index, indexSpace.getDims(), inputShape, window.position);
@@ -337,10 +371,17 @@ std::optional<int64_t> Windows::findTap(const Window &window,
   if (!position ||
       pick(*position, unpooledDims) != pick(window.position, unpooledDims))
     return std::nullopt;
-  for (auto [dim, span] : llvm::zip_equal(axes, window.spans)) {
-    int64_t distance = (*position)[dim] - span.firstValid;
-    if (distance < 0 || distance % span.step != 0 ||
-        distance / span.step >= span.validCount)
+  for (size_t number : llvm::seq(axes.size())) {
+    const Span &span = window.spans[number];
+    int64_t named = (*position)[axes[number]];
+    int64_t distance = named - span.firstValid;
+    bool isTap = distance >= 0 && distance % span.step == 0 &&
+                 distance / span.step < span.validCount;
+    auto readsIt = [&](int64_t j) {
+      return getPositionRead(number, span.start + j * span.step) == named;
+    };
+    if (!isTap && (border == Border::None ||
+                   llvm::none_of(llvm::seq(span.length), readsIt)))
       return std::nullopt;
   }
   return getOffset(*position, inputShape);

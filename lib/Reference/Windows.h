@@ -52,15 +52,16 @@ public:
   /// Visits the windows in row-major order.
   void forEach(function_ref<void(const Window &)> visit) const;
 
-  /// Visits the offsets in the input of the valid taps, in row-major order.
+  /// Visits the offsets in the input that the valid taps read, in row-major
+  /// order.
   void forEachTap(const Window &window,
                   function_ref<void(int64_t)> visit) const;
 
   /// Returns what the sum of `window` is divided by, if the op divides.
   int64_t getDivisor(const Window &window) const;
 
-  /// Returns the index that names the tap at `offset` in the input.
-  int64_t getIndex(const Window &window, int64_t offset) const;
+  /// Returns the index that names the valid tap with the row-major `number`.
+  int64_t getIndex(const Window &window, int64_t number) const;
 
   /// Returns the offset of the valid tap that `index` names, if there is one.
   std::optional<int64_t> findTap(const Window &window, int64_t index) const;
@@ -76,10 +77,13 @@ private:
   double getSample(ArrayRef<int64_t> position, size_t number) const;
   /// Returns how far outside the data the op's divisor counts taps.
   Pads getCountedPads(size_t number) const;
+  /// Returns the position that a valid tap at `position` reads.
+  int64_t getPositionRead(size_t number, int64_t position) const;
   Span placeSpan(size_t number, int64_t output, double sample) const;
   Span getSpan(size_t number, int64_t output, double sample) const;
 
   Attribute attr;
+  Border border = Border::None;
   DivisorAttr divisor;
   IndexSpaceAttr indexSpace;
   const Tensor *samples = nullptr;

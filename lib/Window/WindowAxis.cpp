@@ -9,6 +9,20 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
+StringRef pooling::stringifyEnum(Border border) {
+  switch (border) {
+  case Border::None:
+    return "none";
+  case Border::Edge:
+    return "edge";
+  case Border::Reflect:
+    return "reflect";
+  case Border::Wrap:
+    return "wrap";
+  }
+  return {};
+}
+
 WindowAxis WindowAxis::global(const Index &inputSize) {
   return {inputSize, /*outputSize=*/1, /*kernel=*/inputSize};
 }
@@ -102,16 +116,59 @@ IndexRange WindowAxis::tapsWithin(const Index &output,
 }
 
 IndexRange WindowAxis::validTaps(const Index &output) const {
+  if (hasBorder())
+    return {0, kernel};
   return tapsWithin(output, {0, inputSize}).intersect({0, length(output)});
 }
 
 Index WindowAxis::countTaps(const Index &output, const Index &countedLow,
                             const Index &countedHigh) const {
-  if (isAdaptive())
+  if (isAdaptive() || hasBorder())
     return length(output);
   return tapsWithin(output, {0 - countedLow, inputSize + countedHigh})
       .intersect({0, kernel})
       .size();
+}
+
+Index WindowAxis::borderLimit() const {
+  if (!hasLimitedBorder())
+    return ShapedType::kDynamic;
+  return border == Border::Reflect ? inputSize - 1 : inputSize;
+}
+
+/// Returns 1 if `index` is positive, and else 0.
+static Index isPositive(const Index &index) { return min(max(index, 0), 1); }
+
+Index WindowAxis::foldLow(const Index &position) const {
+  if (border == Border::Wrap)
+    return position + isPositive(0 - position) * inputSize;
+  return max(position, border == Border::Reflect ? 0 - position : 0);
+}
+
+Index WindowAxis::foldHigh(const Index &position) const {
+  Index last = inputSize - 1;
+  if (border == Border::Reflect) {
+    // A tap of an output past the last reads no further in than the last does.
+    Index limited = min(position, last + (high.getConstant() ? high : last));
+    return max(min(limited, last * 2 - limited), 0);
+  }
+  if (border == Border::Wrap)
+    return min(position - isPositive(position - last) * inputSize, last);
+  return min(position, last);
+}
+
+IndexRange WindowAxis::inputsRead(const IndexRange &outputs) const {
+  Index first = start(outputs.begin);
+  Index last = start(outputs.end - 1) + extent() - 1, end = inputSize - 1;
+  if (border == Border::Reflect)
+    std::tie(first, last) =
+        std::pair(min(first, end * 2 - last), max(last, 0 - first));
+  if (border == Border::Wrap) {
+    Index crosses = isPositive(max(0 - first, last - end));
+    first = first - first * crosses;
+    last = last + (end - last) * crosses;
+  }
+  return {min(max(first, 0), end), min(max(last, 0), end) + 1};
 }
 
 IndexRange WindowAxis::interior() const {
@@ -150,12 +207,13 @@ Index WindowAxis::maxOutputsSpanning() const {
 bool WindowAxis::hasNoEmptyWindow() const {
   if (kind != Kind::Sliding)
     return isAdaptive();
-  if (outputSize.is(1) && low.is(0))
+  if (hasBorder() || (outputSize.is(1) && low.is(0)))
     return true;
-  auto isPositive = [](const Index &index) {
+  auto isKnownPositive = [](const Index &index) {
     return index.getConstant().value_or(0) > 0;
   };
   // Only pads can empty a window, unless its taps can step over all the data.
-  return isPositive(extent() - low) && isPositive(extent() - highReach()) &&
-         (dilation == 1 || isPositive(inputSize - dilation + 1));
+  return isKnownPositive(extent() - low) &&
+         isKnownPositive(extent() - highReach()) &&
+         (dilation == 1 || isKnownPositive(inputSize - dilation + 1));
 }

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._importers.ir import DTYPES, FLOATS, INTEGERS, Shape, real_literal, tensor_type
-from ._importers.windows import Sliding
+from ._importers.windows import BORDERS, Sliding, check_border
 from ._native import Error
 
 _LISTS = (tuple, range)
@@ -51,7 +51,7 @@ def _pooled_axes(axes: Any, kernel: Any, ndim: int) -> list[int]:
 
 
 def _window(
-    count: int, kernel: Any, stride: Any, padding: Any, dilation: Any, ceil_mode: Any
+    count: int, kernel: Any, stride: Any, padding: Any, dilation: Any, border: Any, ceil_mode: Any
 ) -> Sliding:
     def integers(name: str, value: Any) -> tuple[int, ...]:
         return tuple(_integer(name, item) for item in _per_axis(name, value, count))
@@ -70,6 +70,7 @@ def _window(
         # SAME padding leaves nothing to round.
         ceil=bool(ceil_mode) and not is_same,
         same="same_end" if is_same else "",
+        border="" if border is None else _choose("border", border, BORDERS),
     )
 
 
@@ -130,6 +131,8 @@ class Request:
             options = f"nan<{nan}>" if element in FLOATS else ""
             return replace(request, options=options, returns_indices=bool(own[1]))
         if name == "avg":
+            if window.border and own[0] == "padded":
+                raise Error("a border leaves no padding for the divisor 'padded' to count")
             rounding = "" if element in FLOATS else " rescale<rounding = half_even>"
             return replace(request, options=_divisor_option(own[0]) + rounding)
         if name == "lp":
@@ -153,7 +156,8 @@ class Request:
             if shape[axis] == 0:
                 raise Error(f"cannot pool axis {axis}, which is empty")
             try:
-                self.window.output_size(position, shape[axis])
+                reach = self.window.reach(position, shape[axis])
+                check_border(self.window.border, reach, shape[axis])
             except Error as error:
                 raise Error(f"along axis {axis}, {error}") from None
 

@@ -21,13 +21,14 @@
 #ifndef POOLING_WINDOW_WINDOWAXIS_H
 #define POOLING_WINDOW_WINDOWAXIS_H
 
+#include "pooling/Window/Border.h"
 #include "pooling/Window/Index.h"
 
 namespace mlir::pooling {
 
 /// The windows along one axis, whose sizes may be static, dynamic or unknown.
 /// Window `o` has `length(o)` taps, at `start(o) + j * dilation`. A tap is
-/// valid if it lies in [0, inputSize).
+/// valid if it lies in [0, inputSize), or if there is a border.
 struct WindowAxis {
   enum class Kind {
     /// Equal windows, `stride` apart. A global window is one of these.
@@ -40,7 +41,7 @@ struct WindowAxis {
   };
 
   Index inputSize;
-  Index outputSize;
+  Index outputSize = 0;
   /// Taps per window; unless they slide, a bound on them.
   Index kernel = 1;
   int64_t stride = 1;
@@ -49,8 +50,11 @@ struct WindowAxis {
   Index low = 0;
   Index high = 0;
   Kind kind = Kind::Sliding;
+  /// What the taps of sliding windows read outside the data.
+  Border border = Border::None;
 
   bool isAdaptive() const { return kind == Kind::Adaptive; }
+  bool hasBorder() const { return border != Border::None; }
 
   static WindowAxis global(const Index &inputSize);
   static WindowAxis adaptive(const Index &inputSize, const Index &outputSize);
@@ -86,11 +90,24 @@ struct WindowAxis {
   IndexRange tapsWithin(const Index &output, const IndexRange &positions) const;
   /// The valid taps of window `output`.
   IndexRange validTaps(const Index &output) const;
-  /// The number of its taps in [-countedLow, inputSize + countedHigh).
+  /// The number of those and of its taps in [-countedLow, inputSize +
+  /// countedHigh).
   Index countTaps(const Index &output, const Index &countedLow = 0,
                   const Index &countedHigh = 0) const;
 
-  /// The outputs all of whose taps are valid; 0 <= begin <= end <= outputSize.
+  /// Whether windows may reach only so far past either end, and how far. The
+  /// limit is unknown if there is none.
+  bool hasLimitedBorder() const { return border > Border::Edge; }
+  Index borderLimit() const;
+  /// Moves a `position` that may lie before the data, or after it, to where its
+  /// tap reads. One in the padding, or beyond the limit, stays in the data too.
+  Index foldLow(const Index &position) const;
+  Index foldHigh(const Index &position) const;
+  /// A range of the data that holds all that the sliding windows `outputs`
+  /// read, even past the last output. Neither range is empty.
+  IndexRange inputsRead(const IndexRange &outputs) const;
+
+  /// The outputs whose taps lie in the data; 0 <= begin <= end <= outputSize.
   IndexRange interior() const;
   /// The outputs whose windows span `position`. With dilation, it is a tap of
   /// only some of them.

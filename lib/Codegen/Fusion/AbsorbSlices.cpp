@@ -110,7 +110,7 @@ static bool hasValidTapsEverywhere(const Pool &pool) {
 static linalg::GenericOp absorbCrop(RewriterBase &rewriter, const Pool &pool) {
   // A schedule that was written by hand is for the sizes as they are.
   if (pool.hasTables || pool.reduction->hasAttr(getScheduleAttrName()) ||
-      !hasValidTapsEverywhere(pool))
+      pool.getBorder() != Border::None || !hasValidTapsEverywhere(pool))
     return pool.reduction;
   for (linalg::GenericOp op : llvm::reverse(pool.getOps())) {
     SmallVector<ExtractSliceOp> crops = findCrops(op);
@@ -129,7 +129,7 @@ static void absorbPaddedSlice(RewriterBase &rewriter,
                               linalg::GenericOp reduction) {
   Pool pool = llvm::cantFail(matchReduction(reduction));
   auto slice = pool.source.getDefiningOp<ExtractSliceOp>();
-  if (pool.hasTables || pool.padValue || !isPlainSlice(slice))
+  if (pool.hasTables || pool.isPadded() || !isPlainSlice(slice))
     return;
   auto pad = skipCasts(slice.getSource()).getDefiningOp<tensor::PadOp>();
   if (!pad || !pad.getConstantPaddingValue())

@@ -39,7 +39,7 @@ static Value matchClamp(Operation *op) {
 static bool isOnlyReader(const Pool &pool) {
   SmallVector<OpOperand *> reads = getReads(pool.source);
   return reads.size() == 1 &&
-         (!pool.padValue ||
+         (!pool.isPadded() ||
           getReads(reads.front()->getOwner()->getResult(0)).size() == 1);
 }
 
@@ -49,8 +49,9 @@ static bool selectsValidTap(const Pool &pool) {
   const Combiner &combiner = *pool.combiner;
   auto hasNoEmptyWindow = [&](unsigned dim) {
     const WindowAxis &window = pool.dims[dim].window;
-    return pool.canRepeatEdge(dim) || (window.low.is(0) && window.high.is(0) &&
-                                       window.kernel.getConstant());
+    return pool.canRepeatEdge(dim) || window.hasBorder() ||
+           (window.low.is(0) && window.high.is(0) &&
+            window.kernel.getConstant());
   };
   Attribute start;
   Value fill = pool.getFillValue(0);

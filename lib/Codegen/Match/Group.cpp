@@ -37,6 +37,12 @@ static std::optional<Reach> getTapReach(const PoolDim &dim) {
     return std::nullopt;
   if (dim.inverse)
     return Reach{1, extent - 1 - low, low};
+  // A border must show each window only what the window spans.
+  int64_t depth = std::max(low, window.high.getConstant().value_or(extent));
+  if (window.hasBorder() &&
+      (window.border == Border::Wrap || depth >= extent ||
+       (window.border == Border::Reflect && 2 * depth >= extent)))
+    return std::nullopt;
   if (window.high.getConstant().value_or(extent) >= extent &&
       !window.hasNoEmptyWindow())
     return std::nullopt;

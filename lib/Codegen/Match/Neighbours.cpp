@@ -23,12 +23,19 @@ using namespace mlir::pooling;
 /// calls the maths library is worth that up to this many times.
 constexpr double kMaxCostlyOverlap = 4;
 
+/// Whether a pad reads its own source again, which adds no reader.
+static bool isReadOfBorder(OpOperand &use) {
+  auto pad = dyn_cast<tensor::PadOp>(use.getOwner()->getParentOp());
+  return pad && isa<tensor::ExtractOp>(use.getOwner()) &&
+         skipCasts(pad.getSource()) == skipCasts(use.get());
+}
+
 SmallVector<OpOperand *> pooling::getReads(Value tensor) {
   SmallVector<OpOperand *> reads;
   for (OpOperand &use : tensor.getUses()) {
     if (auto cast = dyn_cast<tensor::CastOp>(use.getOwner()))
       reads.append(getReads(cast.getResult()));
-    else if (!isa<tensor::DimOp>(use.getOwner()))
+    else if (!isa<tensor::DimOp>(use.getOwner()) && !isReadOfBorder(use))
       reads.push_back(&use);
   }
   return reads;

@@ -301,6 +301,13 @@ unsigned Pool::getLastPooledDim() const {
   return dim;
 }
 
+Border Pool::getBorder() const {
+  Border border = Border::None;
+  for (const PoolDim &dim : dims)
+    border = std::max(border, dim.window.border);
+  return border;
+}
+
 /// Returns the scalar that all of `tensor` is filled with, or null.
 static Value findFillValue(Value tensor) {
   tensor = skipCasts(tensor);
@@ -351,7 +358,7 @@ bool Pool::hasConstantTables(unsigned dim) const {
 bool Pool::canRepeatEdge(unsigned dim) const {
   const WindowAxis &window = dims[dim].window;
   if (!combiner || !combiner->isIdempotent || !canSkipPadding ||
-      window.dilation != 1)
+      window.dilation != 1 || window.hasBorder())
     return false;
   // A window that holds both a pad and a valid tap holds the edge between them.
   Index shortfall = window.kernel - max(window.low, window.high);

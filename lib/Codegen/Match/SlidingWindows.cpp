@@ -7,6 +7,8 @@
 #include "Body.h"
 #include "Windows.h"
 
+#include "pooling/Window/BorderPad.h"
+
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/AffineExprVisitor.h"
@@ -62,6 +64,25 @@ static Index getStaticIndex(OpFoldResult value) {
   return getConstantIntValue(value).value_or(ShapedType::kDynamic);
 }
 
+/// Returns the border that `pad` adds, if the pool can absorb the pad. An outer
+/// dimension may have one without being pooled, as in a first sweep.
+static Border getAbsorbableBorder(tensor::PadOp pad, ArrayRef<PoolDim> dims) {
+  bool isOuter = false;
+  for (size_t index : llvm::reverse(llvm::seq(dims.size()))) {
+    const PoolDim &dim = dims[index];
+    int64_t low = getStaticIndex(pad.getMixedLowPad()[index]).getStatic();
+    int64_t high = getStaticIndex(pad.getMixedHighPad()[index]).getStatic();
+    bool takesBorder =
+        dim.outputLoop &&
+        (dim.isPooled() || (isOuter && dim.window.stride == 1 &&
+                            ShapedType::isStaticShape({low, high})));
+    if (low > kMaxStep || (!takesBorder && (low != 0 || high != 0)))
+      return Border::None;
+    isOuter |= dim.isPooled();
+  }
+  return matchBorderPad(pad);
+}
+
 llvm::Error pooling::matchSlidingWindows(Pool &pool) {
   linalg::GenericOp op = pool.reduction;
   SmallVector<OpOperand *> tapped = getTappedInputs(op);
@@ -87,7 +108,10 @@ llvm::Error pooling::matchSlidingWindows(Pool &pool) {
   pool.tap = op.getMatchingBlockArgument(input);
   pool.nextAccumulators = op.getBody()->getTerminator()->getOperands();
   auto pad = pool.source.getDefiningOp<tensor::PadOp>();
-  if (pad && (pool.padValue = getAbsorbablePadValue(pad, pool.dims))) {
+  Border border = Border::None;
+  if (pad && !(pool.padValue = getAbsorbablePadValue(pad, pool.dims)))
+    border = getAbsorbableBorder(pad, pool.dims);
+  if (pool.padValue || border != Border::None) {
     pool.source = skipCasts(pad.getSource());
     for (auto [dim, low, high] : llvm::zip_equal(
              pool.dims, pad.getMixedLowPad(), pad.getMixedHighPad())) {
@@ -95,6 +119,8 @@ llvm::Error pooling::matchSlidingWindows(Pool &pool) {
       dim.high = high;
       dim.window.low = getStaticIndex(low);
       dim.window.high = getStaticIndex(high);
+      if (!dim.window.low.is(0) || !dim.window.high.is(0))
+        dim.window.border = border;
     }
   }
 
@@ -109,7 +135,7 @@ llvm::Error pooling::matchSlidingWindows(Pool &pool) {
     // A cast may have told the loops more than the source's type does.
     if (dim.isWhole && window.kernel.getConstant())
       window.inputSize = window.kernel;
-    if (!dim.isPooled() && window.stride == 1 && dim.outputLoop &&
+    if (!dim.isPooled() && isUnpadded && window.stride == 1 && dim.outputLoop &&
         window.outputSize.getConstant())
       window.inputSize = window.outputSize;
   }

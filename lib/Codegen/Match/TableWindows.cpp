@@ -92,9 +92,10 @@ TableMatcher::matchTap(tensor::ExtractOp extract) {
 
   SmallVector<PoolDim, 0> dims;
   unsigned numTables = 0;
-  for (auto [position, outputLoop, size] :
+  for (auto [index, outputLoop, size] :
        llvm::zip_equal(extract.getIndices(), outputLoops,
                        extract.getTensor().getType().getShape())) {
+    Value position = index;
     PoolDim &dim = dims.emplace_back();
     dim.outputLoop = outputLoop;
     dim.window.inputSize = size;
@@ -103,6 +104,10 @@ TableMatcher::matchTap(tensor::ExtractOp extract) {
       continue;
     if (numTables == tapLoops.size())
       return failure();
+    // Windows may go on from the end of the source to its start.
+    if (auto wrap = position.getDefiningOp<arith::RemUIOp>();
+        wrap && !isSameForAllTaps(position) && isSameForAllTaps(wrap.getRhs()))
+      position = wrap.getLhs();
     dim.tapLoop = tapLoops[numTables];
     dim.length = lengths[numTables++];
     dim.start = matchStart(position, *dim.tapLoop);

@@ -41,7 +41,7 @@ static void reportSchedule(const Pool &pool, ScheduleAttr schedule) {
   if (pool.source.getDefiningOp<tensor::PadOp>())
     remark::missed(op->getLoc(), describeRemark("PaddedCopy", op))
         << remark::reason("only one pad, of pooled dimensions and with one "
-                          "value, fuses into sliding windows");
+                          "value or a border, fuses into sliding windows");
   for (auto [index, dim] : llvm::enumerate(pool.dims))
     if (dim.position && !dim.inverse && !pool.hasConstantTables(index))
       remark::missed(op->getLoc(), describeRemark("UnknownTables", op))

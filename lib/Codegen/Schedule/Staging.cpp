@@ -14,16 +14,29 @@ using namespace mlir;
 using namespace mlir::pooling;
 using llvm::createStringError;
 
+/// Returns `window` over an input that includes its border. A first sweep
+/// computes those rows too, so that the second has no border.
+static WindowAxis unfold(WindowAxis window) {
+  if (window.hasBorder()) {
+    window.inputSize = window.low + window.inputSize + window.high;
+    window.low = window.high = 0;
+    window.border = Border::None;
+  }
+  return window;
+}
+
 SeparatedPool::SeparatedPool(const Pool &pool) : rows(pool), columns(pool) {
   auto leaveUnpooled = [](PoolDim &dim, const Index &size) {
     dim.window = {size, size};
     dim.tapLoop.reset();
   };
   for (auto [index, dim] : llvm::enumerate(pool.dims)) {
-    if (isColumnDim(pool, index))
-      leaveUnpooled(rows.dims[index], dim.window.inputSize);
-    else if (dim.isPooled())
+    if (isColumnDim(pool, index)) {
+      columns.dims[index].window = unfold(dim.window);
+      leaveUnpooled(rows.dims[index], columns.dims[index].window.inputSize);
+    } else if (dim.isPooled()) {
       leaveUnpooled(columns.dims[index], dim.window.outputSize);
+    }
   }
   // The taps of the second sweep are terms already.
   columns.prologue = nullptr;
@@ -77,9 +90,9 @@ static llvm::Error addRowResults(StagingTile &box, const Pool &pool,
     }
     // A last tile reads on past the last output.
     Index span = dim.window.span(ceilDiv(box.outputs[index], tile) * tile);
-    box.rowResults[index] =
-        std::min(span.getConstant().value_or(INT64_MAX),
-                 dim.window.inputSize.getConstant().value_or(INT64_MAX));
+    box.rowResults[index] = std::min(
+        span.getConstant().value_or(INT64_MAX),
+        unfold(dim.window).inputSize.getConstant().value_or(INT64_MAX));
   }
   box.rowStorage = box.rowResults;
   if (!target.isGpu()) {

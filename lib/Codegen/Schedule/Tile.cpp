@@ -42,6 +42,8 @@ static bool hasFreeGuards(const ScheduledPool &scheduled,
   bool hasNarrowPads =
       (window.low + window.high).getConstant().value_or(INT64_MAX) <=
       kMaxFreePads;
+  if (window.hasBorder())
+    return false;
   return (pool.canRepeatEdge(dim) &&
           (hasNarrowPads || pool.dims[scheduled.row.dim].isPooled())) ||
          (!scheduled.isUnrolled(dim) && range.size == 1 && pool.canSkipPadding);

@@ -145,7 +145,7 @@ void BoxBuilder::usePlanes(BoundPool &first, BoundPool &last) const {
 void BoxBuilder::buildSweeps() {
   // The halo moves inside the input, as the guards of its taps will.
   SmallVector<Index> rowOrigin(origin);
-  for (auto [dim, window] : llvm::enumerate(whole.windows))
+  for (auto [dim, window] : llvm::enumerate(sweeps->columns.windows))
     if (isColumnDim(whole.pool, dim))
       rowOrigin[dim] = min(max(window.start(origin[dim]), 0),
                            window.inputSize - box.rowResults[dim]);

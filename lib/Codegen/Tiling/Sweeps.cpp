@@ -8,6 +8,8 @@
 
 #include "../Builders/Mask.h"
 
+#include "pooling/Window/BorderPad.h"
+
 #include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
@@ -38,14 +40,19 @@ Value SweepBuilder::pad(Value source, Value padValue) const {
   ImplicitLocOpBuilder &b = whole.b;
   SmallVector<OpFoldResult> lows(whole.pool.dims.size(), b.getIndexAttr(0)),
       highs = lows;
+  Border border = whole.pool.getBorder();
   for (auto [index, dim] : llvm::enumerate(whole.pool.dims)) {
-    if (!whole.pool.padValue || !reduces(index))
+    // The first sweep also computes the rows of the second's border.
+    if (border != Border::None ? isSecond
+                               : !whole.pool.padValue || !reduces(index))
       continue;
     lows[index] = dim.low;
     highs[index] = dim.high;
   }
   if (llvm::all_of(llvm::concat<OpFoldResult>(lows, highs), isZeroInteger))
     return source;
+  if (border != Border::None)
+    return createBorderPad(b, source, border, lows, highs);
   return tensor::PadOp::create(
       b, /*resultType=*/Type(), source, lows, highs,
       castSign(b, getElementTypeOrSelf(source), padValue));
@@ -137,10 +144,13 @@ Sweeps::Pools Sweeps::separate(const BoundPool &whole) {
   };
 
   SmallVector<OpFoldResult> rowSizes;
-  for (auto [dim, window] : llvm::enumerate(whole.windows))
+  for (auto [dim, window] : llvm::enumerate(whole.windows)) {
+    Index size = window.inputSize;
+    if (window.hasBorder())
+      size = window.low + size + Index(b, pool.dims[dim].high);
     rowSizes.push_back(
-        (isColumnDim(pool, dim) ? window.inputSize : window.outputSize)
-            .getFoldResult(b));
+        (isColumnDim(pool, dim) ? size : window.outputSize).getFoldResult(b));
+  }
   Value empty = tensor::EmptyOp::create(b, rowSizes, identity.getType());
   SmallVector<AffineExpr> outputs(
       b.getMultiDimIdentityMap(rowSizes.size()).getResults());

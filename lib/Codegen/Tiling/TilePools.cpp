@@ -34,7 +34,15 @@ using namespace mlir::pooling;
 static void assertGuardsHaveData(const ScheduledPool &whole) {
   for (auto [dim, window] : llvm::enumerate(whole.windows)) {
     const PoolDim &known = whole.pool.dims[dim];
-    if (!known.inverse && !(whole.pool.padValue && known.isPooled()))
+    if (window.hasLimitedBorder())
+      if (Value fits = buildIsLess(
+              whole.b, max(window.low, Index(whole.b, known.high)) - 1,
+              window.borderLimit()))
+        cf::AssertOp::create(
+            whole.b, fits,
+            ("the border of dimension " + Twine(dim) + " is too wide").str());
+    if (!known.inverse && !window.hasBorder() &&
+        !(whole.pool.padValue && known.isPooled()))
       continue;
     if (Value hasData = buildIsLess(whole.b, 0, window.inputSize))
       cf::AssertOp::create(

@@ -138,7 +138,8 @@ Lane RowShuffler::findElement(int64_t offset) {
   if (!chunk)
     return {nullptr, kUnneeded};
   return {fetch(*chunk),
-          std::clamp<int64_t>(offset - chunk->offset, 0, chunk->width - 1)};
+          std::clamp<int64_t>(loader.resolve(offset) - chunk->offset, 0,
+                              chunk->width - 1)};
 }
 
 Value RowShuffler::assemble(function_ref<Lane(int64_t)> getLane) {

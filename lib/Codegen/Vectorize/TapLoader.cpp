@@ -52,6 +52,14 @@ const TapLoader::GuardedPosition &TapLoader::getPosition(unsigned dim,
 
   const TileAxis &axis = axes[dim];
   Index wanted = guarded.position = axis.base + chunk.offset;
+  if (axis.border != Border::None && chunk.width == 1) {
+    const WindowAxis &window = context.windows[dim];
+    if (chunk.offset < axis.alwaysValid.begin)
+      guarded.position = window.foldLow(guarded.position);
+    if (chunk.offset >= axis.alwaysValid.end)
+      guarded.position = window.foldHigh(guarded.position);
+    return guarded;
+  }
   // Clamping to the edge can replace the pad value for a single tap, but not
   // for a vector of neighbouring taps. Outputs past the end are not stored, so
   // their taps may have any value.
@@ -122,7 +130,9 @@ Value TapLoader::getUnpaddedLanes(Chunk chunk) {
   bool mayHoldPad =
       (axis.hasLowPad && chunk.offset < axis.alwaysValid.begin) ||
       (axis.hasHighPad && chunk.getSpan().end > axis.alwaysValid.end);
-  return axis.isGuarded() && mayHoldPad ? getValidLanes(chunk) : Value();
+  return axis.isGuarded() && mayHoldPad && axis.border == Border::None
+             ? getValidLanes(chunk)
+             : Value();
 }
 
 Value TapLoader::getLanesToReduce(Chunk chunk) {
@@ -206,6 +216,14 @@ Value TapLoader::computeAt(Value inBody, ArrayRef<Coordinate> position,
   return body.computeLanes(inBody);
 }
 
+Value TapLoader::readTaps(ArrayRef<Coordinate> position, int64_t width,
+                          Mask where, Mask inRows) const {
+  const FlatMemRef &source = context.source;
+  return buildPrologue(context, position, width, where,
+                       source.load(source.getLaneOffset(position), width,
+                                   context.mayReadPastRow ? inRows : where));
+}
+
 Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
   const Pool &pool = context.pool;
   bool skipsPadding = pool.isSeparable() && pool.canSkipPadding;
@@ -213,20 +231,29 @@ Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
     return Chunk{offsets[dim], dim == rowDim ? width : 1};
   };
   for (auto [dim, axis] : llvm::enumerate(axes))
-    if (getChunk(dim).getSpan().end <= axis.sometimesValid.begin ||
-        offsets[dim] >= axis.sometimesValid.end)
+    if (axis.border == Border::None &&
+        (getChunk(dim).getSpan().end <= axis.sometimesValid.begin ||
+         offsets[dim] >= axis.sometimesValid.end))
       return skipsPadding || pool.hasTables
                  ? Value()
                  : computeFromTap(inBody, getPadding(width), width);
 
+  const TileAxis &row = axes[rowDim];
+  bool crossesBorder = row.border != Border::None && row.isGuarded() &&
+                       width > 1 && !context.target.needsAlignedVectors();
   SmallVector<Index> origin;
   Mask isValid;
   for (auto [dim, axis] : llvm::enumerate(axes)) {
-    GuardedPosition guarded = masksLanes(dim) ? GuardedPosition{axis.base, {}}
-                                              : getPosition(dim, getChunk(dim));
+    GuardedPosition guarded =
+        masksLanes(dim) || (dim == rowDim && crossesBorder)
+            ? GuardedPosition{axis.base, {}}
+            : getPosition(dim, getChunk(dim));
     origin.push_back(guarded.position);
     isValid = isValid.narrow(b, guarded.isValid);
   }
+  if (crossesBorder)
+    return computeFromTap(inBody, loadAcrossBorder(origin, getChunk(rowDim)),
+                          width);
   SmallVector<Coordinate> position =
       context.spread(origin, masksLanes(rowDim) ? offsets[rowDim] : 0, width);
   Mask where = mask.narrow(b, getValidLanes(getChunk(rowDim)));
@@ -240,13 +267,10 @@ Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
   }
 
   const FlatMemRef &source = context.source;
-  Index offset = source.getLaneOffset(position);
   if (int64_t distance = context.schedule.getPrefetch();
       distance && !context.hasStagedSource && startsOwnLine(offsets, width))
-    source.prefetch(offset + distance);
-  Value tap = buildPrologue(
-      context, position, width, where,
-      source.load(offset, width, context.mayReadPastRow ? mask : where));
+    source.prefetch(source.getLaneOffset(position) + distance);
+  Value tap = readTaps(position, width, where, mask);
   if (!skipsPadding)
     isValid = isValid.narrow(b, getUnpaddedLanes(getChunk(rowDim)));
   if (isValid.uniform || isValid.perLane)
@@ -305,14 +329,23 @@ std::optional<Chunk> TapLoader::findChunk(int64_t offset) const {
   const TileAxis &axis = axes[rowDim];
   if (!axis.used.contains(offset))
     return std::nullopt;
+  offset = resolve(offset);
   if (!axis.sometimesValid.contains(offset))
     return Chunk{axis.sometimesValid.end, tile.lanes};
-  return context.target.needsAlignedVectors() ? findAlignedChunk(offset)
-                                              : findUnalignedChunk(offset);
+  if (!context.target.needsAlignedVectors())
+    return findUnalignedChunk(offset);
+  if (!axis.used.contains(offset))
+    return Chunk{offset, 1};
+  // The elements of a border need not be neighbours.
+  Chunk chunk = findAlignedChunk(offset);
+  bool isWhole =
+      axis.border == Border::None || axis.alwaysValid.contains(chunk.getSpan());
+  return isWhole ? chunk : Chunk{offset, 1};
 }
 
 bool TapLoader::canLoad(Chunk chunk) const {
   if (context.target.needsAlignedVectors())
-    return !context.pool.dims[rowDim].isPooled();
+    return !context.pool.dims[rowDim].isPooled() &&
+           axes[rowDim].border == Border::None;
   return axes[rowDim].alwaysValid.contains(chunk.getSpan());
 }

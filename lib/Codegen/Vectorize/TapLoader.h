@@ -27,7 +27,8 @@ struct Chunk {
 /// loaded as it is; or never valid, and is not loaded; or else needs a guard.
 /// A guard moves the position into the input, or along the row masks lanes,
 /// and then selects the pad value. Interior tiles and tiles with a fixed origin
-/// have no guards at all.
+/// have no guards at all. With a border, a guard moves the position to the
+/// element that the tap reads.
 class TapLoader {
 public:
   /// Fails if each output has to look its taps up in tables.
@@ -53,6 +54,9 @@ public:
   /// nothing if no window of the tile has it. The chunk of an element that is
   /// never valid is all padding, and need not hold it.
   std::optional<Chunk> findChunk(int64_t offset) const;
+  /// Returns the offset in that chunk of what the tap at `offset` reads. The
+  /// two differ in a border whose place the tile knows.
+  int64_t resolve(int64_t offset) const;
   /// Whether `chunk` may be loaded in one plain access.
   bool canLoad(Chunk chunk) const;
   /// The offset along the row from which most chunks are whole vectors apart.
@@ -63,6 +67,9 @@ private:
     Index position;
     Value isValid;
   };
+
+  /// The row, and what a border shows of it before and after it.
+  enum class Image { Row, Low, High };
 
   TapLoader(const TileContext &context, const Tile &tile, Mask mask)
       : context(context), b(context.b), tile(tile), mask(mask),
@@ -77,6 +84,15 @@ private:
   Value getValidLanes(Chunk chunk);
   Value getUnpaddedLanes(Chunk chunk);
   Value getPadding(int64_t width) const;
+  /// Reads the source and applies the prologue. Lanes outside `where` may lie
+  /// past the row, and those outside `inRows` anywhere.
+  Value readTaps(ArrayRef<Coordinate> position, int64_t width, Mask where,
+                 Mask inRows) const;
+  Value loadAcrossBorder(ArrayRef<Index> origin, Chunk chunk);
+  Value loadImage(Image image, SmallVector<Index> origin, Chunk chunk);
+  /// Returns the lanes of `chunk` that lie before the start or the end of the
+  /// row, if `base` is the position of offset 0 in `image`.
+  Value getLanesBelow(const Index &base, Image image, bool isEnd, Chunk chunk);
   Value computeFromTap(Value inBody, Value tap, int64_t width) const;
   Value computeAt(Value inBody, ArrayRef<Coordinate> position, int64_t width,
                   Mask where) const;
@@ -93,6 +109,7 @@ private:
   SmallVector<TileAxis, 0> axes;
   std::map<std::array<int64_t, 3>, GuardedPosition> positions;
   std::map<SmallVector<int64_t>, Value> validLanes;
+  std::map<std::tuple<Image, bool, int64_t, int64_t>, Value> lanesBelow;
 };
 
 } // namespace mlir::pooling

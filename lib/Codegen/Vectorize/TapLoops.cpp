@@ -107,7 +107,7 @@ Accumulators TileVectorizer::loopOverTaps(unsigned dim,
     });
     if (isClipped)
       ends.emplace_back(b, outputs.front().body.compute(pool.dims[dim].length));
-  } else if (range.size == 1 && pool.canSkipPadding) {
+  } else if (range.size == 1 && pool.canSkipPadding && !window.hasBorder()) {
     isClipped = true;
     IndexRange inside = window.tapsWithin(range.origin, {0, window.inputSize});
     if (!range.isInterior && !window.low.is(0))

@@ -81,6 +81,7 @@ static TileAxis getSliding(const TileContext &context, const Tile &tile,
   axis.dilation = window.dilation;
   axis.hasLowPad = !window.low.is(0);
   axis.hasHighPad = !window.high.is(0);
+  axis.border = window.border;
   axis.used = {-staticLow, -staticLow + (range.size - 1) * window.stride +
                                (numTaps - 1) * window.dilation + 1};
   if (dim == context.row.dim)
@@ -94,7 +95,7 @@ static TileAxis getSliding(const TileContext &context, const Tile &tile,
   // Scratch memory holds only this tile's part of an unpooled dimension, so no
   // chunk may reach further.
   if (context.hasStagedSource && !context.target.needsAlignedVectors() &&
-      !context.pool.dims[dim].isPooled()) {
+      !context.pool.dims[dim].isPooled() && !window.hasBorder()) {
     axis.alwaysValid = axis.sometimesValid = axis.used;
     return axis;
   }
@@ -106,6 +107,9 @@ static TileAxis getSliding(const TileContext &context, const Tile &tile,
            getLastOrigin(range) * window.stride - dynamicLow +
                (isUnrolled ? 0 : known.extent() - 1),
            known.inputSize);
+  // Which element a tap reads then depends on the origin, wherever it lies.
+  if (window.hasBorder() && !axis.hasFixedBorder())
+    axis.sometimesValid = {-kFar, kFar};
   bool isInside = range.isInterior || cursor.isClipped;
   assumeValid(axis, isInside,
               isInside || (!axis.hasHighPad && !range.mayOverrun));

@@ -50,6 +50,11 @@ struct TileAxis {
     return !alwaysValid.contains({std::max(used.begin, sometimesValid.begin),
                                   std::min(used.end, sometimesValid.end)});
   }
+  /// Whether there is a border, and it lies at the same offsets for all of the
+  /// tile's origins.
+  bool hasFixedBorder() const {
+    return border != Border::None && alwaysValid.contains(sometimesValid);
+  }
   /// `windows` count as if the gap had been cut out of the source.
   int64_t skipGap(int64_t offset) const {
     return offset < gap.begin ? offset : offset + gap.size();
@@ -66,6 +71,8 @@ struct TileAxis {
   Span gap;
   /// Whether an output that is stored may have a tap before or after the data.
   bool hasLowPad = false, hasHighPad = false;
+  /// With a border, a tap counts as valid only where it reads its own position.
+  Border border = Border::None;
 };
 
 } // namespace mlir::pooling

@@ -262,6 +262,15 @@ void pooling::vectorizeTile(const TileContext &context, const Tile &tile) {
   SmallVector<Index> first, last;
   for (auto [dim, range] : llvm::enumerate(tile.ranges)) {
     IndexRange reach = context.getReach(dim, range.origin, range.size);
+    const WindowAxis &window = context.windows[dim];
+    if (window.hasBorder() && dim != context.row.dim) {
+      reach = window.inputsRead({range.origin, range.origin + range.size});
+    } else if (window.hasBorder()) {
+      // The images of the row are loaded too.
+      Index margin = window.inputSize + window.span(range.size) + tile.lanes;
+      reach = {0 - margin - max(reach.end, window.low),
+               window.inputSize + margin + max(reach.end, window.low)};
+    }
     auto clip = [&, own = dim](const Index &position) {
       return own == context.row.dim
                  ? position

@@ -1,5 +1,7 @@
 add_pooling_library(PoolingToLinalg
   Arithmetic.cpp
+  BorderGradient.cpp
+  Borders.cpp
   Checks.cpp
   Extrema.cpp
   FractionalTables.cpp

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Borders.h"
 #include "Lowerings.h"
 #include "Reductions.h"
 #include "Results.h"
@@ -220,7 +221,8 @@ Value TapNumbering::getIndex(GenericBuilder &b, Value offset) const {
   Value index = fieldBits != 0 ? getOffset(b, positionType, getField)
                                : b.convert(offset, positionType);
   // No valid tap has a lesser offset than the first, in any order of the axes.
-  if (llvm::any_of(windows.axes,
+  if (!windows.hasBorder() &&
+      llvm::any_of(windows.axes,
                    [](const PooledAxis &axis) { return !axis.low.is(0); }))
     index = b.max(index, getOffset(b, positionType, [&](const auto &axis) {
                     return getFirstValidTap(b, axis);
@@ -271,8 +273,15 @@ static SmallVector<Value> lowerExtremum(ImplicitLocOpBuilder &builder,
     return epilogue.yield(
         finishValue(epilogue, op, foldWindows(windows, fold, epilogue)));
 
-  TapNumbering numbering(windows, op.getIndexSpaceAttr(),
-                         getElementTypeOrSelf(indices));
+  // With a border, a tap's position is no fixed offset from its window's.
+  IndexSpaceAttr space = op.getIndexSpaceAttr();
+  Type type = getElementTypeOrSelf(indices);
+  bool locatesTap = windows.hasBorder() && !space.isWithinWindow();
+  TapNumbering numbering(
+      windows, locatesTap ? IndexSpaceAttr::get(op.getContext(), {}) : space,
+      locatesTap
+          ? getIntegerUpTo(op.getContext(), getProduct(windows.getKernel()))
+          : type);
   if (suitsKeys(windows)) {
     Winner winner = findWinnerByKeys(windows, fold, epilogue);
     Value value = finishValue(epilogue, op, winner.value);
@@ -291,6 +300,8 @@ static SmallVector<Value> lowerExtremum(ImplicitLocOpBuilder &builder,
       });
   Value value = finishValue(epilogue, op, epilogue.read(winners[0]));
   Value index = numbering.getIndex(epilogue, epilogue.read(winners[1]));
+  if (locatesTap)
+    index = getIndexOfTap(epilogue, windows, space, type, index);
   return epilogue.yield({value, index});
 }
 

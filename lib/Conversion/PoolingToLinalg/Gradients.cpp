@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Borders.h"
 #include "Lowerings.h"
 #include "Reductions.h"
 #include "WinnerCheck.h"
@@ -105,7 +106,12 @@ Value Gather::reduce(Share getShare) {
       [&](GenericBuilder &b, ValueRange output, ValueRange total) {
         Value dy = b.convert(b.extract(grad, output), type);
         Value share = getShare(b, dy, output);
-        if (Value condition = isTap(b, output))
+        if (windows.hasBorder())
+          share =
+              isa<SelectGradOp>(op)
+                  ? share
+                  : repeatPerRead(b, windows, share, output, b.parallelLoops());
+        else if (Value condition = isTap(b, output))
           share = b.select(condition, share, b.constant(type, 0));
         return SmallVector<Value>{arith::AddFOp::create(b, total[0], share)};
       });
@@ -198,6 +204,8 @@ static void markGradient(const WindowLayout &windows, Value sums,
 static Value namesOwnTap(GenericBuilder &b, const Gather &gather,
                          const IndexSpace &space, Value index,
                          ValueRange output) {
+  if (gather.windows.hasBorder())
+    return readsOwnPosition(b, gather.windows, output, index);
   // A tap's number is its position less the window's start. With the start on
   // the index's side, neither side depends on both the window and the position,
   // so a tile computes each once. Both sides may wrap around.
@@ -230,7 +238,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   windows.checks.requireShape(op.getIndices(), "indices", windows.outputShape);
   Type indexType = getElementTypeOrSelf(op.getIndices());
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
-  bool mayScatter = suitsScatter(windows);
+  bool mayScatter = suitsScatter(windows) && !windows.hasBorder();
   Value targets;
   if (mayScatter || !areOwnWinners(op))
     targets = checkWinners(windows, op, space, /*findsTargets=*/mayScatter);
@@ -273,7 +281,10 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {
   auto getShare = [&](GenericBuilder &b, Value dy, ValueRange output) {
     return isUniform ? dy : divide(b, dy, output);
   };
-  Value total = gather.windows.getMirrored(op.getGrad())
+  Value total = gather.windows.hasBorder()
+                    ? sumBorderGradient(gather.windows, op.getGrad(),
+                                        gather.type, gather.epilogue)
+                : gather.windows.getMirrored(op.getGrad())
                     ? gather.sumOverMirrored(getShare)
                     : gather.sum(getShare);
   return gather.finish(isUniform ? divide(gather.epilogue, total, /*output=*/{})

@@ -6,6 +6,8 @@
 
 #include "Reductions.h"
 
+#include "Borders.h"
+
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -47,8 +49,12 @@ SmallVector<Value> pooling::reduceOverTables(ImplicitLocOpBuilder &builder,
     OpBuilder::InsertionGuard guard(b);
     b.setInsertionPointToEnd(next.thenBlock());
     SmallVector<Value> position = b.parallelLoops();
-    for (auto [axis, start, tap] : llvm::zip_equal(axes, startEntries, taps))
-      position[axis.dim] = b.add(b.convert(start, indexType), tap);
+    for (auto [axis, start, tap] : llvm::zip_equal(axes, startEntries, taps)) {
+      Value &own = position[axis.dim] = b.add(b.convert(start, indexType), tap);
+      if (axis.period)
+        own =
+            arith::RemUIOp::create(b, own, b.capture(*axis.period, indexType));
+    }
     scf::YieldOp::create(b, combine(b, position, accumulators));
     b.setInsertionPointToEnd(next.elseBlock());
     scf::YieldOp::create(b, accumulators);
@@ -62,6 +68,8 @@ static Value padInput(const WindowLayout &windows, TypedAttr pad) {
         return axis.low.is(0) && axis.overhang.is(0);
       }))
     return windows.input;
+  if (windows.hasBorder())
+    return padWithBorder(windows);
 
   ImplicitLocOpBuilder &builder = windows.builder;
   SmallVector<OpFoldResult> low(windows.inputShape.size(),

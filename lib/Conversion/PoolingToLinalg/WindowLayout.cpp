@@ -6,6 +6,8 @@
 
 #include "WindowLayout.h"
 
+#include "Borders.h"
+
 #include "pooling/Dialect/IR/Windows.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -63,6 +65,13 @@ WindowLayout::WindowLayout(ImplicitLocOpBuilder &builder,
                               Twine(dim));
     outputShape[dim] = axis.outputSize;
     Index overhang = getOverhang(window, axis);
+    if (axis.low.is(0) && overhang.is(0))
+      axis.border = Border::None;
+    if (axis.hasLimitedBorder())
+      checks.requireAtLeast(axis.borderLimit(), max(axis.low, axis.highReach()),
+                            "the windows reach beyond the " +
+                                stringifyEnum(axis.border) +
+                                " border of axis " + Twine(dim));
     axes.push_back({axis, static_cast<unsigned>(number), dim, overhang,
                     mayHaveEmptyWindow(axis, overhang)});
   }
@@ -85,6 +94,12 @@ bool WindowLayout::isElementwise() const {
 
 bool WindowLayout::mayHaveEmptyWindows() const {
   return llvm::any_of(axes, std::mem_fn(&PooledAxis::mayBeEmpty));
+}
+
+Border WindowLayout::getBorder() const {
+  const PooledAxis *found =
+      llvm::find_if(axes, std::mem_fn(&PooledAxis::hasBorder));
+  return found == axes.end() ? Border::None : found->border;
 }
 
 const PooledAxis *WindowLayout::findAxis(int64_t dim) const {
@@ -131,8 +146,9 @@ IndexSpace WindowLayout::getIndexSpace(IndexSpaceAttr attr, Type type) const {
 AxisTables WindowLayout::tabulateRanges(
     const PooledAxis &axis, const Index &size, const Index &maxLength,
     function_ref<IndexRange(const Index &)> getRange) const {
-  Type type =
-      getIntegerUpTo(builder.getContext(), axis.inputSize + axis.outputSize);
+  Index rounds = axis.border == Border::Wrap ? 3 : 1;
+  Type type = getIntegerUpTo(builder.getContext(),
+                             axis.inputSize + axis.outputSize * rounds);
   AxisTables result{
       axis.dim,
       tabulate(builder, axis.dim, size, type, axis.isStatic(),
@@ -174,6 +190,8 @@ SmallVector<AxisTables> WindowLayout::getInverseTables() const {
                             [](const Index &) { return IndexRange{0, 1}; });
     if (isa<FractionalAttr>(window))
       return getInverseFractionalTables(axis);
+    if (axis.hasBorder())
+      return tabulateReaders(*this, axis);
     return tabulateRanges(
         axis, axis.inputSize, axis.maxOutputsSpanning(),
         [&](const Index &position) { return axis.outputsSpanning(position); });
@@ -210,7 +228,7 @@ static std::optional<Index> getUniformCount(const PooledAxis &axis,
       return axis.length(0);
     return std::nullopt;
   }
-  if (isKind(divisor, DivisorKind::Kernel))
+  if (isKind(divisor, DivisorKind::Kernel) || axis.hasBorder())
     return axis.kernel;
   auto [low, high] = getCountedPads(divisor, axis, axis.number);
   if (isKnownAtLeast(low, axis.low) && isKnownAtLeast(high, axis.overhang))

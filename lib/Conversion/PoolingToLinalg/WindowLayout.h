@@ -33,6 +33,8 @@ struct AxisTables {
   int64_t dim;
   Table start, length;
   Index maxLength;
+  /// If set, positions count modulo this.
+  std::optional<Index> period = std::nullopt;
 };
 
 /// The windows of an op, with its dynamic sizes as IR.
@@ -47,6 +49,9 @@ public:
   /// Whether each window is the one element at its own position.
   bool isElementwise() const;
   bool mayHaveEmptyWindows() const;
+  /// Returns the border of the axes that have one.
+  Border getBorder() const;
+  bool hasBorder() const { return getBorder() != Border::None; }
   const PooledAxis *findAxis(int64_t dim) const;
 
   /// Returns the space that `attr` names, after checking that indices of `type`
@@ -61,6 +66,11 @@ public:
   ArrayRef<AxisTables> getTables() const;
   /// Lists the outputs whose windows may hold it, for each input position.
   SmallVector<AxisTables> getInverseTables() const;
+  /// Lists `getRange(i)` along `axis`, for each `i` below `size`.
+  AxisTables
+  tabulateRanges(const PooledAxis &axis, const Index &size,
+                 const Index &maxLength,
+                 function_ref<IndexRange(const Index &)> getRange) const;
 
   /// Returns where the window of the current output starts along `axis`.
   Value getStart(GenericBuilder &b, const PooledAxis &axis, Type type) const;
@@ -86,12 +96,6 @@ private:
   AxisTables getFractionalTables(const PooledAxis &axis) const;
   AxisTables getInverseFractionalTables(const PooledAxis &axis) const;
   void checkFractional() const;
-
-  /// Lists `getRange(i)` along `axis`, for each `i` below `size`.
-  AxisTables
-  tabulateRanges(const PooledAxis &axis, const Index &size,
-                 const Index &maxLength,
-                 function_ref<IndexRange(const Index &)> getRange) const;
 
   Value samples;
   /// Made on first use, for the reduction and the epilogue to share.

@@ -6,6 +6,7 @@
 
 #include "WinnerCheck.h"
 
+#include "Borders.h"
 #include "pooling/Support/ScatterMark.h"
 
 using namespace mlir;
@@ -33,6 +34,10 @@ static Value isBelow(GenericBuilder &b, Value value, Value size) {
 /// Returns whether the current window has a tap at `position` along `axis`.
 static Value hasTapAt(GenericBuilder &b, const WindowLayout &windows,
                       const PooledAxis &axis, Value position) {
+  if (axis.hasBorder()) {
+    Value reads = countReads(b, axis, b.parallelLoop(axis.dim), position);
+    return b.compare(CmpIPredicate::ne, reads, b.constant(reads.getType(), 0));
+  }
   Type type = position.getType();
   Value distance = b.sub(position, windows.getStart(b, axis, type));
   if (axis.isAdaptive()) {
@@ -65,6 +70,8 @@ static Value mayReach(GenericBuilder &b, const PooledAxis &axis,
 /// `axis`.
 static Value isValidTap(GenericBuilder &b, const WindowLayout &windows,
                         const PooledAxis &axis, Value tap) {
+  if (axis.hasBorder())
+    return arith::ConstantOp::create(b, b.getBoolAttr(true));
   Type type = tap.getType();
   Value position = b.add(windows.getStart(b, axis, type),
                          b.mul(tap, b.constant(type, axis.dilation)));
@@ -122,7 +129,7 @@ static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
 /// Whether the valid taps of a window are a box of a bounded size in the space
 /// of the indices.
 static bool hasBoxes(const WindowLayout &windows, SelectGradOp op) {
-  return isa<SlidingAttr>(windows.window) &&
+  return isa<SlidingAttr>(windows.window) && !windows.hasBorder() &&
          !op.getIndexSpace().isWithinWindow() &&
          llvm::all_of(windows.axes, [](const PooledAxis &axis) {
            return axis.dilation == 1 && axis.kernel.getStatic() <= UINT16_MAX;

@@ -212,7 +212,9 @@ Winner Keys::decode(GenericBuilder &b, Value key) const {
 }
 
 bool pooling::suitsKeys(const WindowLayout &windows) {
-  if (isa<FractionalAttr>(windows.window) || !KeyFormat::get(windows))
+  // A key holds a position, which does not tell the taps of a border apart.
+  if (isa<FractionalAttr>(windows.window) || windows.hasBorder() ||
+      !KeyFormat::get(windows))
     return false;
   double taps = 1, overlap = 1;
   for (const PooledAxis &axis : windows.axes) {

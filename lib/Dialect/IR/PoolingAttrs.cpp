@@ -71,6 +71,10 @@ static void printValue(AsmPrinter &printer, FloatAttr real) {
   printer.printFloat(real.getValue());
 }
 
+static void printValue(AsmPrinter &printer, Border border) {
+  printer << stringifyEnum(border);
+}
+
 template <typename T>
 static void printValue(AsmPrinter &printer, T value) {
   printer << value;
@@ -173,17 +177,17 @@ static void printStruct(AsmPrinter &printer, ArrayRef<Parameter> parameters,
 //===----------------------------------------------------------------------===//
 
 constexpr Parameter kSliding[] = {
-    {"kernel", kRequired}, {"stride"},  {"dilation"}, {"low"}, {"high"},
-    {"padding"},           {"rounding"}};
+    {"kernel", kRequired}, {"stride"},   {"dilation"}, {"low"}, {"high"},
+    {"padding"},           {"rounding"}, {"border"}};
 
 Attribute SlidingAttr::parse(AsmParser &parser, Type) {
   return parseStruct<SlidingAttr, Sizes, Sizes, Sizes, Sizes, Sizes, Padding,
-                     Rounding>(parser, kSliding);
+                     Rounding, Border>(parser, kSliding);
 }
 
 void SlidingAttr::print(AsmPrinter &printer) const {
   printStruct(printer, kSliding, getKernel(), getStride(), getDilation(),
-              getLow(), getHigh(), getPadding(), getRounding());
+              getLow(), getHigh(), getPadding(), getRounding(), getBorder());
 }
 
 constexpr Parameter kAdaptive[] = {{"size", kRequired}};

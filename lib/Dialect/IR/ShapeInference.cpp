@@ -162,6 +162,13 @@ static LogicalResult verifyFit(EmitError emitError, Attribute window,
                        << axis.extent().getStatic()
                        << " cells, but the padded input has "
                        << (axis.inputSize + axis.low + axis.high).getStatic();
+  // (B1)
+  if (int64_t reach = max(axis.low, axis.highReach()).getStatic();
+      axis.hasLimitedBorder() && reach > axis.borderLimit().getStatic())
+    return emitError() << "windows reach " << reach << " cells beyond axis "
+                       << dim << " of size " << *size << ", but a "
+                       << stringifyEnum(axis.border) << " border has only "
+                       << axis.borderLimit().getStatic();
   if (auto fractional = dyn_cast<FractionalAttr>(window)) {
     int64_t kernel =
         fractional.getKernel().empty() ? 1 : axis.kernel.getStatic();

@@ -24,6 +24,8 @@ static StringRef getOurSpelling(StringRef name) {
              "sliding<..., low = [...], high = [...]>")
       .Cases({"auto_pad", "pad_mode", "padding_algorithm"},
              "sliding<..., padding = same_end> or same_begin")
+      .Cases({"border", "padding_mode"},
+             "sliding<..., border = edge>, reflect or wrap")
       .Cases({"ceil_mode", "rounding", "rounding_type"},
              "sliding<..., rounding = ceil>, or ceil_drop as in PyTorch")
       .Cases({"count_include_pad", "exclude_pad", "exclusive"},

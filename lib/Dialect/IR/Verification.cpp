@@ -188,6 +188,14 @@ static LogicalResult verifyDivisor(WindowedOpInterface op) {
     return op.emitOpError()
            << "a " << kind << " divisor takes no value, but got "
            << divisor.getValue();
+  // (B2)
+  if (auto sliding = dyn_cast<SlidingAttr>(op.getWindow());
+      sliding && sliding.getBorder() != Border::None &&
+      !llvm::is_contained(
+          {DivisorKind::Valid, DivisorKind::Kernel, DivisorKind::Constant},
+          divisor.getKind()))
+    return op.emitOpError() << "a border leaves no padding for a " << kind
+                            << " divisor to count";
 
   auto emitError = [&] { return op.emitOpError(); };
   if (failed(verifyOptionalList(emitError, "counted low pad", divisor.getLow(),

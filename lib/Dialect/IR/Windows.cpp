@@ -21,6 +21,7 @@ static WindowAxis getSlidingAxis(SlidingAttr window, const Index &size,
       WindowAxis::sliding(size, window.getKernel()[axisNumber],
                           getEntry(window.getStride(), axisNumber, 1),
                           getEntry(window.getDilation(), axisNumber, 1));
+  axis.border = window.getBorder();
   if (window.getPadding() != Padding::Explicit)
     return axis.paddedSame(window.getPadding() == Padding::SameEnd);
 

@@ -142,14 +142,21 @@ Cut TileBuilder::cutWindows(const WindowAxis &axis, int64_t dim) {
       cast<SlidingAttr>(window).getRounding() == Rounding::Floor)
     return {IndexRange{axis.start(first), end}, 0, /*isExact=*/!mayBeEmpty};
 
+  // The windows at one end read the other.
+  if (axis.border == Border::Wrap)
+    return cuts[dim];
+
   Index origin = first;
   if (!axis.low.is(0))
     origin = max(first - ceilDiv(axis.low, axis.stride), 0);
   end = min(end, axis.inputSize);
-  // Windows that lie in the padding still need an input to be padded.
-  if (!axis.hasNoEmptyWindow()) {
-    origin = min(origin, floorDiv(axis.inputSize - 1, axis.stride));
-    end = max(end, origin * axis.stride + 1);
+  // Windows that lie outside still need an input to pad, or to reflect.
+  if (axis.hasBorder() || !axis.hasNoEmptyWindow()) {
+    Index least = 1;
+    if (axis.border == Border::Reflect)
+      least = min(max(axis.low, getOverhang(window, axis)) + 1, axis.inputSize);
+    origin = min(origin, floorDiv(axis.inputSize - least, axis.stride));
+    end = max(end, origin * axis.stride + least);
   }
   return {IndexRange{origin * axis.stride, end}, first - origin,
           /*isExact=*/false};
@@ -175,7 +182,8 @@ void TileBuilder::cutPool(PoolOpInterface pool) {
   if (sliding.getPadding() != Padding::Explicit)
     window = SlidingAttr::get(b.getContext(), sliding.getKernel(),
                               sliding.getStride(), sliding.getDilation(), low,
-                              high, Padding::Explicit, Rounding::Floor);
+                              high, Padding::Explicit, Rounding::Floor,
+                              sliding.getBorder());
   for (auto [dim, axis] : llvm::zip_equal(pool.getAxes(), axes))
     if (!wantsAll[dim])
       cuts[dim] = cutWindows(axis, dim);

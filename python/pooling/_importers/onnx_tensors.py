@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from .._native import Error
 from . import elementwise, onnx_indices, tensor_ops
+from .borders import pad_with_border
 from .ir import Size, as_index, at_least, product, static_shape
 from .onnx_nodes import BLOCKED, Node, Operand, element_of, sizes_or_constant
+from .windows import BORDERS
 
 
 def _pad(node: Node) -> Sequence[Operand]:
-    if (mode := node.string("mode", "constant")) != "constant":
-        raise Error(f"only the mode 'constant' is supported, not '{mode}'")
+    if (mode := node.string("mode", "constant")) not in ("constant", *BORDERS):
+        raise Error(f"there is no mode '{mode}'")
     x = node.data()
     axes = node.list_parameter(3) or range(x.rank)
     pads = node.list_parameter(1, "pads", "paddings")
@@ -20,10 +22,13 @@ def _pad(node: Node) -> Sequence[Operand]:
     low, high = [0] * x.rank, [0] * x.rank
     for i, axis in enumerate(map(x.normalize_axis, axes)):
         low[axis], high[axis] = pads[i], pads[i + len(axes)]
+    x = tensor_ops.crop(x, [max(-a, 0) for a in low], [max(-a, 0) for a in high])
+    low, high = [max(a, 0) for a in low], [max(a, 0) for a in high]
+    if mode != "constant":
+        return [pad_with_border(x, mode, low, high)]
     given = node.scalar(2)
     value = node.real("value", 0) if given is None else given.item()
-    x = tensor_ops.crop(x, [max(-a, 0) for a in low], [max(-a, 0) for a in high])
-    return [tensor_ops.pad(x, [max(a, 0) for a in low], [max(a, 0) for a in high], value)]
+    return [tensor_ops.pad(x, low, high, value)]
 
 
 def _squeeze(node: Node) -> Sequence[Operand]:

@@ -19,9 +19,24 @@ def _check_sizes(name: str, values: Sequence[int], rank: int, least: int) -> Non
         raise Error(f"the {name} must be at least {least}, but got {list(values)}")
 
 
+BORDERS = ("edge", "reflect", "wrap")
+
+
+def check_border(border: str, reach: int, size: int | None) -> None:
+    """Checks that `border` extends an axis of `size` by `reach` elements."""
+    if size is None:
+        return
+    most = {"reflect": size - 1, "wrap": size}.get(border, reach)
+    if size == 0 or reach > most:
+        raise Error(f"the border '{border}' cannot extend a size of {size} by {reach}")
+
+
 @dataclass(frozen=True)
 class Sliding:
-    """A sliding window. Both ONNX and PyTorch mean `ceil_drop` by `ceil`."""
+    """A sliding window. Both ONNX and PyTorch mean `ceil_drop` by `ceil`.
+
+    `border` is empty, or one of `BORDERS`.
+    """
 
     kernel: Sequence[int]
     stride: Sequence[int]
@@ -30,6 +45,7 @@ class Sliding:
     high: Sequence[int]
     ceil: bool = False
     same: str = ""
+    border: str = ""
 
     def __post_init__(self) -> None:
         for name in ("kernel", "stride", "dilation"):
@@ -61,6 +77,13 @@ class Sliding:
             raise Error(f"a window of extent {self.extent(axis)} does not fit a size of {size}")
         return slack // self.stride[axis] + 1
 
+    def reach(self, axis: int, size: int) -> int:
+        """How far windows reach beyond either end."""
+        total = ((self.output_size(axis, size) or 1) - 1) * self.stride[axis] + self.extent(axis)
+        if self.same:
+            return max(total - size + 1, 0) // 2
+        return max(self.low[axis], total - self.low[axis] - size)
+
     def __str__(self) -> str:
         fields = [f"kernel = {list(self.kernel)}"]
         for name, default in (("stride", 1), ("dilation", 1), ("low", 0), ("high", 0)):
@@ -70,6 +93,8 @@ class Sliding:
             fields.append(f"padding = {self.same}")
         if self.ceil:
             fields.append("rounding = ceil_drop")
+        if self.border:
+            fields.append(f"border = {self.border}")
         return f"sliding<{', '.join(fields)}>"
 
 

@@ -297,3 +297,39 @@ func.func @W7_padded_input(%x: tensor<2x2xf32>) {
       : tensor<2x2xf32> -> tensor<2x2xf32>
   return
 }
+
+// -----
+
+func.func @B1_reflect(%x: tensor<4xf32>) {
+  // expected-error @+1 {{windows reach 4 cells beyond axis 0 of size 4, but a reflect border has only 3}}
+  %0 = pooling.sum %x axes [0] sliding<kernel = [5], low = [4], border = reflect>
+      : tensor<4xf32> -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @B1_ceil(%x: tensor<2xf32>) {
+  // expected-error @+1 {{windows reach 3 cells beyond axis 0 of size 2, but a wrap border has only 2}}
+  %0 = pooling.sum %x axes [0] sliding<kernel = [1], stride = [4], rounding = ceil, border = wrap>
+      : tensor<2xf32> -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @B2_padded(%x: tensor<4xf32>) {
+  // expected-error @+1 {{a border leaves no padding for a padded divisor to count}}
+  %0 = pooling.avg %x axes [0] sliding<kernel = [2], low = [1], border = edge> divisor<padded>
+      : tensor<4xf32> -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @unknown_border(%x: tensor<4xf32>) {
+  // expected-error @+1 {{expected 'none', 'edge', 'reflect' or 'wrap' as 'border'}}
+  %0 = pooling.avg %x axes [0] sliding<kernel = [2], low = [1], border = symmetric>
+      : tensor<4xf32> -> tensor<4xf32>
+  return
+}

@@ -21,7 +21,7 @@ func.func @clauses_in_any_order(%x: tensor<9xf32>, %n: index) {
 // -----
 
 func.func @unknown_parameter(%x: tensor<4xf32>) {
-  // expected-error @+1 {{'sliding' has no parameter 'strides'; expected 'kernel', 'stride', 'dilation', 'low', 'high', 'padding' or 'rounding'}}
+  // expected-error @+1 {{'sliding' has no parameter 'strides'; expected 'kernel', 'stride', 'dilation', 'low', 'high', 'padding', 'rounding' or 'border'}}
   %0 = pooling.max %x axes [0] sliding<kernel = [2], strides = [2]> : tensor<4xf32> -> tensor<?xf32>
   return
 }

@@ -154,6 +154,46 @@ def test_filters_match_scipy(rare_seed):
     np.testing.assert_array_equal(result, theirs(x, size, axes=axes), strict=True)
 
 
+SCIPY_MODES = {"edge": "nearest", "reflect": "mirror", "wrap": "wrap"}
+FILTERS = {
+    pooling.max_pool: ndimage.maximum_filter,
+    pooling.min_pool: ndimage.minimum_filter,
+    pooling.avg_pool: ndimage.uniform_filter,
+    pooling.sum_pool: lambda x, size, **mode: (
+        ndimage.uniform_filter(x, size, **mode) * np.prod(size)
+    ),
+    pooling.lp_pool: lambda x, size, **mode: FILTERS[pooling.sum_pool](x * x, size, **mode) ** 0.5,
+}
+
+
+def test_borders_match_scipy(rare_seed):
+    rng = np.random.default_rng([3, rare_seed])
+    ndim, border = between(rng, 1, 3), list(SCIPY_MODES)[rare_seed % 3]
+    shape = [between(rng, 3, 3 + round(5_000 ** (1 / ndim))) for _ in range(ndim)]
+    axes = rng.permutation(ndim)[: between(rng, 1, 2)].tolist()
+    size = [between(rng, 2, min(2 * shape[axis] - 1, 36 // len(axes) ** 2)) for axis in axes]
+    padding = [(k // 2, (k - 1) // 2) for k in size]
+    ours, theirs = list(FILTERS.items())[rare_seed % len(FILTERS)]
+    x = make_data(rng, "positive", shape, pick(rng, np.float32, np.float64))
+    result = ours(in_any_layout(rng, x), size, stride=1, padding=padding, border=border, axes=axes)
+    expected = theirs(x.astype(np.float64), size, mode=SCIPY_MODES[border], axes=axes)
+    if ours in (pooling.max_pool, pooling.min_pool):
+        np.testing.assert_array_equal(result, expected)
+    else:
+        # SciPy keeps a running sum.
+        np.testing.assert_allclose(result, expected, rtol=2e-6 if x.dtype == np.float32 else 1e-12)
+
+
+@pytest.mark.parametrize(
+    ("border", "mode"), [("edge", "replicate"), ("reflect", "reflect"), ("wrap", "circular")]
+)
+def test_border_matches_pytorch(border, mode):
+    image = torch.randint(0, 256, (1, 3, 40, 70)).to(memory_format=torch.channels_last)
+    expected = functional.avg_pool2d(functional.pad(image.double(), (1, 2, 3, 0), mode), 4, 2)
+    window = {"stride": 2, "padding": [(3, 0), (1, 2)], "border": border}
+    assert pooling.avg_pool(image.byte(), (4, 4), **window).equal(expected.round().byte())
+
+
 def test_real_sizes():
     rng = np.random.default_rng(0)
     image = rng.random((1080, 1920), np.float32) + 100
@@ -254,6 +294,11 @@ REFUSALS = {
     "one of 'same', but is 'full'": lambda: pooling.max_pool(X, 2, padding="full"),
     "along axis 0, a window of extent 5 does not fit": lambda: pooling.max_pool(X, (5, 1)),
     "cannot pool axis 1, which is empty": lambda: pooling.max_pool(X[:, :0], 1),
+    "border must be one of": lambda: pooling.max_pool(X, 2, border="nearest"),
+    "along axis 1, the border 'reflect' cannot extend a size of 6 by 6": lambda: pooling.sum_pool(
+        X, 12, stride=1, padding="same", border="reflect"
+    ),
+    "no padding for the divisor": lambda: pooling.avg_pool(X, 2, border="edge", divisor="padded"),
     "nan must be one of": lambda: pooling.max_pool(X, 2, nan="omit"),
     "divisor must not be 0": lambda: pooling.avg_pool(X, 2, divisor=0),
     "p must be a positive number, but is nan": lambda: pooling.lp_pool(X, 2, p=math.nan),

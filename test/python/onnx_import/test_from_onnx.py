@@ -211,7 +211,10 @@ REFUSALS = {
     "needs a batch, a channel and a spatial axis": model_of(("GlobalMaxPool",), x=X[0, 0]),
     "input 'x': element type bool": model_of(("GlobalMaxPool",), x=X > 0),
     "cannot take the avg pool of tensor<2x3x7x7xui8>": model_of(("AveragePool", HALVE), x=CODES),
-    "only the mode 'constant' is supported, not 'edge'": model_of(("Pad", {"mode": "edge"})),
+    "there is no mode 'mirror'": model_of(("Pad", {"mode": "mirror"})),
+    "the border 'reflect' cannot extend a size of": model_of(
+        ("Pad", "pads", {"mode": "reflect"}), constants={"pads": [0, 0, 0, 99, 0, 0, 0, 0]}
+    ),
     "the input 'x' must be a constant": model_of(("Pad", "x")),
     "the value 'pads' is not defined": model_of(("Pad", "pads")),
     "cannot squeeze axis 1": model_of(("Squeeze", {"axes": [1]})),

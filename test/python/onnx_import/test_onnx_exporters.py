@@ -263,3 +263,15 @@ def test_the_backend_binds_an_input_that_pads_are_computed_from():
     model = make_model(nodes, inputs, ["y"])
     (y,) = pooling.onnx_backend.run_model(model, inputs, target="reference")
     np.testing.assert_array_equal(y, run_onnxruntime(model, inputs)[0])
+
+
+@pytest.mark.parametrize(("mode", "dynamic"), [("edge", False), ("reflect", True), ("wrap", False)])
+@pytest.mark.parametrize("pads", [[2, 1, 1, 3], [-1, 2, 1, -2]], ids=["pads", "crops"])
+def test_pad_becomes_a_border(mode, dynamic, pads, targets):
+    steps = ("Pad", "pads", "", "axes", {"mode": mode}), ("AveragePool", {"kernel_shape": [2, 4]})
+    constants = {"pads": pads, "axes": [2, 3]}
+    model = make_model(chain(*steps), {"x": WHOLE}, ["y"], constants, dynamic=dynamic)
+    check(model, WHOLE, targets)
+    canonical = run_tool("pooling-opt", pooling.from_onnx(model), "--canonicalize")
+    assert f"border = {mode}" in canonical
+    assert "tensor.pad" not in canonical

@@ -16,6 +16,8 @@ from harness import FLOATS, make_data
 INTEGERS = [np.int8, np.uint8, np.int8, np.uint8, np.int16, np.uint16, np.int32, np.uint32]
 INDICES = [np.int32, np.int64, np.uint32]
 ROUNDINGS = ["half_even", "half_away", "half_up", "trunc", "floor", "bias_trunc"]
+# Of sliding windows.
+BORDER_SHARE = 0.3
 
 
 def is_integer(dtype):
@@ -121,6 +123,13 @@ class Window:
     kind: str
     text: str
     most_taps: int
+    border: str | None = None
+
+
+def draw_border(rng, sizes, reaches):
+    """A border that extends each of `sizes` by its entry in `reaches`."""
+    room = min(int(size - reach) for size, reach in zip(sizes, reaches, strict=True))
+    return pick(rng, "edge", *["reflect"] * (room > 0), *["wrap"] * (room >= 0))
 
 
 def draw_sliding(rng, sizes):
@@ -143,10 +152,13 @@ def draw_sliding(rng, sizes):
         for entries, entry in zip(lists, (k, s, d, before, after), strict=True):
             entries.append(entry)
     pads = {"low": low, "high": high, "rounding": rounding}
+    reaches = np.maximum(low, np.add(high, np.subtract(stride, 1) * (rounding != "floor")))
     if chance(rng, 0.2):
         pads = {"padding": pick(rng, "same_end", "same_begin")}
-    text = struct("sliding", kernel=kernel, stride=stride, dilation=dilation, **pads)
-    return Window("sliding", text, math.prod(kernel))
+        reaches = (np.subtract(kernel, 1) * dilation + 1) // 2
+    border = draw_border(rng, sizes, reaches) if chance(rng, BORDER_SHARE) else None
+    text = struct("sliding", kernel=kernel, stride=stride, dilation=dilation, **pads, border=border)
+    return Window("sliding", text, math.prod(kernel), border)
 
 
 def draw_global(rng, sizes):
@@ -181,12 +193,18 @@ def draw_index_dims(rng, rank, axes):
     return pick(rng, axes, axes, sorted(axes + others), rng.permutation(axes + others).tolist())
 
 
-def draw_divisor(rng, count):
+def draw_divisor(rng, count, has_border):
     low, high = ([between(rng, 0, 3) for _ in range(count)] for _ in range(2))
+    of_pads = [
+        "divisor<padded>",
+        "divisor<mirrored>",
+        struct("divisor", "counted", low=low, high=high),
+    ]
     return pick(
         rng,
-        *(struct("divisor", kind) for kind in ("valid", "padded", "mirrored", "kernel")),
-        struct("divisor", "counted", low=low, high=high),
+        "divisor<valid>",
+        "divisor<kernel>",
+        *of_pads * (not has_border),
         struct("divisor", "constant", value=pick(rng, 1, 4, 9, between(rng, 1, 300))),
     )
 
@@ -328,7 +346,7 @@ def draw_pool(rng, kind, shape, axes, dtype, window=None):
         pool.set_flag(rng, 0.5, "abs")
         pool.set_flag(rng, 0.3 * (window.kind != "adaptive"), "scaled")
     if kind in ("avg", "lp"):
-        pool.set_flag(rng, 0.7, draw_divisor(rng, len(axes)))
+        pool.set_flag(rng, 0.7, draw_divisor(rng, len(axes), window.border))
     if selects:
         pool.set_flag(rng, 0.25, "nan<ignore>")
         pool.set_flag(rng, 0.2 * (not is_integer(dtype)), "abs")

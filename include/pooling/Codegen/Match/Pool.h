@@ -82,8 +82,8 @@ struct Pool {
 
   /// The unpadded tensor that the windows lie over, and its value in the body.
   Value source, tap;
-  /// What a tap outside the source reads; null without a pad. If it is a
-  /// constant, it may lie inside the pad's region.
+  /// What a tap outside the source reads; null without a pad, or with a
+  /// border. If it is a constant, it may lie inside the pad's region.
   Value padValue;
   SmallVector<PoolDim, 0> dims;
   bool hasTables = false;
@@ -147,6 +147,10 @@ struct Pool {
   /// The dimension along which source and results are contiguous.
   unsigned getInnermostDim() const;
   unsigned getLastPooledDim() const;
+  /// The border of those dimensions that have one.
+  Border getBorder() const;
+  /// Whether a `tensor.pad` lies between the source and the reduction.
+  bool isPadded() const { return padValue || getBorder() != Border::None; }
   /// The scalar that accumulator `index` starts from, if it is filled.
   Value getFillValue(unsigned index) const;
   /// Whether the start or length of the windows along `tableDim` changes from

@@ -7,6 +7,8 @@
 #ifndef POOLING_DIALECT_IR_POOLING_H
 #define POOLING_DIALECT_IR_POOLING_H
 
+#include "pooling/Window/Border.h"
+
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"

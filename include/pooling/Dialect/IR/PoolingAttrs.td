@@ -65,6 +65,9 @@ def Pooling_SlidingAttr : Pooling_StructAttr<"Sliding", "sliding"> {
     for `ceil(size / stride)` outputs, with the odd cell at the end or the start.
     `ceil_drop` is `ceil` without a last window that starts beyond the data.
 
+    With `border = edge`, `reflect` or `wrap`, a tap outside the data reads what
+    `numpy.pad` puts there in the mode of that name, so every tap is valid.
+
     Ops write it as `sliding<kernel = [3, 3], stride = [2, 2], rounding = ceil>`.
   }];
   let parameters = (ins
@@ -74,8 +77,21 @@ def Pooling_SlidingAttr : Pooling_StructAttr<"Sliding", "sliding"> {
     Pooling_OptionalSizes<"pad before the data">:$low,
     Pooling_OptionalSizes<"pad after the data">:$high,
     Pooling_DefaultEnum<Pooling_Padding, "Explicit">:$padding,
-    Pooling_DefaultEnum<Pooling_Rounding, "Floor">:$rounding
+    Pooling_DefaultEnum<Pooling_Rounding, "Floor">:$rounding,
+    DefaultValuedParameter<"::mlir::pooling::Border",
+        "::mlir::pooling::Border::None", "what lies beyond the data">:$border
   );
+  let builders = [
+    AttrBuilder<(ins "::llvm::ArrayRef<int64_t>":$kernel,
+                     "::llvm::ArrayRef<int64_t>":$stride,
+                     "::llvm::ArrayRef<int64_t>":$dilation,
+                     "::llvm::ArrayRef<int64_t>":$low,
+                     "::llvm::ArrayRef<int64_t>":$high,
+                     "Padding":$padding, "Rounding":$rounding), [{
+      return $_get($_ctxt, kernel, stride, dilation, low, high, padding,
+                   rounding, Border::None);
+    }]>
+  ];
 }
 
 def Pooling_GlobalAttr : Pooling_Attr<"Global", "global"> {

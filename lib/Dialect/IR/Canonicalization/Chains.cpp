@@ -47,7 +47,8 @@ static FailureOr<WindowAxis> compose(const WindowAxis &first,
       (Index(first.stride) * second.stride).getConstant();
   std::optional<int64_t> step =
       (Index(first.stride) * second.dilation).getConstant();
-  if (!stride || !step || !padsAddNoTaps(first, second))
+  if (!stride || !step || first.hasBorder() || second.hasBorder() ||
+      !padsAddNoTaps(first, second))
     return failure();
 
   Index kernel = first.kernel;

@@ -44,7 +44,8 @@ pooling::detail::getExplicitAxes(WindowedOpInterface op) {
     if (!(axis->kernel + low + high).getConstant())
       return failure();
     auto [countedLow, countedHigh] =
-        divisor && divisor.getKind() == DivisorKind::Kernel
+        axis->hasBorder() ||
+                (divisor && divisor.getKind() == DivisorKind::Kernel)
             ? std::pair(low, high)
             : getCountedPads(divisor, *axis, number);
     axes.push_back({axis->padded(low, high), min(countedLow, low),
@@ -99,13 +100,30 @@ static ExplicitAxis minimize(ExplicitAxis axis) {
       windows.stride = std::max<int64_t>(1 - *reach, 1);
   }
   axis.countedHigh = min(axis.countedHigh, windows.high);
+  if (!isPadded(axis))
+    windows.border = Border::None;
   return axis;
+}
+
+static bool hasBorder(const ExplicitAxis &axis) {
+  return axis.windows.hasBorder();
+}
+
+/// Whether the border gives each window only elements that it holds anyway.
+static bool onlyRepeatsTaps(const ExplicitAxis &axis) {
+  const WindowAxis &windows = axis.windows;
+  if (!windows.hasBorder())
+    return true;
+  int64_t depth = max(windows.low, windows.high).getStatic() *
+                  (windows.border == Border::Reflect ? 2 : 1);
+  return windows.border != Border::Wrap && windows.dilation == 1 &&
+         depth < windows.kernel.getStatic();
 }
 
 /// Whether there is one window, and its valid taps are the whole axis.
 static bool coversInput(const ExplicitAxis &axis) {
   const WindowAxis &windows = axis.windows;
-  return windows.outputSize.is(1) &&
+  return windows.outputSize.is(1) && !windows.hasBorder() &&
          windows.countTaps(0).is(windows.inputSize.getStatic());
 }
 
@@ -146,7 +164,7 @@ static DivisorAttr getSlidingDivisor(WindowedOpInterface op,
 
   if (!countsTaps(op) && !dividesBy(op, taps))
     return op.getDivisorAttr();
-  if (llvm::none_of(axes, isPadded))
+  if (llvm::none_of(axes, isPadded) || llvm::any_of(axes, hasBorder))
     return getValidDivisor(op);
   if (!countsTaps(op) || countsAllPads)
     return getDivisor(op.getContext(), DivisorKind::Kernel);
@@ -159,7 +177,9 @@ static DivisorAttr getSlidingDivisor(WindowedOpInterface op,
 static SlidingAttr getSlidingWindow(MLIRContext *context,
                                     ArrayRef<ExplicitAxis> axes) {
   SmallVector<int64_t> kernel, stride, dilation, low, high;
+  Border border = Border::None;
   for (const ExplicitAxis &axis : axes) {
+    border = std::max(border, axis.windows.border);
     kernel.push_back(axis.windows.kernel.getStatic());
     stride.push_back(axis.windows.stride);
     dilation.push_back(axis.windows.dilation);
@@ -169,7 +189,7 @@ static SlidingAttr getSlidingWindow(MLIRContext *context,
   return SlidingAttr::get(context, kernel, omitIfAll(1, stride),
                           omitIfAll(1, dilation), omitIfAll(0, low),
                           omitIfAll(0, high), Padding::Explicit,
-                          Rounding::Floor);
+                          Rounding::Floor, border);
 }
 
 //===----------------------------------------------------------------------===//
@@ -195,6 +215,10 @@ FailureOr<Geometry> Geometry::getCanonical(WindowedOpInterface op,
 
   ExplicitAxes axes = llvm::map_to_vector<3>(stated, minimize);
   IndexSpaceAttr indexSpace = op.getIndexSpaceAttr();
+  if (isa<MaxOp, MinOp>(op) && !indexSpace &&
+      llvm::all_of(axes, onlyRepeatsTaps))
+    for (ExplicitAxis &axis : axes)
+      axis.windows.border = Border::None;
   bool numbersPads =
       llvm::any_of(axes, isPadded) &&
       (op.getScaled() || (indexSpace && indexSpace.isWithinWindow()));
@@ -215,7 +239,7 @@ Geometry Geometry::getCanonical(WindowedOpInterface op) {
     geometry.window = SlidingAttr::get(
         context, same.getKernel(), omitIfAll(1, same.getStride()),
         omitIfAll(1, same.getDilation()), same.getLow(), same.getHigh(),
-        same.getPadding(), same.getRounding());
+        same.getPadding(), same.getRounding(), same.getBorder());
     return geometry;
   }
   auto adaptive = dyn_cast<AdaptiveAttr>(geometry.window);

@@ -8,6 +8,7 @@
 #include "Patterns.h"
 
 #include "pooling/Dialect/IR/ElementTypes.h"
+#include "pooling/Window/BorderPad.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -54,6 +55,14 @@ static bool padsOnly(tensor::PadOp pad, ArrayRef<int64_t> axes) {
   return true;
 }
 
+/// Returns whether `op` would gain nothing from the cells that `pad` adds.
+static bool addsNeutralCells(tensor::PadOp pad, PoolOpInterface op) {
+  Value padding = pad.getConstantPaddingValue();
+  std::optional<double> value =
+      padding ? getUniformValue(padding, padding.getType()) : std::nullopt;
+  return value && isNeutral(op, *value);
+}
+
 namespace {
 struct FoldPad : OpInterfaceRewritePattern<PoolOpInterface> {
   using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
@@ -63,12 +72,11 @@ struct FoldPad : OpInterfaceRewritePattern<PoolOpInterface> {
     auto pad = op.getInput().getDefiningOp<tensor::PadOp>();
     if (!pad || pad.getNofold() || !padsOnly(pad, op.getAxes()))
       return rewriter.notifyMatchFailure(op, "no static pad of pooled axes");
-    if (op.getIndexSpaceAttr())
+    Border border = matchBorderPad(pad);
+    if (IndexSpaceAttr space = op.getIndexSpaceAttr();
+        space && (border == Border::None || !space.isWithinWindow()))
       return rewriter.notifyMatchFailure(op, "indices count the padding");
-    Value padding = pad.getConstantPaddingValue();
-    std::optional<double> value =
-        padding ? getUniformValue(padding, padding.getType()) : std::nullopt;
-    if (!value || !isNeutral(op, *value))
+    if (border == Border::None && !addsNeutralCells(pad, op))
       return rewriter.notifyMatchFailure(op, "the padding changes the result");
     FailureOr<ExplicitAxes> axes = getExplicitAxes(op);
     if (failed(axes))
@@ -78,6 +86,10 @@ struct FoldPad : OpInterfaceRewritePattern<PoolOpInterface> {
       Index low = *getConstantIntValue(pad.getMixedLowPad()[dim]);
       Index high = *getConstantIntValue(pad.getMixedHighPad()[dim]);
       WindowAxis &windows = axis.windows;
+      if (windows.hasBorder() ||
+          (border != Border::None && !(windows.low + windows.high).is(0)))
+        return rewriter.notifyMatchFailure(op, "would mix a border and pads");
+      windows.border = border;
       windows.inputSize = pad.getSourceType().getDimSize(dim);
       windows = windows.padded(windows.low + low, windows.high + high);
       axis.countedLow = axis.countedLow + low;
@@ -87,7 +99,8 @@ struct FoldPad : OpInterfaceRewritePattern<PoolOpInterface> {
       bool mayBeEmpty = windows.inputSize.getConstant().value_or(0) == 0;
       bool fitsInPads =
           min(windows.low + windows.high - windows.extent(), 0).is(0);
-      if (mayBeEmpty && fitsInPads && !(low + high).is(0))
+      if (mayBeEmpty && fitsInPads && !(low + high).is(0) &&
+          border == Border::None)
         return rewriter.notifyMatchFailure(op, "may pool nothing but padding");
     }
     FailureOr<Geometry> geometry = Geometry::getCanonical(op, *axes);

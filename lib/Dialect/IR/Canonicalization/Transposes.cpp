@@ -39,7 +39,7 @@ static void reorderAxes(Geometry &geometry, ArrayRef<int64_t> order) {
         context, pick(window.getKernel(), order),
         pick(window.getStride(), order), pick(window.getDilation(), order),
         pick(window.getLow(), order), pick(window.getHigh(), order),
-        window.getPadding(), window.getRounding());
+        window.getPadding(), window.getRounding(), window.getBorder());
   if (auto window = dyn_cast<AdaptiveAttr>(geometry.window))
     geometry.window = AdaptiveAttr::get(context, pick(window.getSize(), order));
   if (DivisorAttr divisor = geometry.divisor)
