@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(tools pooling-compile pooling-lsp-server pooling-opt pooling-run)
-set(shared_libraries Pooling PoolingCuda PoolingEmulator PoolingHip PoolingRuntime)
+set(shared_libraries Pooling PoolingCuda PoolingEmulator PoolingHip PoolingOpenCL PoolingRuntime)
 if(TARGET PoolingPlugin)
   list(APPEND shared_libraries PoolingPlugin)
 endif()

@@ -9,12 +9,13 @@ endif()
 
 nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN pooling
   bindings/Array.cpp
+  bindings/Devices.cpp
   bindings/Executable.cpp
   bindings/Frameworks.cpp
   bindings/Module.cpp
   bindings/Xla.cpp
 )
-target_link_libraries(PoolingPython PRIVATE Pooling PoolingCuda)
+target_link_libraries(PoolingPython PRIVATE Pooling PoolingCuda PoolingOpenCL)
 
 # With build/python on its path, Python imports the sources through links.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/pooling)

@@ -22,6 +22,7 @@ PASS_GROUPS = {
     "Codegen/ABI": "The C ABI",
     "Codegen/CPU": "CPU",
     "Codegen/GPU": "Any GPU",
+    "Codegen/GPU/OpenCL": "OpenCL devices",
     "Codegen/GPU/NVVM": "NVIDIA GPUs",
     "Codegen/GPU/ROCDL": "AMD GPUs",
 }

@@ -28,7 +28,7 @@ class _TensorType(ctypes.Structure):
     _fields_ = (("element_type", c_int32), ("rank", c_int32), ("sizes", POINTER(c_int64)))
 
 
-class _Context(ctypes.Structure):
+class Context(ctypes.Structure):
     _fields_ = (
         ("parallel_for", c_void_p),
         ("launch", c_void_p),
@@ -55,7 +55,7 @@ class Function(ctypes.Structure):
     )
 
 
-class _Module(ctypes.Structure):
+class Module(ctypes.Structure):
     _fields_ = (
         ("abi_version", c_int32),
         ("num_functions", c_int32),
@@ -83,7 +83,7 @@ class CudaRuntime:
     def __init__(self, folder: Path) -> None:
         self._library = ctypes.CDLL(str(folder.resolve() / "libPoolingCuda.so"))
         self._library.poolingCudaLastError.restype = c_char_p
-        self._context = _Context()
+        self._context = Context()
         self._check(self._library.poolingCudaCreateContext(0, byref(self._context)))
 
     def run(self, function: Function, *arguments: Any) -> None:
@@ -178,7 +178,7 @@ class Call:
             for type_ in types
         )
         self._workspace = self._allocate([workspace_bytes.value], torch.uint8, 0)
-        self._arguments = (
+        self._arguments: tuple[Any, ...] = (
             sizes,
             _array(c_void_p, [tensor.data_ptr() for tensor in self.inputs]),
             _array(c_void_p, [tensor.data_ptr() for tensor in self.outputs]),
@@ -209,7 +209,7 @@ class Call:
 
 def load_functions(path: Path) -> dict[str, Function]:
     """Returns the functions of the artefact at `path` by name, to pass to `Call`."""
-    module = _Module.in_dll(ctypes.CDLL(str(path.resolve())), "pooling_module")
+    module = Module.in_dll(ctypes.CDLL(str(path.resolve())), "pooling_module")
     if module.abi_version != ABI_VERSION:
         raise ValueError(f"{path} has ABI version {module.abi_version}, not {ABI_VERSION}")
     return {f.name.decode(): f for f in module.functions[: module.num_functions]}

@@ -1,5 +1,6 @@
 """Checks the results of compiled functions. Each check raises if they are wrong."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -41,12 +42,14 @@ class Expectation:
             )
 
 
-def check_case(runtime: Runtime, function: Function, expected: Expectation) -> None:
+def check_case(
+    runtime: Runtime, function: Function, expected: Expectation, bind: Callable[..., Call] = Call
+) -> None:
     """Runs on aligned buffers and on misaligned ones, which must give the same bits."""
     results = []
     for offset in (0, 1):
         inputs = tuple(_place(tensor, runtime.device, offset) for tensor in expected.inputs)
-        call = Call(runtime, function, inputs, offset)
+        call = bind(runtime, function, inputs, offset)
         results.append([output.flatten().view(torch.uint8) for output in call()])
         expected.check(call)
     if not all(map(torch.equal, *results)):

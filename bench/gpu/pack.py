@@ -26,6 +26,7 @@ from cases import Case, list_cases  # noqa: E402
 from workloads import Workload, load_workloads  # noqa: E402
 
 SCRIPTS = ("artefacts", "checks", "peers", "report", "run", "timing", "../workloads")
+OPENCL_SCRIPTS = ("opencl", "plain_opencl", "run_opencl")
 RUNTIME_LIBRARIES = {"cuda": "libPoolingCuda.so", "cuda-emulator": "libPoolingEmulator.so"}
 # Five times the L2 cache of an H100.
 ROW_BYTES = 250 * 2**20
@@ -80,17 +81,26 @@ def pack(folder: Path, options: argparse.Namespace) -> None:
         # Only the cases run on misaligned buffers.
         aligned = ["--assume-aligned"] if name == "rows.so" else []
         compile_library(sources[name], folder / name, options.build, flags + aligned)
+    opencl_sources = {
+        "opencl-cases.so": sources["cases.so"],
+        "opencl-rows.so": "".join(row.mlir(function=name) for name, row in rows.items()),
+    }
+    opencl_libraries = [name for name, source in opencl_sources.items() if source]
+    for name in opencl_libraries:
+        compile_library(opencl_sources[name], folder / name, options.build, ["--target=opencl"])
 
     torch.save({case.name: interpret(case) for case in cases}, folder / "cases.pt")
     manifest = {
         "target": options.target,
         "libraries": libraries,
+        "opencl_libraries": opencl_libraries,
         "rows": {name: asdict(row) for name, row in rows.items()},
         "huge_rows": {name: asdict(row) for name, row in huge_rows.items()},
     }
     (folder / "manifest.json").write_text(json.dumps(manifest))
     shutil.copy(options.build / "lib" / RUNTIME_LIBRARIES[options.target], folder)
-    for script in SCRIPTS:
+    shutil.copy(options.build / "lib/libPoolingOpenCL.so", folder)
+    for script in SCRIPTS + OPENCL_SCRIPTS:
         shutil.copy(HERE / f"{script}.py", folder)
 
 

@@ -130,8 +130,16 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--output", type=Path, default=Path(), help="the folder for results.json and results.md"
     )
+    parser.add_argument("--no-opencl", action="store_true", help="leave run_opencl.py out")
     parser.add_argument("--resume", action="store_true", help="keep what results.json has")
     return parser.parse_args()
+
+
+def run_opencl(options: argparse.Namespace) -> bool:
+    """A process of its own keeps one driver's faults from the other."""
+    flags = [f"--{name}={getattr(options, name)}" for name in ("cases", "rows", "output")]
+    flags += ["--check-only"] * options.check_only
+    return subprocess.call([sys.executable, FOLDER / "run_opencl.py", *flags]) == 0
 
 
 def main() -> int:
@@ -152,7 +160,8 @@ def main() -> int:
         run.time({"ours": run.prepare_ours, "copy": copy, **peers})
     run.report.save(options.output)
     print(run.report.markdown(), end="")
-    return 1 if run.report.failures else 0
+    is_opencl_right = options.no_opencl or run_opencl(options)
+    return 0 if is_opencl_right and not run.report.failures else 1
 
 
 if __name__ == "__main__":

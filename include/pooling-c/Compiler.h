@@ -35,8 +35,8 @@ POOLING_EXPORT const char *poolingLastError(void);
 
 /// Compiles `size` bytes of MLIR text or bytecode. `options` is null, or a list
 /// of strings such as "target=cpu" that ends in null. The names are `target`,
-/// `cpu`, `features` and `chips`, as for `pooling-compile`, and `cache`, a
-/// folder in which code is kept for later processes.
+/// `cpu`, `features` and `chips`, as for `pooling-compile`; `device`, as in
+/// OpenCL.h; and `cache`, a folder in which code is kept for later processes.
 POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
                                             const char *const *options,
                                             PoolingExecutable **executable);

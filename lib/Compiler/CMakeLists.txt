@@ -9,6 +9,7 @@ add_pooling_library(PoolingCompiler
   LoadedModule.cpp
   ModuleTable.cpp
   NativeExecutable.cpp
+  OpenCLTarget.cpp
   ReferenceExecutable.cpp
   ROCmTargets.cpp
   Source.cpp
@@ -19,6 +20,7 @@ add_pooling_library(PoolingCompiler
   PoolingEmulator
   PoolingHip
   PoolingInput
+  PoolingOpenCL
   PoolingPipelines
   PoolingReference
   PoolingRuntime

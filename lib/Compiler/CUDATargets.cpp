@@ -22,7 +22,7 @@ static Error takeDriverError() {
 }
 
 Expected<std::unique_ptr<Executable>>
-pooling::createForCUDA(LoadedModule module) {
+pooling::createForCUDA(LoadedModule module, const CompileOptions &) {
   static constexpr DeviceRuntime runtime = {POOLING_CUDA_CURRENT_DEVICE,
                                             poolingCudaCreateContext,
                                             poolingCudaDestroyContext,

@@ -13,7 +13,8 @@ namespace mlir::pooling {
 
 void buildForCUDA(OpPassManager &pm, const CompileOptions &options,
                   StageRange stages);
-llvm::Expected<std::unique_ptr<Executable>> createForCUDA(LoadedModule module);
+llvm::Expected<std::unique_ptr<Executable>>
+createForCUDA(LoadedModule module, const CompileOptions &options);
 /// Compiles only for the GPUs of this machine, unless chips have been named,
 /// and to PTX if the driver could not load the toolkit's machine code. Fails if
 /// no GPU will do.

@@ -52,7 +52,8 @@ static void addToolkit(Hasher &hasher) {
 std::optional<CacheEntry> CacheEntry::locate(ModuleOp module,
                                              const CompileOptions &options) {
   // These bindings stop compiling when an option is added and not hashed.
-  const auto &[target, machine, cuda, symbol, folder] = options;
+  // A device counts through its limits, which are among the chips.
+  const auto &[target, machine, cuda, symbol, folder, device] = options;
   const auto &[triple, cpu, features] = machine;
   const auto &[chips, format, assumeAligned] = cuda;
   if (folder.empty())

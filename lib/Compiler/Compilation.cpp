@@ -61,6 +61,12 @@ Error CompileOptions::set(StringRef name, StringRef value) {
     cuda.chips = llvm::to_vector_of<std::string>(llvm::split(value, ','));
     return Error::success();
   }
+  if (name == "device") {
+    if (value.getAsInteger(/*Radix=*/10, device.emplace()))
+      return makeArgumentError("the device must be a number, but is '" + value +
+                               "'");
+    return Error::success();
+  }
   std::string *option = llvm::StringSwitch<std::string *>(name)
                             .Case("target", &target)
                             .Case("cpu", &machine.cpu)
@@ -85,6 +91,9 @@ Expected<Compilation> Compilation::parse(llvm::MemoryBufferRef text,
   Expected<const Target &> target = findTarget(options.target);
   if (!target)
     return target.takeError();
+  if (options.device && target->name != "opencl")
+    return makeArgumentError("only the target 'opencl' takes a device, not '" +
+                             target->name + "'");
   if (!isCIdentifier(options.symbol))
     return makeArgumentError("the symbol '" + options.symbol +
                              "' is not a C identifier");
@@ -240,5 +249,5 @@ Expected<std::unique_ptr<Executable>> Compilation::load() && {
     return withStatus(POOLING_COMPILE_ERROR, module.takeError());
   if (entry && !cached)
     entry->write(*object);
-  return target.createExecutable(std::move(*module));
+  return target.createExecutable(std::move(*module), options);
 }

@@ -121,6 +121,6 @@ pooling::createForDevice(LoadedModule module, const DeviceRuntime &runtime) {
 }
 
 Expected<std::unique_ptr<Executable>>
-pooling::createForEmulator(LoadedModule module) {
+pooling::createForEmulator(LoadedModule module, const CompileOptions &) {
   return std::make_unique<EmulatedExecutable>(std::move(module));
 }

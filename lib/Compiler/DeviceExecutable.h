@@ -7,7 +7,7 @@
 #ifndef POOLING_LIB_COMPILER_DEVICEEXECUTABLE_H
 #define POOLING_LIB_COMPILER_DEVICEEXECUTABLE_H
 
-#include "LoadedModule.h"
+#include "Targets.h"
 
 #include "pooling-c/Cuda.h"
 #include "pooling/Compiler/Executable.h"
@@ -30,7 +30,7 @@ std::unique_ptr<Executable> createForDevice(LoadedModule module,
                                             const DeviceRuntime &runtime);
 
 llvm::Expected<std::unique_ptr<Executable>>
-createForEmulator(LoadedModule module);
+createForEmulator(LoadedModule module, const CompileOptions &options);
 
 } // namespace mlir::pooling
 

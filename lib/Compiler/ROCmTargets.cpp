@@ -27,7 +27,7 @@ void pooling::buildForROCm(OpPassManager &pm, const CompileOptions &options,
 }
 
 Expected<std::unique_ptr<Executable>>
-pooling::createForROCm(LoadedModule module) {
+pooling::createForROCm(LoadedModule module, const CompileOptions &) {
   static constexpr DeviceRuntime runtime = {POOLING_HIP_CURRENT_DEVICE,
                                             poolingHipCreateContext,
                                             poolingHipDestroyContext,

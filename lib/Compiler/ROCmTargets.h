@@ -13,7 +13,8 @@ namespace mlir::pooling {
 
 void buildForROCm(OpPassManager &pm, const CompileOptions &options,
                   StageRange stages);
-llvm::Expected<std::unique_ptr<Executable>> createForROCm(LoadedModule module);
+llvm::Expected<std::unique_ptr<Executable>>
+createForROCm(LoadedModule module, const CompileOptions &options);
 /// Compiles only for the GPUs of this machine, unless chips have been named.
 /// Fails if there is none.
 llvm::Error fitToAMDDevices(CompileOptions &options);

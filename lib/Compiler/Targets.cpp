@@ -9,6 +9,7 @@
 #include "CUDATargets.h"
 #include "DeviceExecutable.h"
 #include "NativeExecutable.h"
+#include "OpenCLTarget.h"
 #include "ROCmTargets.h"
 
 #include "pooling/Compiler/Status.h"
@@ -46,7 +47,7 @@ static void buildForCPU(OpPassManager &pm, const CompileOptions &options,
 }
 
 static llvm::Expected<std::unique_ptr<Executable>>
-createForCPU(LoadedModule module) {
+createForCPU(LoadedModule module, const CompileOptions &) {
   return std::make_unique<CPUExecutable>(std::move(module));
 }
 
@@ -55,6 +56,8 @@ constexpr Target kTargets[] = {
     {"cuda", buildForCUDA, createForCUDA, fitToDevices, kCUDAImageForms,
      buildCUDAImage},
     {"cuda-emulator", buildForEmulator, createForEmulator},
+    {"opencl", buildForOpenCL, createForOpenCL, fitToOpenCLDevice,
+     kOpenCLImageForms, buildOpenCLImage},
     {"reference", nullptr, nullptr},
     {"rocm", buildForROCm, createForROCm, fitToAMDDevices, kROCmImageForms,
      buildROCmImage},

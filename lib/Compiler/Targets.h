@@ -24,7 +24,7 @@ struct Target {
                         StageRange stages);
   /// Gives that code the hooks that it calls.
   llvm::Expected<std::unique_ptr<Executable>> (*createExecutable)(
-      LoadedModule module);
+      LoadedModule module, const CompileOptions &options);
   /// Fits `options` to this machine's devices, if the target needs any.
   llvm::Error (*prepareToLoad)(CompileOptions &options) = nullptr;
   /// The forms in which its device code can be written alone.

@@ -19,6 +19,7 @@ add_pooling_library(PoolingPipelines
   CPU.cpp
   CUDA.cpp
   GPU.cpp
+  OpenCL.cpp
   Registration.cpp
   ROCm.cpp
   Stages.cpp
@@ -36,12 +37,14 @@ add_pooling_library(PoolingPipelines
   PoolingROCDL
   PoolingStandalone
   PoolingToLinalg
+  PoolingToOpenCL
   PoolingTransforms
 
   MLIR_LIBS
   MLIRAffineToStandard
   MLIRConvertToLLVMPass
   MLIRFuncDialect
+  MLIRGPUTransforms
   MLIRLLVMDialect
   MLIRLinalgTransforms
   MLIRMemRefTransforms

@@ -9,6 +9,8 @@
 #include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Codegen/GPU/NVVM/Passes.h"
+#include "pooling/Codegen/GPU/OpenCL/Passes.h"
+#include "pooling/Codegen/GPU/OpenCL/Translation.h"
 #include "pooling/Codegen/GPU/Passes.h"
 #include "pooling/Codegen/GPU/ROCDL/Passes.h"
 #include "pooling/Codegen/Passes.h"
@@ -21,6 +23,7 @@
 #include "pooling/Dialect/Transforms/ValueBoundsOpInterfaceImpl.h"
 #include "pooling/Pipelines/CUDA.h"
 #include "pooling/Pipelines/Codegen.h"
+#include "pooling/Pipelines/OpenCL.h"
 #include "pooling/Pipelines/Pipelines.h"
 #include "pooling/Pipelines/ROCm.h"
 #include "pooling/Pipelines/TransformOps.h"
@@ -33,6 +36,7 @@ using namespace mlir;
 void pooling::registerDialects(DialectRegistry &registry) {
   registry.insert<PoolingCodegenDialect, PoolingDialect>();
   registerConstantFolding(registry);
+  registerOpenCLTargetInterfaceExternalModels(registry);
   registerTilingInterfaceExternalModels(registry);
   registerTransformDialectExtension(registry);
   registerValueBoundsOpInterfaceExternalModels(registry);
@@ -46,6 +50,8 @@ void pooling::registerPasses() {
   registerCUDAPipeline();
   registerGPUPasses();
   registerNVVMPasses();
+  registerOpenCLPasses();
+  registerOpenCLPipeline();
   registerPoolingCodegenPasses();
   registerPoolingConversionPasses();
   registerPoolingTransformsPasses();

@@ -27,6 +27,7 @@ inline void check(PoolingStatus status) {
     throw Error(poolingLastError());
 }
 
+void defineDevices(nanobind::module_ &module);
 void defineExecutable(nanobind::module_ &module);
 void defineFrameworks(nanobind::module_ &module);
 void defineXla(nanobind::module_ &module);

@@ -31,6 +31,7 @@ NB_MODULE(_native, module) {
         }
       },
       error);
+  defineDevices(module);
   defineExecutable(module);
   defineFrameworks(module);
   defineXla(module);

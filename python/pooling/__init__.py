@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ._importers import from_onnx, from_torch, require_extra
 from ._native import Error
+from .devices import OpenCLDevice, opencl_devices
 from .executable import Executable, Function, compile
 from .functions import avg_pool, lp_pool, max_pool, min_pool, sum_pool
 
@@ -20,6 +21,7 @@ __all__ = [
     "Error",
     "Executable",
     "Function",
+    "OpenCLDevice",
     "avg_pool",
     "compile",
     "from_onnx",
@@ -27,6 +29,7 @@ __all__ = [
     "lp_pool",
     "max_pool",
     "min_pool",
+    "opencl_devices",
     "sum_pool",
 ]
 

@@ -164,13 +164,15 @@ def compile(
     threads: int | None = None,
     cpu: str | None = None,
     features: str | None = None,
+    device: int | None = None,
     cache: bool | str | os.PathLike[str] = True,
 ) -> Executable:
     """Compiles MLIR text or bytecode, or the file at a `Path`. It may be the output of any stage.
 
     `threads` is the most that a call uses. By default OpenMP decides, and so follows
     `OMP_NUM_THREADS` and `torch.set_num_threads`. `cpu` and `features` are LLVM's names, such
-    as "x86-64-v3" and "-avx512f", for code that uses less than this CPU has.
+    as "x86-64-v3" and "-avx512f", for code that uses less than this CPU has. `device` is a
+    position in `opencl_devices()`, for the target "opencl".
 
     `cache` is the folder that keeps code for later processes, or False for none. By default it
     is `$POOLING_CACHE_DIR`, which may be empty for none, or else `pooling` in the user's cache.
@@ -179,6 +181,8 @@ def compile(
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= _MAX_THREADS):
         raise Error(f"threads must be None or 1 to {_MAX_THREADS}, but is {threads!r}")
     settings = {"target": target, "cpu": cpu, "features": features, "cache": _cache_folder(cache)}
+    if device is not None:
+        settings["device"] = str(device)
     options = [f"{name}={value}" for name, value in settings.items() if value is not None]
     module = _native.Executable(text, options, int(threads or 0))
     return Executable(module, (text, settings | {"threads": threads, "cache": cache}))

@@ -2,6 +2,7 @@
 
 import functools
 import os
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,9 @@ import pytest
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 # Tests must really compile, and leave the user's cache alone.
 os.environ["POOLING_CACHE_DIR"] = ""
+# PoCL would hide a division by zero anywhere in the process.
+os.environ["POCL_SIGFPE_HANDLER"] = "0"
+os.environ.setdefault("POCL_CACHE_DIR", str(Path(__file__).parents[2] / "build/pocl-cache"))
 pytest.register_assert_rewrite("harness")
 
 TARGETS = "reference,cpu,cuda-emulator"
@@ -20,6 +24,7 @@ def pytest_addoption(parser):
     group.addoption("--targets", default=TARGETS, help=f"targets to run on (default: {TARGETS})")
     group.addoption("--cases", type=int, default=QUICK_CASES, help="number of property cases")
     group.addoption("--first-seed", type=int, default=0, help="seed of the first property case")
+    group.addoption("--opencl-cases", type=int, default=36, help="number of cases on OpenCL")
     group.addoption("--shrink", action="store_true", help="shrink the case of a failing seed")
     group.addoption("--cycles", type=int, default=30, help="number of compile-and-drop cycles")
 
@@ -65,6 +70,17 @@ def compiled_targets(targets):
     if not compiled:
         pytest.skip("no compiled target is chosen")
     return compiled
+
+
+@pytest.fixture(scope="session")
+def opencl_device():
+    """The first OpenCL device. Skips the test without one."""
+    import pooling
+
+    try:
+        return pooling.opencl_devices()[0]
+    except pooling.Error as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

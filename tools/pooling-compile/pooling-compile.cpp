@@ -29,7 +29,8 @@ struct Flags {
       cl::desc(
           "MLIR after a stage: canonical, linalg, scheduled, tiled,\naffine, "
           "kernel, outlined or llvm. Or code: llvm-ir, asm, object, shared "
-          "or header.\nOr device code alone: ptx, fatbin or hsaco\n(default: "
+          "or header.\nOr device code alone: ptx, fatbin, hsaco or "
+          "opencl\n(default: "
           "shared for a .so file, else object)"),
       cl::value_desc("form"), cl::cat(getToolOptions())};
   cl::opt<std::string> headerPath{
@@ -48,7 +49,7 @@ struct Flags {
   cl::opt<std::string> chips{
       "chips",
       cl::desc("The GPUs to compile for (default: sm_75,sm_80,sm_90,\nor "
-               "gfx90a,gfx942,gfx1100)"),
+               "gfx90a,gfx942,gfx1100). For opencl: generic, mali or adreno"),
       cl::value_desc("list"), cl::cat(getToolOptions())};
   cl::opt<bool> assumeAligned{
       "assume-aligned",
@@ -143,9 +144,10 @@ static Error compile() {
 
 int poolingCompileMain(int argc, char **argv) {
   (void)*flags; // Registers them.
-  ToolHelp help = {"Compiles pools ahead of time\n",
-                   "cpu (default), cuda, rocm, cuda-emulator or rocm-emulator",
-                   R"(
+  ToolHelp help = {
+      "Compiles pools ahead of time\n",
+      "cpu (default), cuda, opencl, rocm, cuda-emulator or rocm-emulator",
+      R"(
   pooling-compile pool.mlir -o pool.so --header=pool.h
   pooling-compile pool.mlir --emit=scheduled
   pooling-compile pool.mlir --target=cuda --chips=sm_90 --emit=ptx

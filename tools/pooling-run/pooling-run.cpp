@@ -9,6 +9,7 @@
 #include "Npy.h"
 #include "Tools.h"
 
+#include "pooling-c/OpenCL.h"
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Input/Input.h"
 
@@ -20,6 +21,23 @@ using namespace mlir::pooling;
 using llvm::Error;
 using llvm::Expected;
 namespace cl = llvm::cl;
+
+/// Prints OpenCL's devices and exits, as `--version` does.
+static void listDevices() {
+  int32_t count = 0;
+  PoolingOpenCLDevice device;
+  if (poolingOpenCLCountDevices(&count))
+    std::exit(
+        reportOutcome(llvm::createStringError(Twine(poolingOpenCLLastError())),
+                      "pooling-run"));
+  for (int32_t number = 0; !poolingOpenCLGetDevice(number, &device); ++number)
+    llvm::outs() << number << ": " << device.name << " (" << device.platform
+                 << "); " << device.localBytes / 1024
+                 << " KiB of local memory, work-groups of "
+                 << device.maxGroupSize
+                 << (device.hasF64 ? ", f64\n" : ", no f64\n");
+  std::exit(EXIT_SUCCESS);
+}
 
 namespace {
 struct Flags {
@@ -39,6 +57,12 @@ struct Flags {
       "num-threads",
       cl::desc("The most threads to use (default: as OpenMP decides)"),
       cl::value_desc("count"), cl::cat(getToolOptions())};
+  cl::opt<int32_t> device{"device", cl::desc("The OpenCL device (default: 0)"),
+                          cl::value_desc("number"), cl::cat(getToolOptions())};
+  cl::opt<bool> listsDevices{"list-devices",
+                             cl::desc("List the OpenCL devices"),
+                             cl::callback([](const bool &) { listDevices(); }),
+                             cl::ValueDisallowed, cl::cat(getToolOptions())};
   cl::opt<bool> benchmark{
       "benchmark",
       cl::desc("Print the time and bandwidth of a call. Inputs that are left "
@@ -208,7 +232,10 @@ static size_t countHeldBytes(ArrayRef<HostTensor> tensors) {
 }
 
 static Error run() {
-  Expected<Compilation> compilation = parseSource(getCompileOptions());
+  CompileOptions options = getCompileOptions();
+  if (flags->device.getNumOccurrences() != 0)
+    options.device = flags->device;
+  Expected<Compilation> compilation = parseSource(options);
   if (!compilation)
     return compilation.takeError();
   Expected<std::unique_ptr<Executable>> executable =
@@ -253,10 +280,10 @@ static Error run() {
 
 int poolingRunMain(int argc, char **argv) {
   (void)*flags; // Registers them.
-  ToolHelp help = {
-      "Compiles a function and calls it\n",
-      "cpu (default), cuda, rocm, cuda-emulator,\nrocm-emulator or reference",
-      R"(
+  ToolHelp help = {"Compiles a function and calls it\n",
+                   "cpu (default), cuda, opencl, rocm, "
+                   "cuda-emulator,\nrocm-emulator or reference",
+                   R"(
   pooling-run pool.mlir --input 'dense<[1., 4., 3., 2.]> : tensor<4xf32>'
   pooling-run pool.mlir --input x.npy --output y.npy --target=reference
   pooling-run pool.mlir --benchmark --input 'tensor<1000000xf32>'

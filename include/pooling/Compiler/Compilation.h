@@ -16,6 +16,7 @@
 #include "llvm/Support/MemoryBufferRef.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace mlir::pooling {
@@ -36,6 +37,8 @@ struct CompileOptions {
   std::string symbol = kDefaultModuleSymbol.str();
   /// Where `load` keeps code for later processes. If empty, nowhere.
   std::string cacheFolder;
+  /// The number of the OpenCL device that `load` uses, if not the first.
+  std::optional<int32_t> device;
 };
 
 /// What can be made of a module once it has been through all stages.

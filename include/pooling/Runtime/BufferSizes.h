@@ -34,22 +34,6 @@ struct BufferSizes {
         static_cast<uint64_t>(workspace)};
   }
 
-  std::vector<uint64_t> inputs;
-  std::vector<uint64_t> outputs;
-  uint64_t workspace;
-
-private:
-  static std::vector<uint64_t> measure(const PoolingTensorType *types,
-                                       int32_t count, const int64_t *sizes) {
-    std::vector<uint64_t> bytes;
-    for (const PoolingTensorType *type = types; type != types + count; ++type) {
-      bytes.push_back(getElementSize(type->elementType));
-      for (int32_t dim = 0; dim < type->rank; ++dim)
-        bytes.back() *= *sizes++;
-    }
-    return bytes;
-  }
-
   static uint64_t getElementSize(PoolingElementType type) {
     switch (type) {
     case POOLING_F64:
@@ -70,6 +54,22 @@ private:
       break;
     }
     return 1;
+  }
+
+  std::vector<uint64_t> inputs;
+  std::vector<uint64_t> outputs;
+  uint64_t workspace;
+
+private:
+  static std::vector<uint64_t> measure(const PoolingTensorType *types,
+                                       int32_t count, const int64_t *sizes) {
+    std::vector<uint64_t> bytes;
+    for (const PoolingTensorType *type = types; type != types + count; ++type) {
+      bytes.push_back(getElementSize(type->elementType));
+      for (int32_t dim = 0; dim < type->rank; ++dim)
+        bytes.back() *= *sizes++;
+    }
+    return bytes;
   }
 };
 

@@ -113,8 +113,10 @@ static std::string getKernelName(gpu::LaunchOp launch) {
       launch->getParentOfType<FunctionOpInterface>().getName().str();
   std::replace_if(
       name.begin(), name.end(), [](char c) { return !llvm::isAlnum(c); }, '_');
-  return (name.empty() || llvm::isDigit(name.front()) ? "_" : "") + name +
-         "_kernel";
+  // `__kernel` is a keyword of OpenCL C.
+  if (name.empty() || name == "_")
+    return "unnamed_kernel";
+  return (llvm::isDigit(name.front()) ? "_" : "") + name + "_kernel";
 }
 
 static void outline(gpu::LaunchOp launch, SymbolTable &kernels) {

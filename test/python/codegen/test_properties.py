@@ -34,6 +34,11 @@ def _serial_oracle():
 
 
 @_serial_oracle()
+def draw_case(seed):
+    return FAMILIES[seed % len(FAMILIES)](np.random.default_rng(seed))
+
+
+@_serial_oracle()
 def check_case(seed, targets):
     rng = np.random.default_rng(seed)
     case = FAMILIES[seed % len(FAMILIES)](rng)

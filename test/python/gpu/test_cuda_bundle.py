@@ -29,7 +29,7 @@ def test_on_the_emulator(tmp_path):
     expectations[wrong]["outputs"][0][0, 0, 0, 0] ^= 1
     torch.save(expectations, tmp_path / "cases.pt")
 
-    status, results = run(tmp_path, "--peers", "eager")
+    status, results = run(tmp_path, "--peers", "eager", "--no-opencl")
     rows = ["googlenet-branch/first", "googlenet-branch/last"]
     assert list(results["checks"]) == [*expectations, *rows]
     assert [name for name, problem in results["checks"].items() if problem] == [wrong]
@@ -37,6 +37,17 @@ def test_on_the_emulator(tmp_path):
     assert {row: list(times) for row, times in results["times"].items()} == {
         row: ["ours", "copy", "eager"] for row in rows
     }
+
+
+@pytest.mark.usefixtures("opencl_device")
+def test_on_opencl(tmp_path):
+    cases, row = "unpool_halve_f32_i64_2x16_bad_index_last|max_stem_ui8_2x16_last", "l2-3x3/last"
+    pack(tmp_path, "--target=cuda-emulator", f"--cases={cases}", f"--rows={row}")
+    status, _ = run(tmp_path, "--peers")
+    results = json.loads((tmp_path / "opencl.json").read_text())
+    assert results["checks"] == dict.fromkeys([*cases.split("|"), row], "")
+    assert list(results["times"][row]) == ["ours", "plain"]
+    assert status == 0
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")

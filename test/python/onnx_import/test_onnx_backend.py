@@ -44,6 +44,13 @@ def test_suite(test, target):
     Runner.assert_similar_outputs(load_arrays(data, "output_*.pb"), outputs, test.rtol, test.atol)
 
 
+@pytest.mark.usefixtures("opencl_device")
+def test_part_of_suite_on_opencl():
+    """Each test needs a program of its own, so `--targets opencl` is what runs them all."""
+    for test in SUITE[::12]:
+        test_suite(test, "opencl")
+
+
 @pytest.mark.parametrize("inputs", [X, [X], {"x": X}], ids=["array", "list", "mapping"])
 def test_outputs_have_names(inputs):
     outputs = onnx_backend.run_model(make_model([MAX_POOL], {"x": X}, ["y", "i"]), inputs)

@@ -107,7 +107,9 @@ def test_only_the_target_names_a_vendor(folder):
     assert [file.name for file in files if vendor.search(file.read_text())] == []
 
 
-@pytest.mark.parametrize("folder", ["Codegen/Standalone", "Codegen/GPU/NVVM", "Codegen/GPU/ROCDL"])
+@pytest.mark.parametrize(
+    "folder", ["Codegen/Standalone", "Codegen/GPU/NVVM", "Codegen/GPU/OpenCL", "Codegen/GPU/ROCDL"]
+)
 def test_only_the_drivers_use(folder):
     includes = merge(read_includes(), 3)
     users = {user for user, others in includes.items() if folder in others}

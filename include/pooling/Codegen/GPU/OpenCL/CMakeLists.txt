@@ -1,0 +1,1 @@
+pooling_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name OpenCL)

@@ -1,0 +1,33 @@
+add_pooling_library(PoolingToOpenCL
+  CType.cpp
+  Elementwise.cpp
+  Emitter.cpp
+  Kernel.cpp
+  LaneMoves.cpp
+  LegalizeForOpenCL.cpp
+  Memory.cpp
+  Translation.cpp
+  WideIntegers.cpp
+
+  LINK_LIBS
+  PoolingCodegen
+  PoolingGPU
+
+  MLIR_LIBS
+  MLIRArithDialect
+  MLIRArithTransforms
+  MLIRDialectUtils
+  MLIRFunctionInterfaces
+  MLIRGPUDialect
+  MLIRLLVMDialect
+  MLIRMathDialect
+  MLIRMemRefDialect
+  MLIRRewrite
+  MLIRSCFDialect
+  MLIRSCFTransforms
+  MLIRSideEffectInterfaces
+  MLIRTransformUtils
+  MLIRUBDialect
+  MLIRVectorDialect
+  MLIRVectorTransforms
+)
