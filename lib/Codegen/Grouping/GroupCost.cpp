@@ -21,6 +21,7 @@ constexpr double kMinGain = 0.995;
 constexpr double kExposedAlone = 0.5, kExposedInGroup = 0.6;
 /// Windows share most of their work in tiles of this length.
 constexpr double kLongTile = 6;
+constexpr double kCutRowCost = 1.15;
 
 namespace {
 /// What things cost on one kind of processor, in operations on a vector of
@@ -213,7 +214,7 @@ int64_t BoxSearch::cutEvenly(unsigned dim, int64_t wanted) const {
 }
 
 /// Returns how much more a member loads and reduces, because its part of a box
-/// is too short for tiles whose windows overlap.
+/// cuts a row, or is too short for tiles whose windows overlap.
 static double estimateLostSharing(const GroupLayout &layout, unsigned number) {
   const Member &member = layout.group.members[number];
   double factor = 1;
@@ -227,6 +228,9 @@ static double estimateLostSharing(const GroupLayout &layout, unsigned number) {
                 1;
     auto length = static_cast<double>(layout.getLength(number, index));
     double usual = std::max(kLongTile, halo);
+    // Its tiles do not know where a row ends, so those at the ends need masks.
+    if (halo > 0 && index == member.innermost)
+      factor *= kCutRowCost;
     if (halo > 0)
       factor *= (1 + halo / std::min(length, usual)) / (1 + halo / usual);
   }
@@ -250,7 +254,7 @@ double BoxSearch::estimateCompute(const GroupLayout &layout) const {
     time += numRows * (vectors * own + prices.row) + prices.member;
   }
   bool leavesL1 = !target.isGpu() && layout.scratchBytes > target.getL1Bytes();
-  return leavesL1 ? 1.1 * time : time;
+  return leavesL1 ? 1.05 * time : time;
 }
 
 double BoxSearch::estimateTime(ArrayRef<int64_t> box) const {

@@ -13,6 +13,7 @@
 
 #include "pooling/Codegen/Support/LocalCleanUp.h"
 #include "pooling/Codegen/Support/SizeAssertions.h"
+#include "pooling/Window/BorderPad.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -73,6 +74,26 @@ static LogicalResult isolate(linalg::GenericOp reduction) {
   llvm::erase_if(ops, llvm::IsaPred<tensor::CastOp>);
   resolveResultSizes(ops);
   return success();
+}
+
+/// A border is recognised by comparing its sizes with those of its source,
+/// which a nest is about to replace. So its pad must ask the source itself for
+/// them.
+static void restateBorder(const Pool &pool) {
+  const PoolDim *dim = llvm::find_if(
+      pool.dims, [](const PoolDim &own) { return own.window.hasBorder(); });
+  if (dim == pool.dims.end() ||
+      cast<ShapedType>(pool.source.getType()).hasStaticShape())
+    return;
+  OpOperand *input = linalg::GenericOp(pool.reduction)
+                         .getMatchingOpOperand(cast<BlockArgument>(pool.tap));
+  auto pad = skipCasts(input->get()).getDefiningOp<tensor::PadOp>();
+  ImplicitLocOpBuilder b(pad.getLoc(), pad);
+  Value restated = createBorderPad(b, pad.getSource(), dim->window.border,
+                                   pad.getMixedLowPad(), pad.getMixedHighPad());
+  restated.setType(pad.getType());
+  pad.replaceAllUsesWith(restated);
+  eraseIfDead(pad.getOperation());
 }
 
 static GroupAttr getGroup(Operation *op) {
@@ -195,8 +216,9 @@ LogicalResult Tiler::tileGroup(ArrayRef<linalg::GenericOp> reductions) {
   for (Value staged : llvm::make_first_range(layout.buffers))
     unread.push_back(staged.getDefiningOp());
   for (size_t next = numKnown; next < unread.size(); ++next)
-    llvm::append_range(unread, llvm::make_filter_range(unread[next]->getUsers(),
-                                                       llvm::IsaPred<tensor::CastOp>));
+    llvm::append_range(unread,
+                       llvm::make_filter_range(unread[next]->getUsers(),
+                                               llvm::IsaPred<tensor::CastOp>));
   return success();
 }
 
@@ -231,6 +253,8 @@ struct TilePass : pooling::impl::TilePassBase<TilePass> {
     for (linalg::GenericOp reduction : scheduled)
       if (failed(isolate(reduction)))
         return signalPassFailure();
+    for (linalg::GenericOp reduction : scheduled)
+      restateBorder(llvm::cantFail(Pool::match(reduction)));
 
     NewOps newOps(getOperation());
     Tiler tiler(inPlace);

@@ -1,10 +1,8 @@
-// DEFINE: %{group} = pooling-opt %s --convert-pooling-to-linalg --convert-elementwise-to-linalg \
-// DEFINE:   --pooling-fuse-elementwise --pooling-group-pools
-// RUN: %{group} --mlir-print-local-scope -o %t
+// RUN: pooling-opt %s --convert-pooling-to-linalg --convert-elementwise-to-linalg --pooling-fuse-elementwise \
+// RUN:   --pooling-group-pools --mlir-print-local-scope -o %t --remarks-filter=pooling 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s --input-file=%t
 // Pools that have schedules stay as they are.
 // RUN: pooling-opt %t --pooling-group-pools --mlir-print-local-scope | diff - %t
-// RUN: %{group} --remarks-filter=pooling -o /dev/null 2>&1 | FileCheck %s --check-prefix=REMARK
 
 !image = tensor<8x512x256xf32>
 !planes = tensor<64x16x16xf32>

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import stock
-from harness import run_tool
+from harness import Case, count_kernels_and_temporaries, run_tool
 from random_groups import draw_groups, with_little_scratch
 
 
@@ -35,3 +36,20 @@ def test_groups_resume_from_text(seed, stage):
     text = run_tool("pooling-compile", case.source, f"--emit={stage}")
     assert "pooling_codegen.group" in text
     replace(case, source=text).check(["cpu"])
+
+
+def test_a_border_on_the_dynamic_result_of_a_group(compiled_targets):
+    """A wrap needs whole rows, so its pool has a nest of its own, and no padded copy."""
+    window = "axes [0] sliding<kernel = [3], stride = [2], low = [1], high = [1]"
+    source = f"""
+        !t = tensor<?xf32>
+        func.func @main(%x: !t) -> !t {{
+          %0 = pooling.min %x {window}> : !t -> !t
+          %1 = pooling.max %0 {window}> : !t -> !t
+          %2 = pooling.sum %1 {window}, border = wrap> : !t -> !t
+          return %2 : !t
+        }}"""
+    assert count_kernels_and_temporaries(source) == (2, 1)
+    x = np.arange(16, dtype=np.float32)
+    # The minima are 0 1 3 5 7 9 11 13, and their maxima 1 5 9 13.
+    Case(source, [x], [np.float32([13 + 1 + 5, 5 + 9 + 13])]).check(compiled_targets)
