@@ -16,6 +16,10 @@ target_compile_options(PoolingOptions INTERFACE "$<BUILD_INTERFACE:${flags}>")
 #                       [LLVM_COMPONENTS <components>...])
 # The installed target holds the two lists, which PoolingConfig.cmake links.
 function(pooling_link_upstream target scope)
+  # Then SelfContained.cmake links all that is needed, once.
+  if(POOLING_SELF_CONTAINED)
+    return()
+  endif()
   cmake_parse_arguments(PARSE_ARGV 2 ARG "" "" "MLIR_LIBS;LLVM_COMPONENTS")
   pooling_get_upstream_libraries(libraries "${ARG_MLIR_LIBS}" "${ARG_LLVM_COMPONENTS}")
   list(TRANSFORM libraries REPLACE "(.+)" "$<BUILD_INTERFACE:\\1>")

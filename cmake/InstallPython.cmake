@@ -14,5 +14,5 @@ cmake_path(ABSOLUTE_PATH package BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} NORMALIZ
   OUTPUT_VARIABLE full_package)
 file(RELATIVE_PATH package_to_lib ${full_package} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(PoolingPython PROPERTIES
-  INSTALL_RPATH "$ORIGIN/${package_to_lib};${LLVM_LIBRARY_DIR}")
+  INSTALL_RPATH "$ORIGIN/${package_to_lib};${llvm_rpath}")
 install(TARGETS PoolingPython LIBRARY DESTINATION ${package} COMPONENT Python)

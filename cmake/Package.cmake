@@ -7,7 +7,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The pooling project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "MLIR dialect and compiler for pooling ops")
 string(JOIN "\n" CPACK_PACKAGE_DESCRIPTION
-  "It compiles the pools of neural networks for CPUs and NVIDIA GPUs. This"
+  "It compiles the pools of neural networks for CPUs and GPUs. This"
   "package has the tools, the C and C++ libraries with their headers, and a"
   "plugin for mlir-opt.")
 

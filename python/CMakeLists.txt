@@ -1,4 +1,6 @@
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+# For a wheel and from Python 3.12 on, the last component brings the stable ABI.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+  ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_package(nanobind 2.12 CONFIG)
@@ -7,7 +9,7 @@ if(NOT nanobind_FOUND)
     "another Python with -DPython_EXECUTABLE, or pass -DPOOLING_BUILD_PYTHON=OFF.")
 endif()
 
-nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN pooling
+nanobind_add_module(PoolingPython NB_SUPPRESS_WARNINGS NOMINSIZE STABLE_ABI NB_DOMAIN pooling
   bindings/Array.cpp
   bindings/Devices.cpp
   bindings/Executable.cpp

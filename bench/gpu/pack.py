@@ -25,7 +25,7 @@ sys.path.append(str(HERE.parent))
 from cases import Case, list_cases  # noqa: E402
 from workloads import Workload, load_workloads  # noqa: E402
 
-SCRIPTS = ("artefacts", "checks", "peers", "report", "run", "timing", "../workloads")
+SCRIPTS = ("artefacts", "checks", "peers", "report", "routes", "run", "timing", "../workloads")
 OPENCL_SCRIPTS = ("opencl", "plain_opencl", "run_opencl")
 RUNTIME_LIBRARIES = {"cuda": "libPoolingCuda.so", "cuda-emulator": "libPoolingEmulator.so"}
 # Five times the L2 cache of an H100.
@@ -99,6 +99,8 @@ def pack(folder: Path, options: argparse.Namespace) -> None:
     }
     (folder / "manifest.json").write_text(json.dumps(manifest))
     shutil.copy(options.build / "lib" / RUNTIME_LIBRARIES[options.target], folder)
+    for wheel in options.wheels:
+        shutil.copy(wheel, folder)
     shutil.copy(options.build / "lib/libPoolingOpenCL.so", folder)
     for script in SCRIPTS + OPENCL_SCRIPTS:
         shutil.copy(HERE / f"{script}.py", folder)
@@ -111,6 +113,9 @@ def main() -> None:
     parser.add_argument("--chips", default="sm_90", help="separated by commas (default: sm_90)")
     parser.add_argument("--cases", default="", metavar="REGEX", help="the cases to pack")
     parser.add_argument("--rows", default="", metavar="REGEX", help="the rows to pack")
+    parser.add_argument(
+        "--wheels", nargs="*", type=Path, default=[], help="ours, to check Python and PyTorch too"
+    )
     parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build")
     options = parser.parse_args()
 

@@ -28,6 +28,19 @@ FOLDER = Path(__file__).resolve().parent
 WARM_UP_SECONDS = 120
 
 
+def list_routes(device: str) -> dict[str, Callable[[], None]]:
+    """Installs the bundle's wheels inside it, if it has any, and returns the checks of them."""
+    wheels, packages = list(FOLDER.glob("*.whl")), FOLDER / "packages"
+    if not wheels:
+        return {}
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps"]
+    subprocess.run([*pip, "--upgrade", "--target", packages, *wheels], check=True)
+    sys.path.insert(0, str(packages))
+    import routes
+
+    return routes.list_routes(device)
+
+
 class Run:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
@@ -65,6 +78,7 @@ class Run:
                 checks[f"graph_{name}"] = functools.partial(check_graph, runtime, *arguments)
         for name, row in self.huge_rows.items():
             checks[name] = functools.partial(check_row, self.runtime, self.functions[name], row)
+        checks |= list_routes(self.runtime.device)
         checks = {k: check for k, check in checks.items() if re.search(self.options.cases, k)}
         for name, row in self.rows.items():
             function = self.functions[name]

@@ -41,6 +41,18 @@ POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
                                             const char *const *options,
                                             PoolingExecutable **executable);
 
+/// Returns nonzero to end a compilation. It is called often, so it must be
+/// quick.
+typedef int32_t (*PoolingInterruptHook)(void *userData);
+
+/// Does `poolingCompile`, and calls `shouldStop` on this thread between passes.
+/// If that ends it, the status is `POOLING_COMPILE_ERROR`, and memory that LLVM
+/// was using is leaked.
+POOLING_EXPORT PoolingStatus poolingCompileInterruptibly(
+    const char *source, size_t size, const char *const *options,
+    PoolingInterruptHook shouldStop, void *userData,
+    PoolingExecutable **executable);
+
 /// Waits for the kernels that `executable` has enqueued on a GPU, and frees it.
 /// A CUDA graph that has captured one of its calls stays valid.
 POOLING_EXPORT void poolingDestroy(PoolingExecutable *executable);

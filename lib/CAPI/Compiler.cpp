@@ -11,6 +11,7 @@
 #include "pooling/Compiler/Compilation.h"
 #include "pooling/Compiler/Status.h"
 #include "pooling/Compiler/TensorTypes.h"
+#include "pooling/Support/Interrupts.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -89,6 +90,20 @@ PoolingStatus poolingCompile(const char *source, size_t size,
       *executable = reinterpret_cast<PoolingExecutable *>(compiled->release());
     return compiled.takeError();
   });
+}
+
+PoolingStatus poolingCompileInterruptibly(const char *source, size_t size,
+                                          const char *const *options,
+                                          PoolingInterruptHook shouldStop,
+                                          void *userData,
+                                          PoolingExecutable **executable) {
+  auto ask = [&] { return shouldStop && shouldStop(userData); };
+  InterruptScope scope(ask);
+  PoolingStatus status = poolingCompile(source, size, options, executable);
+  if (!scope.hasStopped())
+    return status;
+  return report(
+      makeError(POOLING_COMPILE_ERROR, "the compilation was interrupted"));
 }
 
 void poolingDestroy(PoolingExecutable *executable) {

@@ -36,11 +36,7 @@ add_pooling_library(PoolingCompiler
   MLIRNVVMToLLVMIRTranslation
   MLIRParser
   MLIRROCDLToLLVMIRTranslation
-  MLIRRegisterAllDialects
-  MLIRRegisterAllExtensions
-  MLIRSPIRVToLLVMIRTranslation
   MLIRTargetLLVMIRExport
-  MLIRXeVMToLLVMIRTranslation
 
   LLVM_COMPONENTS
   Core

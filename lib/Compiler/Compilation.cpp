@@ -16,6 +16,7 @@
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Compiler/Status.h"
 #include "pooling/Support/FatalErrors.h"
+#include "pooling/Support/Interrupts.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -124,6 +125,7 @@ std::string Compilation::takeRemarks() { return source->takeRemarks(); }
 static Error runPasses(Source &source, ModuleOp module,
                        function_ref<void(OpPassManager &)> build) {
   auto pm = PassManager::on<ModuleOp>(module.getContext());
+  pm.addInstrumentation(createInterruptInstrumentation());
   build(pm);
   if (failed(pm.run(module)))
     return source.takeError(POOLING_COMPILE_ERROR);

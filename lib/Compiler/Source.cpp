@@ -10,10 +10,13 @@
 #include "pooling/Input/Input.h"
 #include "pooling/Pipelines/Registration.h"
 
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Parser/Parser.h"
-#include "mlir/Target/LLVMIR/Dialect/All.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 
 using namespace mlir;
 using namespace mlir::pooling;
@@ -21,9 +24,13 @@ using namespace mlir::pooling;
 static const DialectRegistry &getRegistry() {
   static const DialectRegistry registry = [] {
     DialectRegistry all;
-    registerAllDialects(all);
-    registerAllExtensions(all);
-    registerAllGPUToLLVMIRTranslations(all);
+    registerUpstreamDialects(all);
+    registerBuiltinDialectTranslation(all);
+    registerGPUDialectTranslation(all);
+    registerLLVMDialectTranslation(all);
+    registerNVVMDialectTranslation(all);
+    registerROCDLDialectTranslation(all);
+    gpu::registerOffloadingLLVMTranslationInterfaceExternalModels(all);
     registerDialects(all);
     return all;
   }();

@@ -23,6 +23,9 @@ add_pooling_library(PoolingPipelines
   Registration.cpp
   ROCm.cpp
   Stages.cpp
+  Upstream.cpp
+  UsedDialects.cpp
+  UsedPasses.cpp
 
   LINK_LIBS
   PoolingABI
@@ -52,6 +55,7 @@ add_pooling_library(PoolingPipelines
   MLIRReconcileUnrealizedCasts
   MLIRRegisterAllDialects
   MLIRRegisterAllExtensions
+  MLIRRegisterAllPasses
   MLIRSCFToControlFlow
   MLIRTransforms
   MLIRVectorToLLVMPass

@@ -1,5 +1,6 @@
 add_pooling_library(PoolingSupport
   FatalErrors.cpp
+  Interrupts.cpp
   TempDir.cpp
 
   LLVM_COMPONENTS

@@ -6,6 +6,8 @@
 
 #include "pooling/Support/FatalErrors.h"
 
+#include "pooling/Support/Interrupts.h"
+
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/LLVMContext.h"
@@ -66,6 +68,7 @@ Error mlir::pooling::catchFatalErrors(function_ref<Error()> work) {
 
 // Some back ends crash if they go on after an error.
 void mlir::pooling::makeErrorsCatchable(LLVMContext &context) {
+  makeBackEndInterruptible(context);
   context.setDiagnosticHandlerCallBack(
       [](const DiagnosticInfo *diagnostic, void *) {
         if (diagnostic->getSeverity() != DS_Error)

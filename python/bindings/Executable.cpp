@@ -6,6 +6,7 @@
 
 #include "Array.h"
 #include "Bindings.h"
+#include "Signals.h"
 
 #include "pooling-c/Cuda.h"
 #include "pooling/Compiler/TensorTypes.h"
@@ -290,10 +291,18 @@ Executable::Executable(const nb::bytes &source, const nb::list &options,
   const char *text = source.c_str();
   size_t size = source.size();
 
-  nb::gil_scoped_release release;
+  SignalWatch signals;
   PoolingExecutable *compiled = nullptr;
-  check(poolingCompile(text, size, settings.data(), &compiled));
+  PoolingStatus status;
+  {
+    nb::gil_scoped_release release;
+    status = poolingCompileInterruptibly(text, size, settings.data(),
+                                         SignalWatch::shouldStop, &signals,
+                                         &compiled);
+  }
   executable.reset(compiled);
+  signals.rethrow();
+  check(status);
 }
 
 // No later call is left to report a bad index, and a destructor cannot raise.

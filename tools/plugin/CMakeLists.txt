@@ -1,6 +1,6 @@
 # A plugin must share the MLIR of the tool that loads it, so it needs libMLIR.
 # That comes first, and leaves nothing for any static library of MLIR to supply.
-if(NOT TARGET MLIR)
+if(NOT TARGET MLIR OR POOLING_SELF_CONTAINED)
   return()
 endif()
 add_library(PoolingPlugin MODULE Plugin.cpp)

@@ -10,8 +10,6 @@
 #include "pooling/Pipelines/Registration.h"
 
 #include "mlir/IR/DialectRegistry.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
 
 int poolingLspServerMain(int argc, char **argv) {
@@ -20,8 +18,7 @@ int poolingLspServerMain(int argc, char **argv) {
   "mlir.server_path": "pooling-lsp-server"
 )");
   mlir::DialectRegistry registry;
-  mlir::registerAllDialects(registry);
-  mlir::registerAllExtensions(registry);
+  mlir::pooling::registerUpstreamDialects(registry);
   mlir::pooling::registerDialects(registry);
   return llvm::failed(mlir::MlirLspServerMain(argc, argv, registry));
 }

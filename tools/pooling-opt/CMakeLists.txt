@@ -1,3 +1,3 @@
 add_pooling_tool(pooling-opt poolingOptMain pooling-opt.cpp
   LINK_LIBS PoolingInput PoolingOutput PoolingPipelines
-  MLIR_LIBS MLIROptLib MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRRegisterAllPasses)
+  MLIR_LIBS MLIROptLib)

@@ -14,9 +14,6 @@
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
-#include "mlir/InitAllPasses.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
@@ -67,9 +64,8 @@ int poolingOptMain(int argc, char **argv) {
   pooling-opt pool.mlir --pooling-to-cpu --mlir-print-ir-after-all
 )");
   DialectRegistry registry;
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
-  registerAllPasses();
+  registerUpstreamDialects(registry);
+  registerUpstreamPasses();
   registerDialects(registry);
   registerPasses();
   size_t numDialects = llvm::range_size(registry.getDialectNames());

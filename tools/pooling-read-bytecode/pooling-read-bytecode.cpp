@@ -19,8 +19,6 @@
 #include "pooling/Pipelines/Registration.h"
 
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/InitAllDialects.h"
-#include "mlir/InitAllExtensions.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -88,8 +86,7 @@ int poolingReadBytecodeMain(int argc, char **argv) {
   exitOnError(llvm::errorCodeToError(fs::set_current_path(argv[1])));
   StringRef name = argv[2];
   DialectRegistry registry;
-  registerAllDialects(registry);
-  registerAllExtensions(registry);
+  registerUpstreamDialects(registry);
   registerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.allowUnregisteredDialects(StringRef(argv[3]) == "any");

@@ -18,6 +18,18 @@ void registerDialects(DialectRegistry &registry);
 /// Makes this project's passes and pipelines known to textual pipelines.
 void registerPasses();
 
+/// Add upstream's dialects and passes: all of them, or in a self-contained
+/// build only those of `registerUsedDialects` and `registerUsedPasses`.
+void registerUpstreamDialects(DialectRegistry &registry);
+void registerUpstreamPasses();
+
+/// Adds the upstream dialects that the pipelines read or write, with their
+/// interfaces and transform ops.
+void registerUsedDialects(DialectRegistry &registry);
+
+/// Adds upstream's passes on those dialects, and their conversions to LLVM.
+void registerUsedPasses();
+
 } // namespace pooling
 } // namespace mlir
 

@@ -25,8 +25,9 @@ namespace mlir::pooling {
 /// fatal errors for the process, which is ours only while a thread is in here.
 llvm::Error catchFatalErrors(llvm::function_ref<llvm::Error()> work);
 
-/// Makes the errors of `context` ones that `catchFatalErrors` catches, and
-/// drops its warnings. By default it prints both, and exits on an error.
+/// Makes the errors of `context`, and an interrupt, ones that
+/// `catchFatalErrors` catches, and drops its warnings. By default it prints
+/// both, and exits on an error.
 void makeErrorsCatchable(llvm::LLVMContext &context);
 
 } // namespace mlir::pooling

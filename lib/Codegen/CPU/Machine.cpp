@@ -8,6 +8,7 @@
 
 #include "pooling/Codegen/CPU/AddressChecks.h"
 #include "pooling/Support/FatalErrors.h"
+#include "pooling/Support/Interrupts.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -143,7 +144,11 @@ void Machine::optimize(Module &module) const {
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  PassBuilder builder(machine.get());
+  PassInstrumentationCallbacks callbacks;
+  callbacks.registerBeforeNonSkippedPassCallback(
+      [](StringRef, Any) { abandonIfInterrupted(); });
+  PassBuilder builder(machine.get(), PipelineTuningOptions(),
+                      /*PGOOpt=*/std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);

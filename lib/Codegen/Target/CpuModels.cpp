@@ -18,15 +18,27 @@
 
 using namespace llvm;
 
-static void initializeTargets() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    InitializeAllTargetInfos();
-    InitializeAllTargets();
-    InitializeAllTargetMCs();
-    InitializeAllAsmPrinters();
-  });
+#ifdef POOLING_SELF_CONTAINED
+// A static link leaves out the back ends that this does not name.
+static void initializeBackEnds() {
+#define INITIALIZE(Name)                                                       \
+  LLVMInitialize##Name##TargetInfo();                                          \
+  LLVMInitialize##Name##Target();                                              \
+  LLVMInitialize##Name##TargetMC();                                            \
+  LLVMInitialize##Name##AsmPrinter();
+  INITIALIZE(AArch64)
+  INITIALIZE(RISCV)
+  INITIALIZE(X86)
+#undef INITIALIZE
 }
+#else
+static void initializeBackEnds() {
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmPrinters();
+}
+#endif
 
 /// LLVM only warns of names it does not know, and aborts on a 32-bit CPU.
 static Error verifyNames(const Target &target, const Triple &triple,
@@ -67,14 +79,18 @@ static bool hasKnownFormat(const Triple &triple) {
 
 Expected<std::unique_ptr<TargetMachine>>
 mlir::pooling::createTargetMachine(const MachineOptions &options) {
-  initializeTargets();
+  static std::once_flag once;
+  std::call_once(once, initializeBackEnds);
   Triple triple(options.triple.empty() ? sys::getProcessTriple()
                                        : Triple::normalize(options.triple));
-  std::string message;
-  const Target *target = TargetRegistry::lookupTarget(triple, message);
-  if (!target || !triple.isArch64Bit() || triple.isGPU() || triple.isBPF())
+  if (!triple.isArch64Bit() || triple.isGPU() || triple.isBPF())
     return createStringError("'" + options.triple +
                              "' is not the triple of a 64-bit CPU");
+  std::string message;
+  const Target *target = TargetRegistry::lookupTarget(triple, message);
+  if (!target)
+    return createStringError("this build has no back end for '" +
+                             options.triple + "'");
   if (!hasKnownFormat(triple))
     return createStringError(
         "'" + options.triple +
@@ -92,6 +108,10 @@ mlir::pooling::createTargetMachine(const MachineOptions &options) {
           features.AddFeature(feature, enable);
   } else if (cpu.empty() && triple.isX86()) {
     cpu = "x86-64";
+  } else if (cpu.empty() && triple.isRISCV() && !triple.isOSUnknown()) {
+    // Clang's baseline under an operating system is RV64GC. Its floats bring
+    // the ABI lp64d, and the linker refuses to mix that with another.
+    features = SubtargetFeatures("+m,+a,+f,+d,+c,+zicsr,+zifencei");
   }
   for (StringRef feature : split(options.features, ','))
     features.AddFeature(feature);

@@ -20,7 +20,9 @@ def test_resnet50_example():
     assert run_python(ROOT / "examples/resnet50.py").stdout.count(" matches ") == 2
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/importers.md", "docs/functions.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "python/README.md", "docs/importers.md", "docs/functions.md"]
+)
 def test_examples_of_the_docs(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks

@@ -25,6 +25,7 @@ X86 = {
     "sse2": ("x86-64", "sse2"),
 }
 AARCH64 = "aarch64-linux-gnu"
+RISCV = "riscv64-linux-gnu"
 # Each has features or tuning that take LLVM's back end where the baselines do not.
 X86_MODELS = ["znver2", "znver4", "znver5", "alderlake", "icelake-server", "graniterapids"]
 AARCH64_MODELS = ["neoverse-n1", "neoverse-v2"]
@@ -89,24 +90,26 @@ def _decode_reply(stream):
 
 
 class Qemu:
-    """Runs AArch64 code in one process of qemu-user, for as long as that survives."""
+    """Runs code for `triple` in one process of qemu-user, for as long as that survives."""
 
-    def __init__(self):
+    def __init__(self, triple, cpu):
+        self._triple = triple
+        self._qemu = [f"qemu-{triple.split('-')[0]}", "-cpu", cpu, "-L", f"/usr/{triple}"]
         self._folder = tempfile.TemporaryDirectory()
         self._runner = Path(self._folder.name) / "runner"
         self._numbers = itertools.count()
         self._process = None
         # The kernels take `pow` and the like from the runner's libraries.
-        flags = [f"--target={AARCH64}", "-fuse-ld=lld", "-Wl,--no-as-needed", "-lm", "-lgcc_s"]
+        flags = [f"--target={triple}", "-fuse-ld=lld", "-Wl,--no-as-needed", "-lm", "-lgcc_s"]
         subprocess.run([*C_COMPILER, RUNNER, *flags, "-o", self._runner], check=True)
 
     def run(self, source, inputs):
         library = self._runner.with_name(f"{next(self._numbers)}.so")
         code = library.with_name("kernel.o")
-        emit(source, f"--triple={AARCH64}", "-o", code)
+        emit(source, f"--triple={self._triple}", "-o", code)
         subprocess.run(["ld.lld-22", "-shared", code, "-o", library], check=True)
         self._process = self._process or subprocess.Popen(
-            ["qemu-aarch64", "-cpu", "cortex-a53", "-L", f"/usr/{AARCH64}", self._runner],
+            [*self._qemu, self._runner],
             cwd=self._folder.name,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -122,5 +125,8 @@ class Qemu:
             library.unlink()
 
 
-# It is set up on its first use.
-EMULATORS = {"neon": functools.cache(Qemu)}
+# Each is set up on its first use.
+EMULATORS = {
+    "neon": functools.cache(lambda: Qemu(AARCH64, "cortex-a53")),
+    "rv64gc": functools.cache(lambda: Qemu(RISCV, "sifive-u54")),
+}

@@ -1,0 +1,62 @@
+//===- Signals.h - Ctrl-C during a compilation ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef POOLING_PYTHON_BINDINGS_SIGNALS_H
+#define POOLING_PYTHON_BINDINGS_SIGNALS_H
+
+#include <nanobind/nanobind.h>
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+namespace mlir::pooling::python {
+
+/// Runs Python's signal handlers while the compiler has the thread. Create it
+/// with the GIL held.
+class SignalWatch {
+public:
+  SignalWatch() {
+    nanobind::object threading = nanobind::module_::import_("threading");
+    isMainThread = threading.attr("get_ident")().equal(
+        threading.attr("main_thread")().attr("ident"));
+  }
+
+  /// A `PoolingInterruptHook`, which stops once a handler has raised.
+  static int32_t shouldStop(void *watch) {
+    return static_cast<SignalWatch *>(watch)->runHandlers();
+  }
+
+  /// Throws what a handler has raised, if any has.
+  void rethrow() {
+    if (raised)
+      throw std::move(*raised);
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  /// Another thread may take milliseconds to give up the GIL.
+  static constexpr std::chrono::milliseconds kInterval{100};
+
+  bool runHandlers() {
+    if (!isMainThread || Clock::now() < next)
+      return false;
+    nanobind::gil_scoped_acquire acquire;
+    if (PyErr_CheckSignals() != 0)
+      raised.emplace();
+    next = Clock::now() + kInterval;
+    return raised.has_value();
+  }
+
+  /// Only that thread runs handlers.
+  bool isMainThread;
+  Clock::time_point next = Clock::now() + kInterval;
+  std::optional<nanobind::python_error> raised;
+};
+
+} // namespace mlir::pooling::python
+
+#endif // POOLING_PYTHON_BINDINGS_SIGNALS_H
