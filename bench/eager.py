@@ -11,7 +11,8 @@ from torch.nn import functional
 
 import pooling.torch
 from cpu.timing import Pace, keep_freed_memory, measure
-from models import LAYOUTS, make_model
+from cpu.torch_modes import LAYOUTS
+from models import make_model
 
 NETWORKS = ("resnet18", "squeezenet1_1", "mobilenet_v3_small", "googlenet", "densenet121")
 TURN = Pace(1, 0.005, 1, 0)

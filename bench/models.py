@@ -1,15 +1,14 @@
-"""Times whole torchvision models through the torch.compile back end, beside eager mode."""
+"""Times whole torchvision models, beside eager mode and the default `torch.compile`."""
 
 import argparse
-import statistics
-from functools import partial
+import itertools
 
 import torch
 import torchvision
 
-from cpu.timing import measure
+from cpu.torch_modes import LAYOUTS, Table, parse_options
 
-LAYOUTS = {"first": torch.contiguous_format, "last": torch.channels_last}
+MODELS = ["resnet18", "squeezenet1_1", "mobilenet_v3_small", "googlenet", "densenet121"]
 
 
 def make_model(name: str) -> torch.nn.Module:
@@ -23,39 +22,21 @@ def make_model(name: str) -> torch.nn.Module:
     return model.eval()
 
 
-def time_model(model: torch.nn.Module, x: torch.Tensor, repeats: int) -> tuple[float, float]:
-    """Returns the median seconds of eager mode and of the back end, if their results agree."""
-    compiled = torch.compile(model, backend="pooling", dynamic=False, options={"cache": False})
-    expected = model(x)
-    torch.testing.assert_close(compiled(x), expected, rtol=0, atol=expected.abs().max() * 1e-5)
-    calls = {"eager": partial(model, x), "pooling": partial(compiled, x)}
-    runs = [measure(calls) for _ in range(repeats)]
-    eager, ours = (statistics.median(run[name] for run in runs) for name in calls)
-    return eager, ours
-
-
-@torch.no_grad()
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--models", nargs="+", default=["googlenet", "mobilenet_v2"])
-    parser.add_argument("--layouts", nargs="+", choices=LAYOUTS, default=list(LAYOUTS))
+    parser.add_argument("--models", nargs="+", default=MODELS)
     parser.add_argument("--batch", type=int, default=1)
     parser.add_argument("--size", type=int, default=224, help="the height and width of an image")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--repeats", type=int, default=3)
-    options = parser.parse_args()
-    torch.set_num_threads(options.threads)
-    torch.manual_seed(0)
-
-    print("| Model | Channels | Eager, ms | pooling, ms | Eager / ours |")
-    print("|---|---|--:|--:|--:|")
-    for name in options.models:
-        for layout in options.layouts:
+    options = parse_options(parser)
+    for threads in options.threads:
+        torch.set_num_threads(threads)
+        table = Table(f"Inference, threads: {threads}", options)
+        for name, layout in itertools.product(options.models, options.layouts):
+            torch.manual_seed(0)
             model = make_model(name).to(memory_format=LAYOUTS[layout])  # type: ignore[call-overload]
             x = torch.randn(options.batch, 3, options.size, options.size)
-            eager, ours = time_model(model, x.to(memory_format=LAYOUTS[layout]), options.repeats)
-            figures = f"{eager * 1e3:.1f} | {ours * 1e3:.1f} | {eager / ours:.2f}"
-            print(f"| {name} | {layout} | {figures} |", flush=True)
+            table.add(name, layout, model, [x.to(memory_format=LAYOUTS[layout])])
+        table.close()
 
 
 if __name__ == "__main__":

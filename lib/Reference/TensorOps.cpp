@@ -453,13 +453,38 @@ static LogicalResult evaluateElementwise(Operation *op, Frame &frame) {
       .Default(refuse);
 }
 
+/// Evaluates the ops on floats whose folders refuse some operands: those
+/// outside a function's domain, and those that a narrower type must round.
+static LogicalResult evaluateFunction(Operation *op, Frame &frame) {
+  auto type = cast<FloatType>(op->getResult(0).getType());
+  auto get = [&](Value operand) {
+    return cast<FloatAttr>(frame.getScalar(operand)).getValueAsDouble();
+  };
+  double x = get(op->getOperand(0));
+  double value = TypeSwitch<Operation *, double>(op)
+                     .Case([&](arith::TruncFOp) { return x; })
+                     .Case([&](math::LogOp) { return std::log(x); })
+                     .Case([&](math::Log1pOp) { return std::log1p(x); })
+                     .Case([&](math::SqrtOp) { return std::sqrt(x); })
+                     .Case([&](math::PowFOp pow) {
+                       return std::pow(x, get(pow.getRhs()));
+                     });
+  frame.bind(op->getResult(0), FloatAttr::get(type, value));
+  return success();
+}
+
 /// Evaluates the body of `op` for the element at `position`.
 static LogicalResult evaluateBody(linalg::GenericOp op, Frame &frame,
-                                  ArrayRef<int64_t> position, int64_t offset) {
+                                  ArrayRef<AffineMap> maps,
+                                  ArrayRef<int64_t> position) {
   Block &body = *op.getBody();
-  for (auto [argument, operand] :
-       llvm::zip_equal(body.getArguments(), op->getOperands()))
-    frame.bind(argument, getElement(frame.getTensor(operand), offset));
+  for (auto [argument, operand, map] :
+       llvm::zip_equal(body.getArguments(), op->getOperands(), maps)) {
+    const Tensor &tensor = frame.getTensor(operand);
+    int64_t offset =
+        getOffset(applyPermutationMap(map, position), tensor.type.getShape());
+    frame.bind(argument, getElement(tensor, offset));
+  }
   for (Operation &nested : body.without_terminator()) {
     if (auto index = dyn_cast<linalg::IndexOp>(nested))
       frame.bind(index,
@@ -470,16 +495,21 @@ static LogicalResult evaluateBody(linalg::GenericOp op, Frame &frame,
   return success();
 }
 
-/// Evaluates a generic whose operands all have the shape of its results.
+/// Evaluates an elementwise generic. Its inputs may be broadcast or transposed.
 static LogicalResult evaluate(linalg::GenericOp op, Frame &frame) {
+  SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   if (!op.hasPureTensorSemantics() || op.getNumResults() == 0 ||
       !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) ||
-      !llvm::all_of(op.getIndexingMapsArray(),
+      !llvm::all_of(
+          maps, [](AffineMap map) { return map.isProjectedPermutation(); }) ||
+      !llvm::all_of(ArrayRef(maps).take_back(op.getNumResults()),
                     [](AffineMap map) { return map.isIdentity(); }))
     return refuse(op);
-  ArrayRef<int64_t> shape = frame.getTensor(op->getOperand(0)).type.getShape();
-  for (Value operand : op->getOperands())
-    if (failed(checkShape(op, "operand", frame.getTensor(operand), shape)))
+  ArrayRef<int64_t> shape =
+      frame.getTensor(op->getOperands().back()).type.getShape();
+  for (auto [operand, map] : llvm::zip_equal(op->getOperands(), maps))
+    if (failed(checkShape(op, "operand", frame.getTensor(operand),
+                          applyPermutationMap(map, shape))))
       return failure();
   SmallVector<Tensor *> results;
   for (Value result : op->getResults())
@@ -488,7 +518,7 @@ static LogicalResult evaluate(linalg::GenericOp op, Frame &frame) {
 
   bool isValid = true;
   forEachPosition(shape, [&](ArrayRef<int64_t> position, int64_t offset) {
-    isValid = isValid && succeeded(evaluateBody(op, frame, position, offset));
+    isValid = isValid && succeeded(evaluateBody(op, frame, maps, position));
     if (!isValid)
       return;
     for (auto [result, value] :
@@ -510,6 +540,11 @@ LogicalResult reference::evaluateUpstreamOp(Operation *op, Frame &frame) {
       .Default([&](Operation *) {
         if (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
           return evaluateElementwise(op, frame);
+        auto truncation = dyn_cast<arith::TruncFOp>(op);
+        if ((isa<math::LogOp, math::Log1pOp, math::PowFOp, math::SqrtOp>(op) ||
+             (truncation && !truncation.getRoundingmode())) &&
+            isa<FloatType>(op->getResult(0).getType()))
+          return evaluateFunction(op, frame);
         return foldScalarOp(op, frame);
       });
 }

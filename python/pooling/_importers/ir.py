@@ -212,7 +212,7 @@ def argument(shape: Shape, element: str, quantization: Quantization | None = Non
     return Tensor(TextOp(), shape=shape, element=element, quantization=quantization)
 
 
-def _ops_in_order(results: Sequence[Value], arguments: Sequence[Value]) -> Iterator[Op]:
+def ops_in_order(results: Sequence[Value], arguments: Sequence[Value]) -> Iterator[Op]:
     done = {value.op for value in arguments}
     stack = [value.op for value in reversed(results)]
     while stack:
@@ -240,7 +240,7 @@ def print_function(
     parameters = ", ".join(f"{name_of(value)}: {value.type}" for value in arguments)
     types = ", ".join(value.type for value in results)
     lines = [f"func.func @{name}({parameters}) -> {f'({types})' if results[1:] else types} {{"]
-    for i, op in enumerate(_ops_in_order([*map(Value, checks), *results], arguments)):
+    for i, op in enumerate(ops_in_order([*map(Value, checks), *results], arguments)):
         names[op] = f"%{i}"
         count = f":{op.result_count}" if op.result_count > 1 else ""
         text = op.render([name_of(value) for value in op.operands])

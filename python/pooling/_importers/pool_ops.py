@@ -28,6 +28,11 @@ from .ir import (
 from .tensor_ops import Rearrangement
 from .windows import Sliding, Window
 
+WINDOW = "window"
+"""The index space in which an index numbers the taps of its window."""
+
+IndexSpace = Sequence[int] | str
+
 
 @dataclass(frozen=True, eq=False)
 class Pool(Op):
@@ -38,7 +43,7 @@ class Pool(Op):
     axes: Sequence[int]
     window: Window
     options: str = ""
-    index_space: Sequence[int] = ()
+    index_space: IndexSpace = ()
     samples: Tensor | None = None
     rescale: str = ""
     output_element: str = ""
@@ -96,8 +101,8 @@ def _types(values: Sequence[Tensor]) -> str:
     return ", ".join(value.type for value in values)
 
 
-def indices_option(index_space: Sequence[int]) -> str:
-    return f"indices<{list(index_space)}>"
+def indices_option(index_space: IndexSpace) -> str:
+    return f"indices<{WINDOW if index_space == WINDOW else list(index_space)}>"
 
 
 def power_option(p: float) -> str:
@@ -109,6 +114,10 @@ def _producer(x: Tensor) -> Pool | None:
     while isinstance(x.op, Rearrangement):
         x = x.op.source
     return x.op if isinstance(x.op, Pool) and x.number == 0 else None
+
+
+def is_pooled(x: Tensor) -> bool:
+    return _producer(x) is not None
 
 
 def _with_producer(x: Tensor, pool: Pool) -> Tensor:

@@ -110,7 +110,7 @@ def _adaptive_pool(name: str, rank: int, arguments: Arguments) -> Pool:
     return Pool(name, x, axes, Adaptive(arguments.per_axis("output_size", rank)))
 
 
-def _samples(x: Tensor, rank: int, samples: Tensor | NDArray[Any]) -> Tensor:
+def samples_of(x: Tensor, rank: int, samples: Tensor | NDArray[Any]) -> Tensor:
     """PyTorch's samples may have spare batch items, and in two dimensions put width first."""
     batch = x.size(0) if x.rank == rank + 2 else 1
     if isinstance(samples, np.ndarray):
@@ -135,7 +135,7 @@ def _fractional_pool(name: str, rank: int, arguments: Arguments) -> Pool:
     pool = Pool(name, x, arguments.spatial_axes(rank), window)
     if "random_samples" not in arguments:
         return pool
-    return replace(pool, samples=_samples(x, rank, arguments["random_samples"]))
+    return replace(pool, samples=samples_of(x, rank, arguments["random_samples"]))
 
 
 _PoolBuilder = Callable[[Arguments], Pool]

@@ -20,15 +20,24 @@ from torch.utils._pytree import tree_leaves
 from .. import _random_inputs
 from .._native import Error
 from . import torch_ops
+from .fields import BOOL
 from .ir import DTYPES, Quantization, Tensor, argument, print_function, static_shape
 from .tensor_ops import as_tensor, empty
 from .torch_guards import check_assumptions
 from .torch_ops import Arguments, element_of
 from .torch_patterns import LpPool, aten_name, match_lp_pool, named_arguments, schema_of
+from .torch_tensors import Translator
 from .torch_tracing import export
 
 _SIZE_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.floordiv)
 _VIEW_AS_DTYPE = torch.ops.aten.view.dtype
+_POSITION_ARITHMETIC = ("abs", "add", "arange", "clamp", "sub")
+
+
+def _element(traced: object) -> str:
+    if not isinstance(traced, torch.Tensor):
+        raise Error("this overload is not supported")
+    return BOOL if traced.dtype == torch.bool else element_of(traced.dtype)
 
 
 def _argument(traced: torch.Tensor, example: torch.Tensor | None) -> Tensor:
@@ -88,6 +97,7 @@ class _Importer:
         self._specs = {spec.arg.name: spec for spec in program.graph_signature.input_specs}
         self._patterns = {node: lp for node in program.graph.nodes if (lp := match_lp_pool(node))}
         self._values: dict[Node, Any] = {}
+        self._translator = Translator()
         # Each random input, and an empty tensor that carries its shape.
         self._random: dict[Tensor, Tensor] = {}
         examples = (x for x in tree_leaves(example_inputs) if isinstance(x, torch.Tensor))
@@ -115,6 +125,8 @@ class _Importer:
             if not isinstance(result, Tensor | np.ndarray):
                 raise Error(f"result {len(results)} is not a tensor")
             results.append(as_tensor(result))
+            if results[-1].element == BOOL:
+                raise Error(f"result {len(results) - 1} is a mask; convert it to floats")
         checks = check_assumptions(self._program, arguments, conditions)
         text = print_function("main", [*arguments, *self._random], results, checks)
         if self._random:
@@ -145,6 +157,10 @@ class _Importer:
             return torch_ops.lp_pool(lp.p, lp.rank, Arguments(self._resolve(lp.arguments)))
         if node.target is operator.getitem:
             pool, position = self._resolve(node.args)
+            if isinstance(pool, list):
+                if position >= len(pool):
+                    raise Error(f"result {position} of {node.args[0]} is not supported")
+                return pool[position]
             needs_indices = any(user.args[1] == 1 and user.users for user in _siblings(node))
             return (pool if needs_indices else replace(pool, index_space=())).results[position]
         if callable(node.target) and node.target in _SIZE_ARITHMETIC:
@@ -153,8 +169,10 @@ class _Importer:
         name = aten_name(node)
         if name == "rand":
             return self._add_random_input(node)
-        if name not in torch_ops.CONVERTERS:
+        if not name:
             raise Error("this op is not supported")
+        if name in _POSITION_ARITHMETIC and (positions := self._fold(node)) is not None:
+            return positions
         if _is_mutation(node):
             _check_unaliased(node)
         arguments = named_arguments(node)
@@ -166,7 +184,19 @@ class _Importer:
                 None if _is_own_size(size, arguments["self"], axis) else size
                 for axis, size in enumerate(sizes, -len(sizes))
             ]
-        return torch_ops.CONVERTERS[name](Arguments(self._resolve(arguments)))
+        resolved = Arguments(self._resolve(arguments))
+        return self._translator.convert(name, resolved, lambda: _element(node.meta["val"]))
+
+    def _fold(self, node: Node) -> NDArray[Any] | None:
+        """Computes constant integers, with which a decomposed graph indexes for a pad."""
+        inputs = [self._values[x] for x in node.all_input_nodes]
+        if node.meta["val"].dtype != torch.int64 or not all(
+            isinstance(x, np.ndarray) for x in inputs
+        ):
+            return None
+        args, kwargs = map_arg((node.args, node.kwargs), lambda x: torch.tensor(self._values[x]))
+        target: Any = node.target
+        return _captured(target(*args, **kwargs))
 
 
 def _siblings(item: Node) -> list[Node]:

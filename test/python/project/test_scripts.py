@@ -99,11 +99,13 @@ def test_cpu_benchmark_judges_by_the_fastest_peer():
 
 
 def test_benchmark_of_whole_models(monkeypatch, capsys):
-    options = ["--models", "squeezenet1_1", "--layouts", "last", "--size", "32", "--repeats", "1"]
-    monkeypatch.setattr("sys.argv", ["models.py", *options])
+    options = ["--models", "squeezenet1_1", "--layouts", "last", "--size", "32", "--threads", "1"]
+    monkeypatch.setattr("sys.argv", ["models.py", *options, "--page-faults"])
     monkeypatch.setattr("torch.set_num_threads", lambda _: None)
+    # Inductor would take half a minute.
+    monkeypatch.setattr("torch.compile", lambda model, **_: model)
     models.main()
-    assert re.search(r"squeezenet1_1 \| last( \| [\d.]+){3}", capsys.readouterr().out)
+    assert re.search(r"squeezenet1_1 \| last( \| [\d.]+){4}", capsys.readouterr().out)
 
 
 def test_count_of_tests_includes_a_suite_without_a_report(tmp_path):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import run_python
 
-ROUTES = ["eager"]
+ROUTES = ["eager", "compiled"]
 
 
 def test_two_ranks_on_loopback(tmp_path):

@@ -10,6 +10,7 @@ from torch.fx.experimental.proxy_tensor import make_fx
 from torch.nn import functional
 
 import pooling
+from cpu.torch_programs import PROGRAMS
 from harness import as_tuple, run, run_python, run_tool
 
 GENERATOR = torch.Generator().manual_seed(0)
@@ -195,6 +196,71 @@ def test_quantized_relu_clamps_at_the_zero_point():
     np.testing.assert_array_equal(result, function(x).int_repr().numpy(), strict=True)
 
 
+def export(function, *inputs):
+    module = nn.Module()
+    module.forward = function
+    return torch.export.export(module, inputs)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_whole_program(name):
+    function, shapes = PROGRAMS[name]
+    inputs = [
+        X2[0].abs().add(i) if len(shape) == 3 else X2.abs().add(i) for i, shape in enumerate(shapes)
+    ]
+    source = pooling.from_torch(function, *inputs)
+    check(function, *inputs, source=source, targets=["reference", "cpu"])
+    decomposed = pooling.from_torch(export(function, *inputs).run_decompositions())
+    check(function, *inputs, source=decomposed)
+    for text in (source, decomposed):
+        assert "tensor.pad" not in run_tool("pooling-opt", text, "--canonicalize")
+
+
+def normalise(x):
+    weight = torch.tensor([1, 2, -3, 4, 0.5, 6], dtype=x.dtype)
+    return functional.group_norm(x.repeat(1, 2, 1, 1), 3, weight, -weight)
+
+
+@pytest.mark.parametrize("dynamic", [None, [{0: torch.export.Dim.AUTO, 3: torch.export.Dim.AUTO}]])
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: pool(functional.pad(x, (1, 2, 0, 3), "circular")),
+        lambda x: functional.pad(x, (2, 1, 1, 0), "replicate").exp(),
+        lambda x: pool(functional.pad(x, (1, -1, 2, 0), value=0.5)),
+        lambda x: torch.cat([x[..., -2:], x[..., 1:-1], x[..., :3], x[..., 4:]], -1),
+        lambda x: (x - x.mean((2, 3), keepdim=True)).float() * x[:, :1].expand(-1, 3, -1, -1),
+        normalise,
+    ],
+    ids=["wrap", "edge", "constant", "slices", "broadcasts", "group norm"],
+)
+def test_ops_around_pools(function, dynamic):
+    source = pooling.from_torch(function, X2, dynamic_shapes=dynamic)
+    check(function, X2.repeat(2, 1, 1, 2) if dynamic else X2, source=source)
+
+
+def every_elementwise_op(x, y):
+    return (
+        *(x + y, torch.sub(x, y, alpha=3), 2 - x, x * y, x / y, -x, x.abs(), x.reciprocal()),
+        *(x**power for power in (0, 1, 2, 3, -2, 1.3)),
+        *(x.abs() ** power for power in (0.5, 0.75, -0.25)),
+        *(x.sqrt(), x.rsqrt(), x.exp(), x.log(), x.log1p(), x.tanh(), x.erf(), x.sigmoid()),
+        *(torch.min(x, y), torch.maximum(x, y), x.clamp(-1, 0.3), x.clamp(y), x.relu(), x.sign()),
+        *(x * compare(x, y) for compare in (torch.eq, torch.ne, torch.lt, torch.ge)),
+        torch.where((x > 0.3) & (y <= 0) | x.isnan(), x, 2.0),
+        x.masked_fill(torch.logical_not(x < y), 5),
+    )
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_elementwise_ops(dtype, targets):
+    x = torch.tensor([-torch.inf, -2, -0.0, 0, 0.3, 1, 7, torch.inf, torch.nan], dtype=dtype)
+    source = pooling.from_torch(every_elementwise_op, x, x[:, None])
+    for target in targets:
+        results = pooling.compile(source, target=target)(x, x[:, None])
+        torch.testing.assert_close(results, every_elementwise_op(x, x[:, None]), equal_nan=True)
+
+
 def changes_a_view(x):
     y = pool(x)
     y.transpose(2, 3).relu_()
@@ -209,10 +275,11 @@ def changes_its_input(x):
 NO_DATA = X2.to("meta")
 REFUSALS = {
     "aten.sin.default (node 'sin'): this op is not supported": (lambda x: pool(x.sin()), X2),
-    "aten.pow.Tensor_Scalar": (lambda x: functional.avg_pool2d(x**2, 2) ** 0.5, X2),
-    "a clamp is supported only on the result of a pool": (lambda x: pool(x.relu()), X2),
+    "this op is not supported on i32": (lambda x: pool(x + 1), X2.int()),
+    "result 0 is a mask": (lambda x: pool(x) > 0, X2),
+    "the step must be 1, but is 2": (lambda x: pool(x[..., ::2]), X2),
+    "only the constant indices that spell a pad": (lambda x: pool(x[:, [1, 0]]), X2),
     "cannot clamp tensor<2x3x4x5xf64> to [nan": (lambda x: pool(x).clamp(min=torch.nan), X2),
-    "the bounds must be Python numbers": (lambda x: pool(x).clamp(min=pool(x)), X2),
     "it changes a tensor that has other uses": (changes_a_view, X2),
     "aten.zero_.default": (changes_its_input, X2),
     "result 1 is not a tensor": (lambda x: (pool(x), 3), X2),
