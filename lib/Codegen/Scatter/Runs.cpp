@@ -29,6 +29,8 @@ static constexpr int64_t kWordBits = 64;
 static constexpr int64_t kMinLanes = 8, kMaxLanes = 16;
 /// Fewer windows are not worth a pass over the sums.
 static constexpr int64_t kMinWindowsAtOnce = 512;
+static constexpr int64_t kFewSteps = 4;
+static constexpr double kOuterPenalty = 1.5;
 /// What a dynamic size is taken for.
 static constexpr int64_t kLargeSize = 1024;
 
@@ -59,32 +61,44 @@ Runs::Runs(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
     if (isa<TensorType>(input.getType()) && !views.contains(input))
       views.try_emplace(input, viewForLoops(b, target, input));
 
+  chooseLanes();
+  chooseRuns();
+}
+
+void Runs::chooseLanes() {
   while (laneDim > scatter.firstAxis && getSize(laneDim).is(1))
     --laneDim;
+  // A table along the pixels would need a gather.
+  if (laneDim > scatter.firstAxis + 1 &&
+      estimate(getSize(laneDim)) < kMinLanes &&
+      llvm::all_of(linalg::GenericOp(scatter.targets).getIndexingMapsArray(),
+                   std::mem_fn(&AffineMap::isIdentity)))
+    pixelSize = getSize(laneDim--).getStatic();
   lanes = target.getVectorBits() / 32 >= kMaxLanes &&
-                  estimate(getSize(laneDim)) > kMinLanes
+                  estimate(getLength(laneDim)) > kMinLanes
               ? kMaxLanes
               : kMinLanes;
+}
 
-  // A run goes where the most steps share a tap. An inner dimension is nearer
-  // in memory, so an outer one must do clearly better.
+/// A run goes where the most steps share a tap. An inner dimension is nearer in
+/// memory, so an outer one must do clearly better.
+void Runs::chooseRuns() {
   runDim = laneDim;
   double best = 0;
   for (unsigned dim :
        llvm::reverse(llvm::seq(scatter.firstAxis, laneDim + 1))) {
     const WindowAxis &window = scatter.windows[dim];
     int64_t distance = dim == laneDim ? lanes : 1;
-    double steps =
-        std::min({static_cast<double>(window.kernel.getStatic()) /
-                      static_cast<double>(window.stride * distance),
-                  static_cast<double>(estimate(getSize(dim)) / distance),
-                  static_cast<double>(kMaxSteps)});
-    // Without any sharing, a long run still spreads its own cost.
-    steps = std::max(steps, 1.0) *
-            static_cast<double>(
-                std::min(estimate(getSize(dim)) / distance, int64_t{4}));
-    if (steps > 1.5 * best) {
-      best = steps;
+    int64_t steps = std::min(estimate(getLength(dim)) / distance, kMaxSteps);
+    int64_t sharing = dim == laneDim && pixelSize > 1
+                          ? 1
+                          : llvm::divideCeilSigned(window.kernel.getStatic(),
+                                                   window.stride * distance);
+    // Without any sharing, a few steps still spread the cost of a run.
+    auto merit = static_cast<double>(std::min(sharing, steps) *
+                                     std::min(steps, kFewSteps));
+    if (merit > kOuterPenalty * best) {
+      best = merit;
       runDim = dim;
     }
   }
@@ -96,7 +110,7 @@ Runs::Runs(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
                      window.kernel.getStatic() < kMaxSteps * window.stride / 4
                  ? kMaxSteps / 2
                  : kMaxSteps;
-  if (std::optional<int64_t> size = getSize(runDim).getConstant()) {
+  if (std::optional<int64_t> size = getLength(runDim).getConstant()) {
     int64_t steps = llvm::divideCeilSigned(*size, step);
     maxSteps =
         llvm::divideCeilSigned(steps, llvm::divideCeilSigned(steps, maxSteps));
@@ -165,7 +179,7 @@ void Runs::add(ArrayRef<Index> plane, const IndexRange &rows,
   SmallVector<IndexRange> box;
   for (unsigned dim : llvm::seq(laneDim + 1))
     box.push_back(dim == scatter.firstAxis ? rows
-                                           : IndexRange{0, getSize(dim)});
+                                           : IndexRange{0, getLength(dim)});
   forEachRun(run, box, scatter.firstAxis, [&](const Run &own) {
     merge(own, band, sums);
     drain(own.steps + 1, sums);
@@ -176,6 +190,12 @@ void Runs::add(ArrayRef<Index> plane, const IndexRange &rows,
 // One run
 //===----------------------------------------------------------------------===//
 
+Index Runs::getOffset(ArrayRef<Index> position) const {
+  SmallVector<Index> row(position);
+  Index inRow = std::exchange(row[laneDim], 0);
+  return indices.getOffset(row) + inRow;
+}
+
 Value Runs::loadTargets(ArrayRef<Index> position, Value live) const {
   SmallVector<Value> loops = llvm::map_to_vector(
       position, [&](const Index &index) { return index.getValue(b); });
@@ -183,12 +203,27 @@ Value Runs::loadTargets(ArrayRef<Index> position, Value live) const {
       b, broadcastToLanes(b, loops[laneDim], lanes),
       arith::ConstantOp::create(
           b, b.getIndexVectorAttr(llvm::to_vector(llvm::seq(lanes)))));
+  if (pixelSize > 1) {
+    // Vectors divide 32-bit integers faster.
+    Type wide = loops[laneDim].getType(),
+         type = getLanesType(
+             getLength(laneDim).getConstant().value_or(INT64_MAX) <= INT32_MAX
+                 ? b.getI32Type()
+                 : b.getI64Type(),
+             lanes);
+    Value channel = arith::IndexCastUIOp::create(b, type, loops[laneDim]);
+    Value size = getSplat(b, type, pixelSize);
+    loops[laneDim] = arith::IndexCastUIOp::create(
+        b, wide, arith::DivUIOp::create(b, channel, size));
+    loops[laneDim + 1] = arith::IndexCastUIOp::create(
+        b, wide, arith::RemUIOp::create(b, channel, size));
+  }
 
   linalg::GenericOp op = scatter.targets;
   Value targets = computeOnLanes(b, op, lanes, loops, [&](OpOperand &input) {
     const FlatMemRef &view = views.at(input.get());
     AffineMap map = op.getMatchingIndexingMap(&input);
-    Index offset = map.isIdentity() ? indices.getOffset(position)
+    Index offset = map.isIdentity() ? getOffset(position)
                                     : position[map.getDimPosition(0)];
     return map.isFunctionOfDim(laneDim)
                ? view.load(offset, lanes, Mask().narrow(b, live))
@@ -202,7 +237,7 @@ Value Runs::loadValues(ArrayRef<Index> position, Value live) const {
   auto view = views.find(scatter.values);
   Value values = view == views.end()
                      ? broadcastToLanes(b, scatter.values, lanes)
-                     : view->second.load(indices.getOffset(position), lanes,
+                     : view->second.load(getOffset(position), lanes,
                                          Mask().narrow(b, live));
   Type type = getLanesType(sumType, lanes);
   return values.getType() == type ? values
@@ -238,8 +273,9 @@ void Runs::merge(const Run &run, const IndexRange &band,
     SmallVector<Index> position = run.origin;
     position[runDim] = position[runDim] + number * step;
     // Runs that take turns defeat the hardware's prefetcher.
-    Index ahead = indices.getOffset(position) +
-                  indices.getStride(runDim) * (maxSteps * step);
+    SmallVector<Index> next = position;
+    next[runDim] = next[runDim] + maxSteps * step;
+    Index ahead = getOffset(next);
     for (Value tensor : {scatter.indices, scatter.values})
       if (auto view = views.find(tensor); view != views.end())
         for (int64_t lane = 0; lane < lanes;

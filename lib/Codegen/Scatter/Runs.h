@@ -55,6 +55,13 @@ private:
   };
   using RunBody = function_ref<void(const Run &)>;
 
+  void chooseLanes();
+  void chooseRuns();
+  /// These count channels along `laneDim`.
+  Index getLength(unsigned dim) const {
+    return getSize(dim) * (dim == laneDim ? pixelSize : 1);
+  }
+  Index getOffset(ArrayRef<Index> position) const;
   void forEachRun(Run run, ArrayRef<IndexRange> box, unsigned dim,
                   RunBody body) const;
   Value loadTargets(ArrayRef<Index> position, Value live) const;
@@ -72,6 +79,9 @@ private:
   /// The dimensions along which the lanes lie, and along which a run goes.
   unsigned laneDim, runDim;
   int64_t lanes, step, maxSteps;
+  /// If more than 1, the lanes span pixels of this many channels, and positions
+  /// along `laneDim` count channels.
+  int64_t pixelSize = 1;
   /// For each step of a run: the slots and totals before it, and a bit for each
   /// lane whose total is complete. Then the greatest targets of the task.
   std::optional<FlatMemRef> queuedSlots, queuedTotals, queuedEnds, greatest;

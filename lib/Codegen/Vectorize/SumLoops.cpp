@@ -6,6 +6,8 @@
 
 #include "SumLoops.h"
 
+#include "pooling/Support/HalfPools.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -19,7 +21,8 @@ using namespace mlir::pooling;
 constexpr int64_t kMaxAdditions = 24;
 
 static int64_t getBudget(const ScheduledPool &scheduled) {
-  return kMaxAdditions / (scheduled.schedule.getTwoPasses() ? 2 : 1);
+  return kMaxAdditions / (scheduled.schedule.getTwoPasses() ? 2 : 1) /
+         (scheduled.pool.reduction->hasAttr(kHalfPoolAttrName) ? 2 : 1);
 }
 
 int64_t pooling::getSumChainLength(const ScheduledPool &scheduled) {

@@ -3,6 +3,7 @@ add_pooling_library(PoolingToLinalg
   BorderGradient.cpp
   Borders.cpp
   Checks.cpp
+  Chunks.cpp
   Extrema.cpp
   FractionalTables.cpp
   GenericBuilder.cpp

@@ -167,13 +167,15 @@ static bool suitsScatter(const WindowLayout &windows) {
     overlap *= static_cast<double>(axis.maxOutputsSpanning().getStatic());
     step *= static_cast<double>(axis.stride);
   }
-  // With channels last, a gather needs no shuffles for its strides.
-  bool hasChannels = windows.axes.back().dim + 1 <
-                         static_cast<int64_t>(windows.inputShape.size()) &&
-                     windows.inputShape.back().getConstant().value_or(
-                         kMinChannels) >= kMinChannels;
+  // With channels last, a gather needs no shuffles for its strides, but a few
+  // channels leave most of its lanes idle.
+  int64_t channels = 1;
+  if (windows.axes.back().dim + 1 <
+      static_cast<int64_t>(windows.inputShape.size()))
+    channels = windows.inputShape.back().getConstant().value_or(kMinChannels);
   return overlap > kMaxGatheredOverlap ||
-         (!hasChannels && overlap * step > kMaxGatheredArea);
+         (channels == 1 ? overlap * step > kMaxGatheredArea
+                        : channels < kMinChannels);
 }
 
 static void markGradient(const WindowLayout &windows, Value sums,

@@ -7,6 +7,8 @@
 #include "Reductions.h"
 
 #include "Borders.h"
+#include "Chunks.h"
+#include "pooling/Support/HalfPools.h"
 
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -212,14 +214,11 @@ Value Fold::getTerm(ScalarBuilder &b, Value tap, bool isUnsigned) const {
                    : b.convert(tap, start.getType(), isUnsigned);
 }
 
-Value pooling::foldWindows(const WindowLayout &windows, const Fold &fold,
-                           GenericBuilder &epilogue) {
-  bool isUnsigned = windows.getElementType().isUnsignedInteger();
-  if (windows.isElementwise())
-    return fold.getTerm(epilogue, epilogue.read(windows.input), isUnsigned);
+static Value foldToTensor(const WindowLayout &windows, const Fold &fold) {
   if (NamedOpBuilder create = findNamedOp(windows, fold))
-    return epilogue.read(foldWithNamedOp(windows, fold, create));
+    return foldWithNamedOp(windows, fold, create);
 
+  bool isUnsigned = windows.getElementType().isUnsignedInteger();
   SmallVector<Value> folded =
       reduceWindows(windows, fold.pad, fold.start,
                     [&](GenericBuilder &b, Value tap, ValueRange accumulators) {
@@ -234,5 +233,25 @@ Value pooling::foldWindows(const WindowLayout &windows, const Fold &fold,
                         min.setFastmath(arith::FastMathFlags::nsz);
                       return SmallVector<Value>{next};
                     });
-  return epilogue.read(folded.front());
+  return folded.front();
+}
+
+Value pooling::foldWindows(const WindowLayout &windows, const Fold &fold,
+                           GenericBuilder &epilogue) {
+  if (windows.isElementwise())
+    return fold.getTerm(epilogue, epilogue.read(windows.input),
+                        windows.getElementType().isUnsignedInteger());
+  std::optional<WindowLayout> chunks =
+      cutIntoChunks(windows, /*isFloatSum=*/fold.kind == Kind::addf);
+  if (!chunks)
+    return epilogue.read(foldToTensor(windows, fold));
+
+  Value partials = foldToTensor(*chunks, fold);
+  Value totals =
+      foldToTensor(joinChunks(windows, *chunks, partials),
+                   {fold.kind, fold.start, fold.start, /*transform=*/{}});
+  for (Value half : {partials, totals})
+    half.getDefiningOp()->setDiscardableAttr(kHalfPoolAttrName,
+                                             epilogue.getUnitAttr());
+  return epilogue.read(totals);
 }

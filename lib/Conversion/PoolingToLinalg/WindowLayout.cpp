@@ -8,6 +8,7 @@
 
 #include "Borders.h"
 
+#include "pooling/Dialect/IR/Schedule.h"
 #include "pooling/Dialect/IR/Windows.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -47,7 +48,7 @@ WindowLayout::WindowLayout(ImplicitLocOpBuilder &builder,
                            WindowedOpInterface op, Value samples)
     : builder(builder), checks(builder, op), input(op.getInput()),
       window(op.getWindow()), inputShape(getShape(builder, input)),
-      outputShape(inputShape), samples(samples) {
+      outputShape(inputShape), isScheduled(hasSchedule(op)), samples(samples) {
   Shape pooledSizes;
   for (auto [dim, known] :
        llvm::zip_equal(op.getAxes(), getStaticWindowAxes(op))) {

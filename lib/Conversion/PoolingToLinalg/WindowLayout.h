@@ -91,6 +91,8 @@ public:
   Attribute window;
   Shape inputShape, outputShape;
   SmallVector<PooledAxis, 3> axes;
+  /// Whether the op has a schedule, which describes one reduction.
+  bool isScheduled;
 
 private:
   AxisTables getFractionalTables(const PooledAxis &axis) const;
