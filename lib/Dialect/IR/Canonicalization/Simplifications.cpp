@@ -93,10 +93,46 @@ struct DropUnusedIndices : OpRewritePattern<SelectOp> {
   }
 };
 
+/// PyTorch states a 1-D unpool as a 2-D one whose last axis has size 1. The
+/// reshapes around that would keep transposes from cancelling.
+struct DropUnitAxis : OpRewritePattern<UnpoolOp> {
+  using OpRewritePattern::OpRewritePattern;
+
+  LogicalResult matchAndRewrite(UnpoolOp op,
+                                PatternRewriter &rewriter) const override {
+    RankedTensorType type = op.getType();
+    int64_t last = type.getRank() - 1;
+    auto values = op.getInput().getDefiningOp<tensor::ExpandShapeOp>();
+    auto indices = op.getIndices().getDefiningOp<tensor::ExpandShapeOp>();
+    auto appendsUnit = [&](tensor::ExpandShapeOp expand) {
+      return expand && expand.getSrcType().getRank() == last &&
+             expand.getResultType().getDimSize(last) == 1 &&
+             expand.getReassociationIndices().back().size() == 2;
+    };
+    if (op.getAxes().size() < 2 || type.getDimSize(last) != 1 ||
+        !appendsUnit(values) || !appendsUnit(indices))
+      return rewriter.notifyMatchFailure(op, "has no appended axis of size 1");
+
+    auto withoutLast = [&](ArrayRef<int64_t> dims) {
+      return llvm::filter_to_vector(dims,
+                                    [&](int64_t dim) { return dim != last; });
+    };
+    Value narrow = UnpoolOp::create(
+        rewriter, op.getLoc(), type.clone(type.getShape().drop_back()),
+        values.getSrc(), indices.getSrc(), op.getSizes(),
+        withoutLast(op.getAxes()),
+        IndexSpaceAttr::get(op.getContext(),
+                            withoutLast(op.getIndexSpace().getDims())));
+    rewriter.replaceOpWithNewOp<tensor::ExpandShapeOp>(
+        op, type, narrow, values.getReassociationIndices());
+    return success();
+  }
+};
+
 } // namespace
 
 void pooling::detail::populateSimplificationPatterns(
     RewritePatternSet &patterns) {
-  patterns.add<DropUnusedIndices<MaxOp>, DropUnusedIndices<MinOp>,
+  patterns.add<DropUnusedIndices<MaxOp>, DropUnusedIndices<MinOp>, DropUnitAxis,
                NormalizeGeometry, RemoveIdentity>(patterns.getContext());
 }
