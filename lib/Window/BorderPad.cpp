@@ -21,9 +21,17 @@ using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpIPredicate;
 
+constexpr StringLiteral kBorderAttrName = "pooling.border";
+
 //===----------------------------------------------------------------------===//
 // Building
 //===----------------------------------------------------------------------===//
+
+void pooling::markAsBorder(tensor::PadOp pad, Border border) {
+  pad->setDiscardableAttr(
+      kBorderAttrName,
+      StringAttr::get(pad.getContext(), stringifyEnum(border)));
+}
 
 Value pooling::buildBorderPosition(ImplicitLocOpBuilder &b, Border border,
                                    Value position, Value size) {
@@ -58,6 +66,7 @@ Value pooling::createBorderPad(ImplicitLocOpBuilder &b, Value source,
   SmallVector<OpFoldResult> sizes =
       tensor::getMixedSizes(b, b.getLoc(), source);
   auto pad = tensor::PadOp::create(b, /*resultType=*/Type(), source, low, high);
+  markAsBorder(pad, border);
 
   OpBuilder::InsertionGuard guard(b);
   Block *body = b.createBlock(&pad.getRegion(), {},
@@ -332,7 +341,8 @@ static void keepBordersThatFit(SmallVectorImpl<Border> &borders,
   // Such a region would read outside the source.
   int64_t widest = std::max(getConstantIntValue(lowPad).value_or(0),
                             getConstantIntValue(highPad).value_or(0));
-  WindowAxis axis{pad.getSourceType().getDimSize(dim)};
+  auto known = dyn_cast<AffineConstantExpr>(size);
+  WindowAxis axis{known ? known.getValue() : ShapedType::kDynamic};
   llvm::erase_if(borders, [&](Border border) {
     axis.border = border;
     return axis.inputSize.is(0) ||
@@ -348,6 +358,10 @@ Border pooling::matchBorderPad(tensor::PadOp pad) {
                     isMemoryEffectFree))
     return Border::None;
   SmallVector<Border> borders{Border::Edge, Border::Reflect, Border::Wrap};
+  if (auto note = pad->getAttrOfType<StringAttr>(kBorderAttrName))
+    for (Border border : borders)
+      if (note == stringifyEnum(border))
+        return border;
   for (auto [dim, position] : llvm::enumerate(read.getIndices()))
     keepBordersThatFit(borders, pad, dim, position);
   return borders.empty() ? Border::None : borders.front();

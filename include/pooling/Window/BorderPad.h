@@ -23,7 +23,11 @@ namespace mlir::pooling {
 Value buildBorderPosition(ImplicitLocOpBuilder &b, Border border,
                           Value position, Value size);
 
-/// Returns `source` extended by `border`.
+/// Notes on `pad` that it adds `border`. The proof of that may be lost once its
+/// sizes are computed from something other than its source.
+void markAsBorder(tensor::PadOp pad, Border border);
+
+/// Returns `source` extended by `border`, with that note.
 Value createBorderPad(ImplicitLocOpBuilder &b, Value source, Border border,
                       ArrayRef<OpFoldResult> low, ArrayRef<OpFoldResult> high);
 

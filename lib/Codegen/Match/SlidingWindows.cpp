@@ -72,10 +72,8 @@ static Border getAbsorbableBorder(tensor::PadOp pad, ArrayRef<PoolDim> dims) {
     const PoolDim &dim = dims[index];
     int64_t low = getStaticIndex(pad.getMixedLowPad()[index]).getStatic();
     int64_t high = getStaticIndex(pad.getMixedHighPad()[index]).getStatic();
-    bool takesBorder =
-        dim.outputLoop &&
-        (dim.isPooled() || (isOuter && dim.window.stride == 1 &&
-                            ShapedType::isStaticShape({low, high})));
+    bool takesBorder = dim.outputLoop &&
+                       (dim.isPooled() || (isOuter && dim.window.stride == 1));
     if (low > kMaxStep || (!takesBorder && (low != 0 || high != 0)))
       return Border::None;
     isOuter |= dim.isPooled();

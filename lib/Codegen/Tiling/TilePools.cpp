@@ -70,30 +70,16 @@ static LogicalResult isolate(linalg::GenericOp reduction) {
   for (Operation *op : ops)
     if (isa<tensor::CastOp>(op))
       assertSizes(op);
+  // A nest may replace the source, from whose sizes a border is recognised.
+  if (Border border = pool->getBorder(); border != Border::None) {
+    Value padded =
+        reduction.getMatchingOpOperand(cast<BlockArgument>(pool->tap))->get();
+    markAsBorder(skipCasts(padded).getDefiningOp<tensor::PadOp>(), border);
+  }
   guardTables(*pool);
   llvm::erase_if(ops, llvm::IsaPred<tensor::CastOp>);
   resolveResultSizes(ops);
   return success();
-}
-
-/// A border is recognised by comparing its sizes with those of its source,
-/// which a nest is about to replace. So its pad must ask the source itself for
-/// them.
-static void restateBorder(const Pool &pool) {
-  const PoolDim *dim = llvm::find_if(
-      pool.dims, [](const PoolDim &own) { return own.window.hasBorder(); });
-  if (dim == pool.dims.end() ||
-      cast<ShapedType>(pool.source.getType()).hasStaticShape())
-    return;
-  OpOperand *input = linalg::GenericOp(pool.reduction)
-                         .getMatchingOpOperand(cast<BlockArgument>(pool.tap));
-  auto pad = skipCasts(input->get()).getDefiningOp<tensor::PadOp>();
-  ImplicitLocOpBuilder b(pad.getLoc(), pad);
-  Value restated = createBorderPad(b, pad.getSource(), dim->window.border,
-                                   pad.getMixedLowPad(), pad.getMixedHighPad());
-  restated.setType(pad.getType());
-  pad.replaceAllUsesWith(restated);
-  eraseIfDead(pad.getOperation());
 }
 
 static GroupAttr getGroup(Operation *op) {
@@ -253,8 +239,6 @@ struct TilePass : pooling::impl::TilePassBase<TilePass> {
     for (linalg::GenericOp reduction : scheduled)
       if (failed(isolate(reduction)))
         return signalPassFailure();
-    for (linalg::GenericOp reduction : scheduled)
-      restateBorder(llvm::cantFail(Pool::match(reduction)));
 
     NewOps newOps(getOperation());
     Tiler tiler(inPlace);

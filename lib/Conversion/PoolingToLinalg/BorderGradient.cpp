@@ -21,12 +21,23 @@ using namespace mlir;
 using namespace mlir::pooling;
 using arith::CmpIPredicate;
 
+/// The ends of larger windows are summed along their own axis first.
+constexpr int64_t kMaxTapsAtOnce = 16;
+
 namespace {
+/// The first or last position along a dimension.
+struct End {
+  int64_t dim;
+  Index position;
+};
+
 /// Builds the gradient of a sum.
 struct SumGradient {
   Value sumOverMirrored(WindowLayout mirrored) const;
-  /// Returns the gradient at all positions, or at those where `fixed` is `at`.
-  Value gather(const PooledAxis *fixed = nullptr, const Index &at = 0) const;
+  /// Returns the gradient of `terms` along `axes`, everywhere or at one `end`.
+  Value gather(Value terms, ArrayRef<PooledAxis> axes,
+               std::optional<End> end = std::nullopt) const;
+  Value gatherEnd(const PooledAxis &axis, const End &end) const;
   Value replaceEnds(Value total) const;
 
   const WindowLayout &windows;
@@ -48,56 +59,76 @@ static bool keepsBorder(const PooledAxis &axis) {
           (axis.border == Border::Reflect || axis.low.is(1)));
 }
 
-/// Multiplies `value` by `2 ^ exponent` at the ends of each reflecting axis.
+/// Doubles or halves `value` at the ends of each reflecting axis.
 static Value scaleEnds(GenericBuilder &b, const WindowLayout &windows,
-                       Value value, int exponent) {
+                       Value value, bool doubles) {
+  SmallVector<PooledAxis, 3> axes =
+      llvm::filter_to_vector<3>(windows.axes, [](const PooledAxis &axis) {
+        return axis.border == Border::Reflect;
+      });
+  // Tables hold whole numbers, so one that halves holds twice its factors.
   Type type = value.getType();
-  for (const PooledAxis &axis : windows.axes) {
-    if (axis.border != Border::Reflect)
-      continue;
-    Type integer = getIntegerUpTo(b.getContext(), axis.inputSize);
-    // One unsigned comparison tests for both ends.
-    Value isInside =
-        b.compare(CmpIPredicate::ult,
-                  b.sub(b.loop(axis.dim, integer), b.constant(integer, 1)),
-                  b.capture(axis.inputSize - 2, integer));
-    value = b.mul(value, b.select(isInside, b.constant(type, 1),
-                                  b.real(type, std::ldexp(1, exponent))));
+  Value factor =
+      b.real(type, std::ldexp(1, doubles ? 0 : -static_cast<int>(axes.size())));
+  for (const PooledAxis &axis : axes) {
+    auto getEntry = [&](const Index &position) {
+      Index isInside = min(min(position, axis.inputSize - 1 - position), 1);
+      return doubles ? 2 - isInside : 1 + isInside;
+    };
+    factor =
+        b.mul(factor, b.read(tabulate(windows.builder, axis.dim, axis.inputSize,
+                                      type, axis.isStatic(), getEntry)));
   }
-  return value;
+  return b.mul(value, factor);
 }
 
 Value SumGradient::sumOverMirrored(WindowLayout mirrored) const {
   GenericBuilder b(windows.builder, windows.outputShape);
-  Value term = scaleEnds(b, mirrored, b.convert(b.read(grad), type), 1);
+  Value term =
+      scaleEnds(b, mirrored, b.convert(b.read(grad), type), /*doubles=*/true);
   mirrored.input = cast<TypedValue<RankedTensorType>>(b.yield(term).front());
   TypedAttr zero = b.getZeroAttr(type);
   Value total = foldWindows(
       mirrored, {arith::AtomicRMWKind::addf, zero, zero, /*transform=*/{}},
       epilogue);
-  return scaleEnds(epilogue, mirrored, total, -1);
+  return scaleEnds(epilogue, mirrored, total, /*doubles=*/false);
 }
 
-Value SumGradient::gather(const PooledAxis *fixed, const Index &at) const {
-  Shape shape = windows.inputShape;
-  SmallVector<AxisTables> tables = windows.getInverseTables();
-  if (fixed) {
-    shape[fixed->dim] = 1;
-    tables[fixed->number] = windows.tabulateRanges(
-        *fixed, 1, fixed->maxOutputsSpanning(),
-        [&](const Index &) { return fixed->outputsSpanning(at); });
+Value SumGradient::gather(Value terms, ArrayRef<PooledAxis> axes,
+                          std::optional<End> end) const {
+  Shape shape = getShape(windows.builder, terms);
+  SmallVector<AxisTables> all = windows.getInverseTables(), tables;
+  for (const PooledAxis &axis : axes) {
+    bool isFixed = end && end->dim == axis.dim;
+    shape[axis.dim] = isFixed ? 1 : axis.inputSize;
+    auto getReaders = [&](const Index &) {
+      return axis.outputsSpanning(end->position);
+    };
+    tables.push_back(isFixed ? windows.tabulateRanges(axis, 1,
+                                                      axis.maxOutputsSpanning(),
+                                                      getReaders)
+                             : all[axis.number]);
   }
   auto addShare = [&](GenericBuilder &b, ValueRange output, ValueRange total) {
     SmallVector<Value> position = b.parallelLoops();
-    if (fixed)
-      position[fixed->dim] = b.capture(at, b.getIndexType());
-    Value dy = b.convert(b.extract(grad, output), type);
+    if (end)
+      position[end->dim] = b.capture(end->position, b.getIndexType());
+    Value term = b.convert(b.extract(terms, output), type);
     return SmallVector<Value>{
-        b.add(total[0], repeatPerRead(b, windows, dy, output, position))};
+        b.add(total[0], repeatPerRead(b, axes, term, output, position))};
   };
   return reduceOverTables(windows.builder, shape, tables,
                           epilogue.getZeroAttr(type), addShare)
       .front();
+}
+
+Value SumGradient::gatherEnd(const PooledAxis &axis, const End &end) const {
+  if (windows.axes.size() == 1 ||
+      getProduct(windows.getKernel()).getStatic() <= kMaxTapsAtOnce)
+    return gather(grad, windows.axes, end);
+  SmallVector<PooledAxis, 3> others(windows.axes);
+  others.erase(others.begin() + axis.number);
+  return gather(gather(grad, axis, end), others);
 }
 
 Value SumGradient::replaceEnds(Value total) const {
@@ -113,7 +144,8 @@ Value SumGradient::replaceEnds(Value total) const {
         continue;
       Value isEnd = b.compare(CmpIPredicate::eq, b.loop(axis.dim, integer),
                               b.capture(end, integer));
-      total = b.select(isEnd, b.read(gather(&axis, end), position), total);
+      total = b.select(
+          isEnd, b.read(gatherEnd(axis, {axis.dim, end}), position), total);
     }
   }
   return total;
@@ -126,7 +158,7 @@ Value pooling::sumBorderGradient(const WindowLayout &windows, Value grad,
   if (mirrored && llvm::all_of(windows.axes, keepsBorder))
     return gradient.sumOverMirrored(*mirrored);
   if (!mirrored || windows.getBorder() != Border::Edge)
-    return epilogue.read(gradient.gather());
+    return epilogue.read(gradient.gather(grad, windows.axes));
   for (PooledAxis &axis : mirrored->axes)
     axis.border = Border::None;
   return gradient.replaceEnds(gradient.sumOverMirrored(*mirrored));

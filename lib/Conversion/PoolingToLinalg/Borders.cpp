@@ -89,17 +89,25 @@ Value pooling::countReads(GenericBuilder &b, const PooledAxis &axis,
   return count;
 }
 
-Value pooling::repeatPerRead(GenericBuilder &b, const WindowLayout &windows,
+Value pooling::repeatPerRead(GenericBuilder &b, ArrayRef<PooledAxis> axes,
                              Value term, ValueRange output,
                              ValueRange position) {
   Type type = term.getType();
   Value count = b.constant(type, 1), zero = b.constant(type, 0);
-  for (const PooledAxis &axis : windows.axes) {
+  for (const PooledAxis &axis : axes) {
     Value own = countReads(b, axis, output[axis.dim], position[axis.dim]);
     count = b.mul(count, b.convert(own, type));
   }
   return b.select(b.compare(arith::CmpFPredicate::OEQ, count, zero), zero,
                   b.mul(term, count));
+}
+
+Value pooling::getPositionRead(GenericBuilder &b, const PooledAxis &axis,
+                               Value position) {
+  if (!axis.hasBorder())
+    return position;
+  return buildBorderPosition(b, axis.border, position,
+                             b.capture(axis.inputSize, position.getType()));
 }
 
 /// Returns the position, along each axis, that the window at `output` reads at
@@ -115,11 +123,8 @@ static SmallVector<Value> locateTap(GenericBuilder &b,
                           /*isUnsigned=*/true);
     number = b.createOrFold<arith::DivUIOp>(number, kernel);
     Value start = getStart(b, axis, output[axis.dim]);
-    Value &position = positions[axis.number] =
-        b.add(start, b.mul(tap, b.constant(type, axis.dilation)));
-    if (axis.hasBorder())
-      position = buildBorderPosition(b, axis.border, position,
-                                     b.capture(axis.inputSize, type));
+    positions[axis.number] = getPositionRead(
+        b, axis, b.add(start, b.mul(tap, b.constant(type, axis.dilation))));
   }
   return positions;
 }
@@ -177,11 +182,9 @@ static AxisTables tabulateCyclicReaders(const WindowLayout &windows,
   return tables;
 }
 
-AxisTables pooling::tabulateReaders(const WindowLayout &windows,
-                                    const PooledAxis &axis) {
-  if (axis.border == Border::Wrap)
-    return tabulateCyclicReaders(windows, axis);
-
+WindowAxis pooling::widenByBorder(const PooledAxis &axis) {
+  if (!axis.hasBorder())
+    return axis;
   // A window that lies mostly outside reads positions that it does not span.
   auto getExcess = [&](const Index &pad) {
     Index depth = boundPad(axis, pad) * (axis.border == Border::Edge ? 1 : 2);
@@ -192,6 +195,14 @@ AxisTables pooling::tabulateReaders(const WindowLayout &windows,
   widened.kernel = before + axis.extent() + after;
   widened.dilation = 1;
   widened.low = axis.low + before;
+  return widened;
+}
+
+AxisTables pooling::tabulateReaders(const WindowLayout &windows,
+                                    const PooledAxis &axis) {
+  if (axis.border == Border::Wrap)
+    return tabulateCyclicReaders(windows, axis);
+  WindowAxis widened = widenByBorder(axis);
   return windows.tabulateRanges(
       axis, axis.inputSize, widened.maxOutputsSpanning(),
       [&](const Index &position) { return widened.outputsSpanning(position); });

@@ -20,7 +20,7 @@ Value countReads(GenericBuilder &b, const PooledAxis &axis, Value output,
 
 /// Returns `term` once for each tap of the window at `output` that reads
 /// `position`. For no tap that is 0, even if the term is not finite.
-Value repeatPerRead(GenericBuilder &b, const WindowLayout &windows, Value term,
+Value repeatPerRead(GenericBuilder &b, ArrayRef<PooledAxis> axes, Value term,
                     ValueRange output, ValueRange position);
 
 /// Returns the index in `space`, as a `type`, of what the current window reads
@@ -31,6 +31,14 @@ Value getIndexOfTap(GenericBuilder &b, const WindowLayout &windows,
 /// tap.
 Value readsOwnPosition(GenericBuilder &b, const WindowLayout &windows,
                        ValueRange output, Value number);
+
+/// Returns the position that a tap at `position` reads.
+Value getPositionRead(GenericBuilder &b, const PooledAxis &axis,
+                      Value position);
+
+/// Returns windows that span all that those of `axis` read, which must not
+/// wrap.
+WindowAxis widenByBorder(const PooledAxis &axis);
 
 /// Returns the tables of a gradient. They list, for each position of the input,
 /// all windows that read it, each once, and maybe a few others.

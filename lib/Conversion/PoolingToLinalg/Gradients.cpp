@@ -107,10 +107,10 @@ Value Gather::reduce(Share getShare) {
         Value dy = b.convert(b.extract(grad, output), type);
         Value share = getShare(b, dy, output);
         if (windows.hasBorder())
-          share =
-              isa<SelectGradOp>(op)
-                  ? share
-                  : repeatPerRead(b, windows, share, output, b.parallelLoops());
+          share = isa<SelectGradOp>(op)
+                      ? share
+                      : repeatPerRead(b, windows.axes, share, output,
+                                      b.parallelLoops());
         else if (Value condition = isTap(b, output))
           share = b.select(condition, share, b.constant(type, 0));
         return SmallVector<Value>{arith::AddFOp::create(b, total[0], share)};
@@ -156,12 +156,18 @@ static bool areOwnWinners(SelectGradOp op) {
 /// Whether a scatter is less work than the gather, which compares each position
 /// with all windows over it, though on vectors.
 static bool suitsScatter(const WindowLayout &windows) {
-  auto isHuge = [](const PooledAxis &axis) {
+  if (windows.getBorder() == Border::Wrap)
+    return false;
+  auto isHuge = [](const PooledAxis &own) {
+    WindowAxis axis = widenByBorder(own);
     return !llvm::isInt<32>(std::max({axis.extent().getStatic(), axis.stride,
                                       axis.low.getConstant().value_or(0)}));
   };
   if (!isa<SlidingAttr>(windows.window) || llvm::any_of(windows.axes, isHuge))
     return false;
+  // A gather would work out at each tap which position it reads.
+  if (windows.hasBorder())
+    return true;
   double overlap = 1, step = 1;
   for (const PooledAxis &axis : windows.axes) {
     overlap *= static_cast<double>(axis.maxOutputsSpanning().getStatic());
@@ -182,10 +188,11 @@ static void markGradient(const WindowLayout &windows, Value sums,
                          Value targets) {
   Builder b(sums.getContext());
   SmallVector<int64_t> axes, extents, strides, lows;
-  for (const PooledAxis &axis : windows.axes) {
+  for (const PooledAxis &own : windows.axes) {
+    WindowAxis axis = widenByBorder(own);
     // A dynamic SAME pad is less than the extent.
     int64_t slack = axis.low.getConstant() ? 0 : axis.extent().getStatic() - 1;
-    axes.push_back(axis.dim);
+    axes.push_back(own.dim);
     extents.push_back(axis.extent().getStatic() + slack);
     strides.push_back(axis.stride);
     lows.push_back(axis.low.getConstant().value_or(slack));
@@ -240,7 +247,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   windows.checks.requireShape(op.getIndices(), "indices", windows.outputShape);
   Type indexType = getElementTypeOrSelf(op.getIndices());
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
-  bool mayScatter = suitsScatter(windows) && !windows.hasBorder();
+  bool mayScatter = suitsScatter(windows);
   Value targets;
   if (mayScatter || !areOwnWinners(op))
     targets = checkWinners(windows, op, space, /*findsTargets=*/mayScatter);

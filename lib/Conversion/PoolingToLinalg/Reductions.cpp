@@ -53,9 +53,13 @@ SmallVector<Value> pooling::reduceOverTables(ImplicitLocOpBuilder &builder,
     SmallVector<Value> position = b.parallelLoops();
     for (auto [axis, start, tap] : llvm::zip_equal(axes, startEntries, taps)) {
       Value &own = position[axis.dim] = b.add(b.convert(start, indexType), tap);
-      if (axis.period)
-        own =
-            arith::RemUIOp::create(b, own, b.capture(*axis.period, indexType));
+      if (!axis.period)
+        continue;
+      // The maximum shows that the division cannot trap.
+      own = arith::RemUIOp::create(
+          b, own,
+          b.createOrFold<arith::MaxUIOp>(b.capture(*axis.period, indexType),
+                                         b.constant(indexType, 1)));
     }
     scf::YieldOp::create(b, combine(b, position, accumulators));
     b.setInsertionPointToEnd(next.elseBlock());

@@ -222,7 +222,8 @@ static Value getTarget(GenericBuilder &b, const WindowLayout &windows,
     if (!isWithinWindow)
       return named[dim];
     Value distance = b.mul(named[dim], b.constant(type, axis->dilation));
-    return b.add(windows.getStart(b, *axis, type), distance);
+    return getPositionRead(b, *axis,
+                           b.add(windows.getStart(b, *axis, type), distance));
   });
 }
 

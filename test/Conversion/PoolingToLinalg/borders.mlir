@@ -28,6 +28,7 @@ func.func @dynamic(%x: tensor<?xf32>) -> tensor<?xf32> {
 
 // The gradient is a sliding sum with the same border, whose ends are scaled.
 // CHECK-LABEL: func @reflected_gradient
+// CHECK:      dense<[2.0{{.*}}, 1.0{{.*}}, 2.000000e+00]>
 // CHECK:      %[[SCALED:.*]] = linalg.generic
 // CHECK:      tensor.pad %[[SCALED]] low[1] high[1]
 // CHECK:        tensor.extract %[[SCALED]]

@@ -3,6 +3,8 @@
 The random ops, schedules and modules of the other files draw borders too.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -10,7 +12,7 @@ import torch
 import pooling
 from geometry import between, chance, pick
 from harness import Case, count_kernels_and_temporaries, make_data, one_op, run
-from pooling._importers import borders, ir
+from pooling._importers import borders, ir, tensor_ops
 from pooling._importers.pool_ops import Pool
 from pooling._importers.windows import BORDERS, Sliding
 
@@ -96,6 +98,7 @@ def centred(kernel, border):
         ([1, 336, 321], [1], centred([25], "edge")),
         # Two sweeps.
         ([70, 90], [0, 1], centred([15, 15], "wrap")),
+        ([2, 30, 41], [1, 2], centred([7, 5], "edge")),
         # The widest border that each mode has.
         ([2, 4], [1], centred([7], "reflect")),
         ([2, 4], [1], centred([9], "wrap")),
@@ -160,3 +163,18 @@ def test_pad_that_stands_alone(border, targets):
     padded = borders.pad_with_border(x, border, [1, 2, 0], [0, 1, 4])
     expected = np.pad(array, [(1, 0), (2, 1), (0, 4)], border)
     Case(ir.print_function("main", [x], [padded]), [array], [expected]).check(targets)
+
+
+@pytest.mark.parametrize(
+    "window", [Sliding([3, 3], [2, 2], [1, 1], [1, 1], [1, 1]), centred([15, 15], "")]
+)
+def test_dynamic_size_that_other_ops_computed(window, targets):
+    """Once the first pool is tiled, nothing shows that the pad's sizes are those of its source."""
+    array = np.random.default_rng(0).integers(0, 9, (80, 61)).astype(np.float32)
+    x = ir.argument((None, None), "f32")
+    halved = Pool("max", x, [0, 1], Sliding([2, 2], [2, 2], [1, 1], [0, 0], [0, 0])).output
+    y = Pool(
+        "sum", tensor_ops.concat([halved, halved], 0), [0, 1], replace(window, border="reflect")
+    )
+    source = ir.print_function("main", [x], [y.output])
+    Case(source, [array], list(run(source, [array], "reference"))).check(targets)

@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 
 import pooling
-import random_pools
 import test_every_attribute
 from geometry import chance, pick
 from harness import Case, make_data, one_op, run, sum_tolerance
 from instruction_sets import emit
+from random_pools import draw_border
 
 SCHEDULE = re.compile(r"#pooling_codegen\.schedule<\w+, tile = \[(?P<tile>[^\]]*)\][^>]*>")
 REFUSAL = re.compile("the schedule |'box' goes with")
@@ -51,8 +51,8 @@ def draw_window(rng, sizes, is_large):
     *lists, outputs = map(list, zip(*axes, strict=True))
     names = ("kernel", "stride", "dilation", "low", "high")
     fields = ", ".join(f"{name} = {values}" for name, values in zip(names, lists, strict=True))
-    if chance(rng, random_pools.BORDER_SHARE):
-        fields += f", border = {random_pools.draw_border(rng, sizes, np.maximum(*lists[3:]))}"
+    if border := draw_border(rng, sizes, np.maximum(*lists[3:])):
+        fields += f", border = {border}"
     return f"sliding<{fields}>", outputs
 
 

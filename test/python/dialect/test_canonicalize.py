@@ -10,7 +10,7 @@ import pytest
 import pooling
 from geometry import between, chance, pick
 from harness import Case, make_data, run, run_tool
-from neighbours import dynamic_like, elementwise, padded, splat, transpose
+from neighbours import bordered, dynamic_like, elementwise, padded, splat, transpose
 from random_pools import (
     Function,
     Window,
@@ -88,6 +88,23 @@ def pad(rng, function):
     return apply_pool(rng, function, pool, padded(function, x, low, high, value))
 
 
+def border(rng, function):
+    kind, shape, axes, dtype = draw_start(rng)
+    low, high = (
+        [between(rng, 0, min(size - 1, 3)) * (dim in axes) for dim, size in enumerate(shape)]
+        for _ in range(2)
+    )
+    sizes = np.add(shape, np.add(low, high)).tolist()
+    kernel = [between(rng, 1, min(sizes[dim], 5)) for dim in axes]
+    stride, rounding = [between(rng, 1, 3) for _ in axes], pick(rng, "floor", "floor", "ceil")
+    text = struct("sliding", kernel=kernel, stride=stride, rounding=rounding)
+    unpadded = Window("sliding", text, int(np.prod(kernel)))
+    pool = draw_pool(rng, kind, sizes, axes, dtype, pick(rng, unpadded, unpadded, None))
+    x = function.argument(pool.draw_input(rng, shape, dtype))
+    mode = pick(rng, "edge", "reflect", "wrap")
+    return apply_pool(rng, function, pool, bordered(function, x, low, high, mode))
+
+
 def transposes(rng, function):
     kind, shape, axes, dtype = draw_start(rng, ["max", "min", "avg", "sum"])
     pool = draw_pool(rng, kind, shape, axes, dtype)
@@ -155,6 +172,7 @@ FAMILIES = {
     gradient: [count("ceil"), count("divisor<padded>")],
     identity: [count("pooling.")],
     pad: [count("tensor.pad")],
+    border: [lambda before, after: "border" in after and "border" not in before],
     transposes: [lambda before, after: "transpose" not in after],
     clamp: [lambda before, after: "clamp" in after and "clamp" not in before],
     chain: [count("pooling.")],

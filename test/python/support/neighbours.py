@@ -54,6 +54,36 @@ def padded(function, x, low, high, value):
     )
 
 
+def bordered(function, x, low, high, border):
+    """A pad in one of NumPy's modes, which is spelled as neither the compiler nor an importer does."""
+    x = forget_sizes(function, x)
+    rank = len(x.shape)
+    before, after = {
+        "edge": ("0", "n - 1"),
+        "reflect": ("-({t})", "2 * n - 2 - ({t})"),
+        "wrap": ("{t} + n", "{t} - n"),
+    }[border]
+    lines, [zero] = [], function.emit("arith.constant 0 : index")
+    for dim in range(rank):
+        size, t = function.size(x, dim), f"i - {low[dim]}"
+        for name, expr in (("at", t), ("before", before), ("after", after)):
+            formula = f"affine_map<(i)[n] -> ({expr.format(t=t)})>"
+            lines.append(f"%{name}{dim} = affine.apply {formula}(%i{dim})[{size}]")
+        lines += [
+            f"%has_begun{dim} = arith.cmpi sge, %at{dim}, {zero} : index",
+            f"%has_ended{dim} = arith.cmpi sle, {size}, %at{dim} : index",
+            f"%early{dim} = arith.select %has_begun{dim}, %at{dim}, %before{dim} : index",
+            f"%read{dim} = arith.select %has_ended{dim}, %after{dim}, %early{dim} : index",
+        ]
+    read = ", ".join(f"%read{dim}" for dim in range(rank))
+    lines.append(f"%element = tensor.extract {x.name}[{read}] : {x.type}")
+    indices = ", ".join(f"%i{dim}: index" for dim in range(rank))
+    body = f"{{ ^bb0({indices}): {' '.join(lines)} tensor.yield %element : {element_type(x.dtype)} }}"
+    return dynamic_like(
+        function, x, f"tensor.pad {x.name} low{low} high{high} {body} : {x.type} to"
+    )
+
+
 def splat(function, x, value):
     """A tensor like `x` that holds `value` everywhere."""
     sizes = ", ".join(function.size(x, dim) for dim in range(len(x.shape)))

@@ -12,7 +12,6 @@ import neighbours
 from geometry import between, chance, pick
 from random_modules import FLOAT_OPS, INTEGER_OPS, Module, ModuleCase
 from random_pools import (
-    BORDER_SHARE,
     Function,
     Pool,
     Value,
@@ -42,7 +41,7 @@ def draw_stencil(rng, sizes):
     fits = all(pad < size for pad, size in zip(pads, sizes, strict=True))
     if fits and chance(rng, 0.1):
         low = high = [0] * len(sizes)
-    border = draw_border(rng, sizes, np.maximum(low, high)) if chance(rng, BORDER_SHARE) else None
+    border = draw_border(rng, sizes, np.maximum(low, high))
     fields = {"kernel": kernel, "stride": stride, "dilation": dilation, "low": low, "high": high}
     return Window(
         "sliding", struct("sliding", **fields, border=border), int(np.prod(kernel)), border

@@ -19,6 +19,7 @@ from random_pools import (
     Function,
     Value,
     Window,
+    draw_border,
     draw_dtype,
     draw_extremes,
     draw_index_dims,
@@ -232,6 +233,12 @@ class Module:
             [between(self.rng, 0, 2) * (dim in self.axes) for dim in range(x.array.ndim)]
             for _ in range(2)
         )
+        if x.array.size and (border := draw_border(self.rng, x.array.shape, np.maximum(low, high))):
+            return self.move(
+                x,
+                lambda *xs: neighbours.bordered(*xs, low, high, border),
+                lambda t: np.pad(t, list(zip(low, high, strict=True)), border),
+            )
         dtype = x.array.dtype
         ends = (
             [np.iinfo(dtype).min, np.iinfo(dtype).max] if is_integer(dtype) else [-np.inf, np.inf]

@@ -127,7 +127,9 @@ class Window:
 
 
 def draw_border(rng, sizes, reaches):
-    """A border that extends each of `sizes` by its entry in `reaches`."""
+    """None, or a border that extends each of `sizes` by its entry in `reaches`."""
+    if not chance(rng, BORDER_SHARE):
+        return None
     room = min(int(size - reach) for size, reach in zip(sizes, reaches, strict=True))
     return pick(rng, "edge", *["reflect"] * (room > 0), *["wrap"] * (room >= 0))
 
@@ -156,7 +158,7 @@ def draw_sliding(rng, sizes):
     if chance(rng, 0.2):
         pads = {"padding": pick(rng, "same_end", "same_begin")}
         reaches = (np.subtract(kernel, 1) * dilation + 1) // 2
-    border = draw_border(rng, sizes, reaches) if chance(rng, BORDER_SHARE) else None
+    border = draw_border(rng, sizes, reaches)
     text = struct("sliding", kernel=kernel, stride=stride, dilation=dilation, **pads, border=border)
     return Window("sliding", text, math.prod(kernel), border)
 
