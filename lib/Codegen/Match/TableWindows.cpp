@@ -35,6 +35,7 @@ public:
 
 private:
   bool isSameForAllTaps(Value value) const;
+  Value skipWrap(Value position) const;
   Value matchStart(Value position, unsigned tapLoop) const;
 
   linalg::GenericOp op;
@@ -72,6 +73,17 @@ LogicalResult TableMatcher::matchLengths(Value condition) {
   return success();
 }
 
+/// Looks through `minui(position, position - size)`, with which windows go on
+/// from the end of the source to its start.
+Value TableMatcher::skipWrap(Value position) const {
+  auto wrap = position.getDefiningOp<arith::MinUIOp>();
+  Operation *shift = wrap ? wrap.getRhs().getDefiningOp() : nullptr;
+  bool wraps = isa_and_present<arith::AddIOp, arith::SubIOp>(shift) &&
+               shift->getOperand(0) == wrap.getLhs() &&
+               isSameForAllTaps(shift->getOperand(1));
+  return wraps ? wrap.getLhs() : position;
+}
+
 Value TableMatcher::matchStart(Value position, unsigned tapLoop) const {
   Value start;
   auto sum = position.getDefiningOp<arith::AddIOp>();
@@ -104,10 +116,7 @@ TableMatcher::matchTap(tensor::ExtractOp extract) {
       continue;
     if (numTables == tapLoops.size())
       return failure();
-    // Windows may go on from the end of the source to its start.
-    if (auto wrap = position.getDefiningOp<arith::RemUIOp>();
-        wrap && !isSameForAllTaps(position) && isSameForAllTaps(wrap.getRhs()))
-      position = wrap.getLhs();
+    position = skipWrap(position);
     dim.tapLoop = tapLoops[numTables];
     dim.length = lengths[numTables++];
     dim.start = matchStart(position, *dim.tapLoop);

@@ -240,7 +240,10 @@ static Value avoidTrap(ImplicitLocOpBuilder &b, Value dividend, Value divisor,
                        bool isSigned) {
   Type type = divisor.getType();
   unsigned bits = getBitWidth(getElementTypeOrSelf(type));
-  auto getConstant = [&](const APInt &value) {
+  auto getConstant = [&](const APInt &value) -> Value {
+    // Upstream's helper takes a scalar index for a vector.
+    if (type.isIndex())
+      return arith::ConstantOp::create(b, b.getIntegerAttr(type, value));
     return createScalarOrSplatConstant(b, b.getLoc(), type, value);
   };
   auto is = [&](Value value, const APInt &constant) -> Value {

@@ -172,7 +172,10 @@ static AxisTables tabulateCyclicReaders(const WindowLayout &windows,
         begin + (fromHigh - begin) * isPositive(axis.highReach() - position);
     Index toLow = outputs * 2 + axis.outputsSpanning(position - size).end;
     end = end + (toLow - end) * isPositive(position - size + axis.low + 1);
-    return IndexRange{begin, min(end, begin + outputs)};
+    Index rounds =
+        isPositive(begin + 1 - outputs) + isPositive(begin + 1 - outputs * 2);
+    return IndexRange{begin - rounds * outputs,
+                      min(end, begin + outputs) - rounds * outputs};
   };
   Index pads = boundPad(axis, axis.low) + boundPad(axis, axis.overhang);
   AxisTables tables = windows.tabulateRanges(

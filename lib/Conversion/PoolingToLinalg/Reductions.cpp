@@ -53,13 +53,10 @@ SmallVector<Value> pooling::reduceOverTables(ImplicitLocOpBuilder &builder,
     SmallVector<Value> position = b.parallelLoops();
     for (auto [axis, start, tap] : llvm::zip_equal(axes, startEntries, taps)) {
       Value &own = position[axis.dim] = b.add(b.convert(start, indexType), tap);
-      if (!axis.period)
-        continue;
-      // The maximum shows that the division cannot trap.
-      own = arith::RemUIOp::create(
-          b, own,
-          b.createOrFold<arith::MaxUIOp>(b.capture(*axis.period, indexType),
-                                         b.constant(indexType, 1)));
+      // A difference that goes below zero wraps around, and is not the lesser.
+      if (axis.period)
+        own = arith::MinUIOp::create(
+            b, own, b.sub(own, b.capture(*axis.period, indexType)));
     }
     scf::YieldOp::create(b, combine(b, position, accumulators));
     b.setInsertionPointToEnd(next.elseBlock());

@@ -147,7 +147,7 @@ IndexSpace WindowLayout::getIndexSpace(IndexSpaceAttr attr, Type type) const {
 AxisTables WindowLayout::tabulateRanges(
     const PooledAxis &axis, const Index &size, const Index &maxLength,
     function_ref<IndexRange(const Index &)> getRange) const {
-  Index rounds = axis.border == Border::Wrap ? 3 : 1;
+  Index rounds = axis.border == Border::Wrap ? 2 : 1;
   Type type = getIntegerUpTo(builder.getContext(),
                              axis.inputSize + axis.outputSize * rounds);
   AxisTables result{

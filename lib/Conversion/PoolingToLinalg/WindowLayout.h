@@ -33,7 +33,7 @@ struct AxisTables {
   int64_t dim;
   Table start, length;
   Index maxLength;
-  /// If set, positions count modulo this.
+  /// If set, positions from this one on start again from 0.
   std::optional<Index> period = std::nullopt;
 };
 

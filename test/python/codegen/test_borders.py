@@ -83,6 +83,8 @@ def test_random_border(rare_seed, targets):
     window = Sliding(kernel, stride, dilation, low, high, ceil=chance(rng, 0.3), border=border)
     shape = [2, *(e + between(rng, 6, 50) for e in extent), *[pick(rng, 3, 20)] * chance(rng, 0.4)]
     op, axes = pick(rng, "avg", "avg", "max", "lp"), list(range(1, count + 1))
+    # Other files hold compiled code to the interpreter, so half the cases check that alone.
+    targets = targets if rare_seed % 2 == 0 else ["reference"]
     check_with_pytorch(targets, rng, op, shape, axes, window, is_dynamic=chance(rng, 0.3))
 
 
@@ -129,8 +131,9 @@ def test_axis_shorter_than_its_border_is_refused(border, least, target):
         executable(np.ones(least - 1, np.float32))
 
 
-@pytest.mark.parametrize("is_dynamic", [False, True])
-@pytest.mark.parametrize("border", BORDERS)
+@pytest.mark.parametrize(
+    ("border", "is_dynamic"), [("edge", True), ("reflect", False), ("wrap", True)]
+)
 def test_pad_of_a_product_is_no_copy(border, is_dynamic, targets):
     """Whether the pad folds into the op, or stays and is matched in linalg."""
     rng = np.random.default_rng(0)

@@ -55,7 +55,7 @@ def padded(function, x, low, high, value):
 
 
 def bordered(function, x, low, high, border):
-    """A pad in one of NumPy's modes, which is spelled as neither the compiler nor an importer does."""
+    """A pad in one of NumPy's modes, in another spelling than the compiler's and the importers'."""
     x = forget_sizes(function, x)
     rank = len(x.shape)
     before, after = {
@@ -78,7 +78,9 @@ def bordered(function, x, low, high, border):
     read = ", ".join(f"%read{dim}" for dim in range(rank))
     lines.append(f"%element = tensor.extract {x.name}[{read}] : {x.type}")
     indices = ", ".join(f"%i{dim}: index" for dim in range(rank))
-    body = f"{{ ^bb0({indices}): {' '.join(lines)} tensor.yield %element : {element_type(x.dtype)} }}"
+    body = (
+        f"{{ ^bb0({indices}): {' '.join(lines)} tensor.yield %element : {element_type(x.dtype)} }}"
+    )
     return dynamic_like(
         function, x, f"tensor.pad {x.name} low{low} high{high} {body} : {x.type} to"
     )
