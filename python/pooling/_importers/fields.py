@@ -6,13 +6,13 @@ transposes only change that expression, and an op appears when the field is stor
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
 from .._native import Error
 from . import tensor_ops
-from .ir import Op, Size, Tensor, Value, ops_in_order, static_shape
+from .ir import Op, Size, Tensor, Value, ops_in_order, product, static_shape
 
 BOOL = "i1"
 
@@ -37,6 +37,16 @@ class Scalar(Op):
     def walk(self) -> list[Scalar]:
         """This op and all that it depends on, each after its arguments."""
         return cast(list[Scalar], list(ops_in_order([Value(self)], [])))
+
+    def loads(self) -> list[Load]:
+        return [op for op in self.walk() if isinstance(op, Load)]
+
+    def with_loads(self, change: Callable[[Load], Load]) -> Scalar:
+        copies: dict[Scalar, Scalar] = {}
+        for op in self.walk():
+            arguments = tuple(copies[argument] for argument in op.arguments)
+            copies[op] = change(op) if isinstance(op, Load) else replace(op, arguments=arguments)
+        return copies[self]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -107,13 +117,30 @@ class Field:
         if dims == tuple(range(self.rank)):
             return self
         places: dict[int | None, int] = {old: i for i, old in enumerate(dims) if old is not None}
-        copies: dict[Scalar, Scalar] = {}
-        for op in self.scalar.walk():
-            if isinstance(op, Load):
-                copies[op] = replace(op, dims=tuple(map(places.get, op.dims)))
-            else:
-                copies[op] = replace(op, arguments=tuple(copies[a] for a in op.arguments))
-        return Field(copies[self.scalar], sizes)
+        scalar = self.scalar.with_loads(
+            lambda op: replace(op, dims=tuple(map(places.get, op.dims)))
+        )
+        return Field(scalar, sizes)
+
+    def merge(self, dims: Sequence[int]) -> Field | None:
+        """Makes `dims[0]` span all of `dims`, if each tensor that has any has all in a row."""
+        merged: dict[Load, Load] = {}
+        for load in self.scalar.loads():
+            if set(dims).isdisjoint(load.dims):
+                continue
+            first = load.dims.index(dims[0]) if dims[0] in load.dims else 0
+            end = first + len(dims)
+            if load.dims[first:end] != tuple(dims):
+                return None
+            groups = [[axis] for axis in range(load.tensor.rank)]
+            groups[first:end] = [list(range(first, end))]
+            tensor = tensor_ops.collapse(load.tensor, groups)
+            merged[load] = replace(
+                load, tensor=tensor, dims=load.dims[: first + 1] + load.dims[end:]
+            )
+        sizes = [1 if dim in dims else size for dim, size in enumerate(self.sizes)]
+        sizes[dims[0]] = product(self.sizes[dim] for dim in dims)
+        return Field(self.scalar.with_loads(lambda load: merged.get(load, load)), sizes)
 
     def broadcast(self, sizes: Sequence[Size]) -> Field:
         dims = range(self.rank - len(sizes), self.rank)
@@ -126,10 +153,9 @@ class Field:
     def memory_order(self) -> list[int]:
         """The order of the largest tensor that is read, from its outermost dimension."""
         long_dims = set(self.long_dims)
-        loads = [op for op in self.scalar.walk() if isinstance(op, Load)]
         # An op's result goes before an argument, so that an epilogue follows its pool.
         lead = max(
-            loads,
+            self.scalar.loads(),
             key=lambda load: (len(long_dims.intersection(load.dims)), len(load.tensor.op.operands)),
             default=None,
         )

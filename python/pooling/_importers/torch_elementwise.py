@@ -190,7 +190,7 @@ NAMES = frozenset(_BUILDERS)
 
 def is_transcendental(name: str, arguments: Mapping[str, Any]) -> bool:
     if name == "pow":
-        return arguments["exponent"] not in (-0.5, 0.5, 1, 2, 3)
+        return arguments.get("exponent") not in (-0.5, 0.5, 1, 2, 3)
     return name in ("sigmoid", *_TRANSCENDENTAL)
 
 

@@ -12,12 +12,15 @@ from dataclasses import dataclass, field
 import networkx
 import torch
 
+from .._importers.torch_elementwise import is_transcendental
 from .._importers.torch_patterns import aten_name
 from .lifting import Lifting
-from .sizes import Sizes
+from .sizes import Sizes, example_size
 from .terms import POOLS, Kind, Term
 
 _FUSED_REDUCTIONS = ("amax", "amin", "mean", "sum", "var", "var_mean")
+_LONG_ROW = 1 << 14
+_MOST_REPEATS = 16
 _SOURCE, _SINK = "source", "sink"
 
 
@@ -94,6 +97,8 @@ class _Grouping:
         # The group that gives a term's value to all others.
         self._homes: dict[Term, Group] = {}
         self._recomputable: set[Term] = set()
+        # The terms from which groups grow.
+        self._seeds: set[Term] = set()
 
     def run(self) -> list[Group]:
         groups = []
@@ -123,8 +128,18 @@ class _Grouping:
 
     def _can_follow(self, term: Term, operand: Term) -> bool:
         """Whether `term` may be in the group that computes `operand`."""
+        if term.kind is Kind.MAP and is_transcendental(term["name"], term["arguments"]):
+            # Behind a global pool it would run on one value at a time.
+            pool = operand
+            while pool.kind in (Kind.MAP, Kind.VIEW) and pool.operands:
+                pool = pool.source
+            if _is_global(pool):
+                return False
         if term.kind in (Kind.MAP, Kind.VIEW):
             return term.shape == operand.shape or self._count(term) == self._count(operand)
+        if term.kind is Kind.GRADIENT:
+            # A gradient that is mostly a broadcast would repeat the work for each element.
+            return self._count(term) <= _MOST_REPEATS * self._count(operand)
         return term.kind not in (Kind.SLICE, Kind.FOREIGN)
 
     def _find_components(self) -> list[list[Term]]:
@@ -149,7 +164,12 @@ class _Grouping:
             steps = (depths[x] + (is_candidate[x] and x not in follows) for x in operands)
             depths[term] = depth = max(steps, default=0)
             follows = [x for x in follows if depths[x] == depth]
-            is_candidate[term] = bool(follows) or term.kind in POOLS
+            # Inductor's loads of a saved mask take longer than finding the mask again.
+            masks = [x for x in term.operands if x.dtype == torch.bool and x not in operands]
+            reads_mask = term.kind is Kind.MAP and any(map(is_candidate.get, masks))
+            if reads_mask or term.kind in (*POOLS, Kind.INDICES):
+                self._seeds.add(term)
+            is_candidate[term] = bool(follows) or term in self._seeds
             if is_candidate[term]:
                 candidates.union(term, *follows)
             if term.kind in POOLS:
@@ -187,7 +207,7 @@ class _Grouping:
             # An edge without a capacity is never cut.
             capacity = {"capacity": size} if term.nodes or is_stored else {}
             network.add_edge(term, (term, "value"), **capacity)
-            if term.kind in POOLS or term.kind is Kind.INDICES:
+            if term in self._seeds:
                 network.add_edge(_SOURCE, term)
             if term.nodes and any(map(_is_fused_by_inductor, others)):
                 network.add_edge((term, "value"), _SINK)
@@ -240,11 +260,21 @@ class _Grouping:
     def _is_worthwhile(self, group: Group) -> bool:
         """Inductor is good at global pools, and fuses one with the loop that stores its input."""
         pools = [term for term in group.members if term.kind in POOLS]
-        if self._takes_all or not all(map(_is_global, pools)):
-            return True
+        if not pools or self._takes_all or not all(map(_is_global, pools)):
+            return bool(pools)
+        if all(map(self._sums_short_rows, pools)):
+            return False
         size = max(self._count(pool.source) for pool in pools)
         large = (x for x in map(_behind_views, group.reads) if self._count(x) >= size)
         return not any(_is_fused_by_inductor(x) and x not in self._homes for x in large)
+
+    def _sums_short_rows(self, pool: Term) -> bool:
+        """Whether the global `pool` is an average of runs that Inductor reads at full speed."""
+        x, windows = pool.source, pool["windows"]
+        if windows.name != "avg" or not x.nodes or self._count(x) > _LONG_ROW * self._count(pool):
+            return False
+        strides = x.nodes[0].meta["val"].stride()
+        return any(x.shape[axis] != 1 and example_size(strides[axis]) == 1 for axis in windows.axes)
 
     def _find_results(self) -> None:
         """Follows the graph's results back, to what each group must compute and return."""

@@ -15,7 +15,7 @@ from .._importers.ir import argument
 from .._importers.pool_ops import Pool
 from .._importers.torch_ops import CONVERTERS, Arguments, sliding_window
 from .._importers.torch_patterns import aten_name, named_arguments, schema_of
-from .._importers.windows import Sliding
+from .._importers.windows import Global, Sliding
 from .._native import Error
 from . import borders
 from .programs import element_of
@@ -49,6 +49,14 @@ def _declare(x: Term) -> Any:
     shape = tuple(size if isinstance(size, int) else None for size in x.shape)
     assert x.dtype
     return argument(shape, element_of(x.dtype))
+
+
+def _is_global_average(windows: Windows, x: Term) -> bool:
+    window = windows.window
+    if windows.name != "avg" or windows.options or not isinstance(window, Sliding):
+        return False
+    sizes = [x.shape[axis] for axis in windows.axes]
+    return list(window.kernel) == sizes and not any([*window.low, *window.high])
 
 
 def _padding(name: str, arguments: dict[str, Any], rank: int) -> Padding | None:
@@ -278,6 +286,8 @@ class Lifting:
             if not (padded := borders.pad_windows(windows, x.unpadded[0])):
                 break
             x, windows = x.unpadded[1], padded
+        if _is_global_average(windows, x):
+            windows = replace(windows, window=Global())
         samples = [arguments["random_samples"]] if "random_samples" in arguments else []
         pool = self.terms.make(Kind.POOL, (x, *samples), kept, dtype, windows=windows)
         values = self.terms.negate(pool) if is_negated else pool

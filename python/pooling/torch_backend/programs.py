@@ -217,6 +217,11 @@ class Function:
             others = [dim for dim in range(x.rank) if dim not in windows.axes]
             order = _in_sequence(order, others)
         if isinstance(windows.window, Global):
+            # Short rows leave lanes empty, so a plane that lies in one piece is a single row.
+            axes = [dim for dim in order if dim in windows.axes]
+            if len(axes) > 1 and (merged := x.merge(axes)):
+                x, windows = merged, replace(windows, axes=(axes[0],))
+                order = [dim for dim in order if dim not in axes[1:]]
             order = complete_order(order, windows.axes)
         else:
             order = _in_sequence(order, windows.axes)

@@ -78,7 +78,7 @@ def test_programs(name, record):
     compiled = compile_pools(function, target="reference" if name == "skeleton" else "cpu")
     check(function, *inputs, compiled=compiled, rtol=1e-4, atol=1e-4)
     assert not record.left("pool")
-    assert record.is_whole == (name not in ("peaks", "token-mixer", "generalised-mean"))
+    assert record.is_whole == (name not in ("token-mixer", "generalised-mean"))
     assert not any("transpose" in source or "tensor.pad" in source for source in record.sources)
 
 
@@ -137,7 +137,8 @@ def test_a_group_ends_where_least_is_stored(record):
 def test_what_inductor_does_as_fast_stays_with_it(record):
     def model(small, large):
         stored = large.sin()
-        return functional.max_pool2d(small, 2), stored, stored.mean((2, 3)), large.mean((0, 2, 3))
+        means = stored.mean((1, 2, 3)), large.mean((0, 2, 3)), large.mean((2, 3))
+        return functional.max_pool2d(small, 2), stored, *means
 
     inputs = image(1, 2, 8, 8), image(1, 64, 64, 64)
     check(model, *inputs, compiled=compile_pools(model, target=None))
