@@ -197,8 +197,10 @@ class Translator:
         if isinstance(start, Index) or isinstance(end, Index):
             raise Error("the bounds must not depend on a dynamic size")
         positions = range(size)[start:end] if isinstance(size, int) else None
+        length: Size
         if positions is not None:
-            offset, length = positions.start, len(positions)
+            offset: Size = positions.start
+            length = len(positions)
         else:
             # Export has guarded on the bounds lying within the axis.
             offset = size + start if start < 0 else start

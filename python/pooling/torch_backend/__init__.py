@@ -59,5 +59,5 @@ def compile_graph(
         table = early_decompositions() if config.use_joint_graph_passes else None
     afterwards = list(theirs) if isinstance(theirs, list | tuple) else [theirs]
     patches["joint_custom_pre_pass"] = TakeGroups(ours, afterwards)
-    compiled = compile_fx(graph, example_inputs, _generate_code, patches, table)
+    compiled: Any = compile_fx(graph, example_inputs, _generate_code, patches, table)
     return guard_derivatives(compiled, graph)

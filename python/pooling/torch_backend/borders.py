@@ -159,7 +159,8 @@ class PadGradient:
 
 
 def _summands(total: Term) -> list[Term]:
-    summands, pending = [], [total]
+    summands: list[Term] = []
+    pending = [total]
     while pending:
         x = pending.pop()
         is_sum = x.is_map("add") and x["arguments"] == {"alpha": 1} and len(x.operands) == 2

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import torch
@@ -26,6 +26,10 @@ def early_decompositions() -> dict[Any, Callable[..., Any]]:
     return {op: rule for op, rule in select_decomp_table().items() if not _DELAYED.match(str(op))}
 
 
+def fake_mode_of(nodes: Iterable[Node]) -> Any:
+    return detect_fake_mode([node.meta.get("val") for node in nodes])
+
+
 def copy_provenance(source: Node, node: Node) -> None:
     node.meta.update({key: source.meta[key] for key in _PROVENANCE if key in source.meta})
 
@@ -39,7 +43,7 @@ def _inline(node: Node, function: Callable[..., Any]) -> None:
         return function(*args, **kwargs)
 
     values = [x.meta["val"] for x in inputs]
-    with detect_fake_mode(values), enable_python_dispatcher(), torch.no_grad():
+    with fake_mode_of(inputs), enable_python_dispatcher(), torch.no_grad():
         traced = make_fx(call, select_decomp_table())(*values).graph
     traced.eliminate_dead_code()
     copies = dict(zip(traced.find_nodes(op="placeholder"), inputs, strict=True))

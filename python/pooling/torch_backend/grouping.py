@@ -214,7 +214,7 @@ class _Grouping:
             for user in inside.intersection(users):
                 network.add_edge((term, "value"), user)
                 network.add_edge(user, term)
-        members = inside & networkx.minimum_cut(network, _SOURCE, _SINK)[1][0]
+        members = inside.intersection(networkx.minimum_cut(network, _SOURCE, _SINK)[1][0])
         # A view is free in Inductor.
         for term in reversed(candidates):
             is_last = members.isdisjoint(self._users[term])

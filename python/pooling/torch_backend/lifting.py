@@ -35,7 +35,7 @@ Policy = Callable[[int, bool, torch.device], bool]
 
 
 def _storage(node: Node) -> int | None:
-    value = node.meta.get("val")
+    value: Any = node.meta.get("val")
     is_dense = isinstance(value, torch.Tensor) and value.layout == torch.strided
     return value.untyped_storage()._cdata if is_dense else None
 
@@ -147,7 +147,7 @@ class Lifting:
         devices = {x.meta["val"].device for x in ([node, *tensors] if dtype else tensors)}
         if len(devices) > 1 or not all(self._of[x].dtype for x in tensors):
             return None
-        arguments = {
+        arguments: dict[str, Any] = {
             key: self._of[value] if isinstance(value, Node) and value in tensors else value
             for key, value in named_arguments(node).items()
         }
@@ -168,8 +168,9 @@ class Lifting:
         if "pad" in name:
             return self._pad_gradient(name, arguments, shape)
         x = arguments.get("self")
-        is_alike = isinstance(x, Term) and x.dtype == dtype
-        return self._rearrange(name, x, arguments, shape) if is_alike else None
+        if isinstance(x, Term) and x.dtype == dtype:
+            return self._rearrange(name, x, arguments, shape)
+        return None
 
     def _map(
         self, name: str, arguments: dict[str, Any], shape: Shape, dtype: torch.dtype

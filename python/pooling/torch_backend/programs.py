@@ -70,7 +70,7 @@ def encode(
             return str(value).removeprefix("torch.")
         return {"class": type(value).__name__, **vars(value)}
 
-    terms = [[Kind.FOREIGN, [], {}, x.shape, x.dtype] for x in inputs]
+    terms: list[Any] = [[Kind.FOREIGN, [], {}, x.shape, x.dtype] for x in inputs]
     terms += [
         [t.kind, [numbers[x] for x in t.operands], t.attributes, t.shape, t.dtype] for t in steps
     ]
@@ -255,7 +255,9 @@ class Function:
         pool = self._place(windows, tensor_ops.empty(sizes, grad.scalar.element), order)
         if indices:
             pool = self._with_indices(pool, term.operands[1], term["space"], order)
-        result = pool_ops.gradient(pool, grad.store(order), indices and indices.store(order))
+        result = pool_ops.gradient(
+            pool, grad.store(order), indices.store(order) if indices else None
+        )
         return Field.in_memory(result, order, term.rank)
 
     def _build_unpool(self, term: Term, x: Field, indices: Field) -> Field:

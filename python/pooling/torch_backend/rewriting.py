@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch._guards import detect_fake_mode
-from torch._inductor import inductor_prims
 from torch._inductor.custom_graph_pass import CustomGraphPass
 from torch._inductor.pattern_matcher import stable_topological_sort
 from torch.fx import Graph, Node
 
+from .._importers.fields import complete_order
 from .._importers.torch_patterns import aten_name
 from .._native import Error
 from . import decompositions
@@ -49,12 +48,20 @@ def _compute_sizes_from_inputs(graph: Graph, sizes: Sizes) -> None:
                 graph.erase_node(node)
 
 
+def _memory_order(node: Node) -> list[int]:
+    value = node.meta["val"]
+    long_dims = [dim for dim, size in enumerate(value.shape) if example_size(size) != 1]
+    return sorted(long_dims, key=lambda dim: -example_size(value.stride(dim)))
+
+
 def _replace(old: Node, new: Node, keeps_strides: bool) -> None:
-    value = old.meta["val"]
-    if keeps_strides:
-        # Only the order of these strides counts.
-        strides = list(map(example_size, value.stride()))
-        new = add_call(old.graph, inductor_prims.force_stride_order, new, strides)
+    """`keeps_strides` is for a graph with `as_strided`, whose result depends on them."""
+    graph, aten, value = old.graph, torch.ops.aten, old.meta["val"]
+    if keeps_strides and _memory_order(new) != _memory_order(old):
+        order = complete_order(_memory_order(old), range(value.ndim))
+        new = add_call(graph, aten.permute.default, new, order)
+        new = add_call(graph, aten.clone.default, new, memory_format=torch.contiguous_format)
+        new = add_call(graph, aten.permute.default, new, list(map(order.index, range(value.ndim))))
     # Inductor gives the graph's results the strides that it finds here.
     new.meta["val"] = value
     old.replace_all_uses_with(new)
@@ -108,7 +115,7 @@ class TakeGroups(CustomGraphPass):
     def __call__(self, graph: Graph) -> None:
         names = {aten_name(node) for node in graph.nodes}
         if any("pool" in name or name in REDUCTIONS for name in names):
-            with detect_fake_mode([node.meta.get("val") for node in graph.nodes]):
+            with decompositions.fake_mode_of(graph.nodes):
                 self._take_groups(graph)
         decompositions.decompose_delayed(graph)
         for other in self._afterwards:

@@ -27,10 +27,10 @@ _OPERATORS: dict[Any, Callable[..., Any]] = {
 }
 
 
-def add_call(graph: Graph, target: Callable[..., Any], *args: Any) -> Node:
+def add_call(graph: Graph, target: Callable[..., Any], *args: Any, **constants: Any) -> Node:
     """Adds a node at the graph's insertion point, with its fake value."""
-    node = graph.call_function(target, args)
-    node.meta["val"] = target(*map_arg(args, lambda argument: argument.meta["val"]))
+    node = graph.call_function(target, args, constants)
+    node.meta["val"] = target(*map_arg(args, lambda argument: argument.meta["val"]), **constants)
     return node
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 import torch
@@ -16,7 +16,7 @@ from torch.fx import Node
 
 from .._importers.windows import Window
 
-Extent = int | sympy.Expr
+Extent: TypeAlias = int | sympy.Expr
 """A size, which is an expression of the graph's symbols if it is dynamic."""
 
 

@@ -199,6 +199,13 @@ def test_a_gradient_does_not_read_a_changed_input():
     assert_close(derive(compile_pools(model)), derive(model))
 
 
+def test_as_strided_sees_the_strides_of_eager_mode():
+    def model(x):
+        return functional.avg_pool3d(x, 2).as_strided((4, 5), (7, 2))
+
+    check(model, image(2, 3, 4, 4, 4, channel=1))
+
+
 def test_results_may_change_in_place():
     def model(x):
         return functional.avg_pool2d(x, 2), functional.avg_pool2d(x, 2)
