@@ -138,7 +138,7 @@ Value SumGradient::replaceEnds(Value total) const {
     SmallVector<AffineExpr> position(
         b.getMultiDimIdentityMap(windows.inputShape.size()).getResults());
     position[axis.dim] = b.getAffineConstantExpr(0);
-    for (auto [pad, end] :
+    for (const auto &[pad, end] :
          {std::pair(axis.low, Index(0)), {axis.high, axis.inputSize - 1}}) {
       if (pad.is(0))
         continue;

@@ -142,7 +142,10 @@ def test_the_interpreter_shares_no_index_arithmetic():
     """It may read the ops, but not through the header that describes their windows."""
     assert merge(read_includes(), 1)["Reference"] == {"Dialect"}
     files = [*ROOT.glob("lib/Reference/*"), *ROOT.glob("include/pooling/Reference/*")]
-    files.append(ROOT / "include/pooling/Dialect/IR/Pooling.h")
+    # The ops name their borders by the enum in Border.h, which must bring in nothing else.
+    files += [
+        ROOT / "include/pooling" / name for name in ("Dialect/IR/Pooling.h", "Window/Border.h")
+    ]
     for file in files:
         text = file.read_text()
-        assert not re.search(r"pooling/Window/|Dialect/IR/Windows\.h", text), file
+        assert not re.search(r"pooling/Window/(?!Border\.h)|Dialect/IR/Windows\.h", text), file
