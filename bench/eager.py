@@ -61,19 +61,25 @@ def pool_rows() -> Iterator[Row]:
             yield f"{name}, trained | {layout}", partial(_train, pool, x, torch.randn_like(pool(x)))
 
 
-def compare(call: Callable[[], Any], rounds: int) -> tuple[float, float]:
-    """Returns the median seconds without and with `enable`, if the results agree."""
-    expected = call()
-    pooling.torch.enable(cache=False)
-    torch.testing.assert_close(call(), expected, rtol=0, atol=expected.abs().max() * 1e-5)
-    seconds: tuple[list[float], list[float]] = [], []
-    for _ in range(rounds):
-        pooling.torch.disable()
-        seconds[0].extend(measure({"eager": call}, TURN).values())
-        pooling.torch.enable(cache=False)
-        seconds[1].extend(measure({"enabled": call}, TURN).values())
+def _take_turn(call: Callable[[], Any], is_enabled: bool) -> float:
+    if is_enabled:
+        pooling.torch.enable()
+    # Switching evicts the model from the caches.
+    call()
+    seconds = measure({"call": call}, TURN)["call"]
     pooling.torch.disable()
-    return statistics.median(seconds[0]), statistics.median(seconds[1])
+    return seconds
+
+
+def compare(call: Callable[[], Any], rounds: int) -> tuple[float, float, float]:
+    """Returns the medians of the seconds without `enable`, with it, and of their ratio."""
+    expected = call()
+    pooling.torch.enable()
+    torch.testing.assert_close(call(), expected, rtol=0, atol=expected.abs().max() * 1e-5)
+    pooling.torch.disable()
+    turns = [(_take_turn(call, False), _take_turn(call, True)) for _ in range(rounds)]
+    eager, ours = map(statistics.median, zip(*turns, strict=True))
+    return eager, ours, statistics.median(without / with_ for without, with_ in turns)
 
 
 @torch.no_grad()
@@ -91,9 +97,9 @@ def main() -> None:
     print("| Program | Channels | Eager, ms | Enabled, ms | Eager / enabled |")
     print("|---|---|--:|--:|--:|")
     for label, call in pool_rows() if options.pools else network_rows(options.models):
-        eager, ours = compare(call, options.rounds)
+        eager, ours, ratio = compare(call, options.rounds)
         print(
-            f"| {label} | {eager * 1e3:.3g} | {ours * 1e3:.3g} | {eager / ours:.2f} |", flush=True
+            f"| {label} | {eager * 1e3:.3g} | {ours * 1e3:.3g} | {ratio:.2f} |", flush=True
         )
 
 
