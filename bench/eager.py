@@ -1,6 +1,7 @@
 """Times PyTorch's eager mode with and without `pooling.torch.enable()`."""
 
 import argparse
+import re
 import statistics
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -86,7 +87,9 @@ def compare(call: Callable[[], Any], rounds: int) -> tuple[float, float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", nargs="+", default=list(NETWORKS))
-    parser.add_argument("--pools", action="store_true", help="time single pools instead")
+    parser.add_argument(
+        "--pools", nargs="?", const=".", metavar="REGEX", help="time single pools instead"
+    )
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
@@ -97,10 +100,10 @@ def main() -> None:
     print("| Program | Channels | Eager, ms | Enabled, ms | Eager / enabled |")
     print("|---|---|--:|--:|--:|")
     for label, call in pool_rows() if options.pools else network_rows(options.models):
+        if options.pools and not re.search(options.pools, label):
+            continue
         eager, ours, ratio = compare(call, options.rounds)
-        print(
-            f"| {label} | {eager * 1e3:.3g} | {ours * 1e3:.3g} | {ratio:.2f} |", flush=True
-        )
+        print(f"| {label} | {eager * 1e3:.3g} | {ours * 1e3:.3g} | {ratio:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

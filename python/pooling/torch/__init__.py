@@ -26,8 +26,8 @@ def enable(*, only_if_faster: bool = True, **options: Any) -> None:
         # Later, a bad value would look like a pool that does not compile, and go unnoticed.
         make_compiler(options)(_IDENTITY, torch.device("cpu"))
     Settings.runner = get_runner(bool(only_if_faster), **options)
-    if not _overrides:
-        _overrides.append(override_kernels())
+    _overrides.clear()
+    _overrides.append(override_kernels(only_if_faster))
 
 
 def disable() -> None:

@@ -84,17 +84,13 @@ def is_covered(op: AtenOp, values: dict[str, Any]) -> bool:
     return "ceil_mode" not in values or _takes_sliding_window(op, arguments, x.shape[-op.rank :])
 
 
-def _is_faster_kind(op: AtenOp, pooled_shape: Sequence[int], is_last: bool) -> bool:
-    """Whether large calls gain on a CPU, as `bench/eager.py --pools` shows."""
-    if op.is_backward:
-        # With indices PyTorch only scatters, which runs at the speed of memory.
-        return op.name.startswith("avg")
-    if "unpool" in op.name or "adaptive" in op.name:
-        return not is_last and math.prod(pooled_shape[-op.rank :]) > 1
-    return True
+def can_be_faster(op: AtenOp, device_key: str) -> bool:
+    """On a CPU, PyTorch's other gradients already run at about the speed of memory."""
+    return device_key != "CPU" or not op.is_backward or op.name.startswith("avg")
 
 
 def is_faster_here(signature: Signature) -> bool:
+    """`bench/eager.py --pools` shows the outcome of these rules."""
     op, values, pooled_shape = signature.op, signature.values, signature.pooled_shape
     x, windows = values["self"], math.prod(pooled_shape)
     taps = max(x.numel(), windows)
@@ -103,9 +99,15 @@ def is_faster_here(signature: Signature) -> bool:
     if x.is_cuda:
         return bool(taps >= _LEAST_TAPS_GPU)
     is_last = not signature.result_layout.is_row_major
+    if not can_be_faster(op, "CPU"):
+        return False
+    if ("unpool" in op.name or "adaptive" in op.name) and (
+        is_last or math.prod(pooled_shape[-op.rank :]) == 1
+    ):
+        return False
     has_vectors = is_last and x.shape[-op.rank - 1] >= _LEAST_VECTOR_CHANNELS
     least = _LEAST_TAPS_VECTOR if has_vectors or op.name == "max_pool1d" else _LEAST_TAPS_SCALAR
-    return bool(taps >= least) and _is_faster_kind(op, pooled_shape, is_last)
+    return bool(taps >= least)
 
 
 def may_be_refused(op: AtenOp, x: torch.Tensor) -> bool:

@@ -52,28 +52,22 @@ class ShapeOperand:
 
 
 class Kernel:
-    """Calls `executable` on views of its inputs and results, which `layouts` lists in turn."""
+    """Computes `results` from `inputs`, each through a view in its layout."""
 
     def __init__(
-        self, executable: Executable, layouts: Sequence[Layout], shape: ShapeOperand | None = None
-    ) -> None:
-        self._executable = executable
-        self._orders = [None if layout.is_row_major else layout.dims for layout in layouts]
-        self._shapes = [shape.tensor] if shape else []
-
-    @classmethod
-    def compile(
-        cls,
+        self,
         compiler: Compiler,
         device: torch.device,
         inputs: Sequence[Operand],
         results: Sequence[Operand],
         shape: ShapeOperand | None = None,
-    ) -> "Kernel":
+    ) -> None:
         arguments = [operand.value for operand in (*inputs, shape) if operand]
         source = print_function("main", arguments, [result.value for result in results])
+        self._executable = compiler(source, device)
         layouts = [operand.layout for operand in (*inputs, *results)]
-        return cls(compiler(source, device), layouts, shape)
+        self._orders = [None if layout.is_row_major else layout.dims for layout in layouts]
+        self._shapes = [shape.tensor] if shape else []
 
     def __call__(self, inputs: Sequence[torch.Tensor], results: Sequence[torch.Tensor]) -> None:
         """An input is copied only if it is not dense in its layout. Results must be.

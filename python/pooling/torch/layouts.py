@@ -1,11 +1,10 @@
-"""The order of a tensor's dimensions in memory, and the one that eager mode gives to results."""
+"""The order of a tensor's dimensions in memory."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import torch
-from torch._prims_common import suggest_memory_format
 
 _T = TypeVar("_T")
 
@@ -53,27 +52,3 @@ class Layout:
 def has_channels_last(x: torch.Tensor, rank: int) -> bool:
     """Whether the channels are the innermost dimension of `x`, dense or not."""
     return not x.is_contiguous() and Layout.of(x).long_dims(x.shape)[-1:] == [x.ndim - rank - 1]
-
-
-def _keeps_channels_last(name: str, x: torch.Tensor, rank: int, shape: Sequence[int]) -> bool:
-    if x.ndim != rank + 2:
-        return (
-            name.startswith("max_pool3d")
-            and not x.is_contiguous()
-            and x.movedim(0, -1).is_contiguous()
-        )
-    if name == "max_pool1d" and x.is_cpu:
-        follows_input = x.requires_grad and torch.is_grad_enabled()
-    elif name == "adaptive_avg_pool3d":
-        follows_input = tuple(shape[2:]) == (1, 1, 1)
-    else:
-        follows_input = name.startswith("max_pool") if rank == 3 else "fractional" not in name
-    image = x.unsqueeze(2) if rank == 1 else x
-    return follows_input and suggest_memory_format(image) != torch.contiguous_format
-
-
-def eager_layout(name: str, x: torch.Tensor, rank: int, shape: Sequence[int]) -> Layout:
-    """The layout of the result, of `shape`, that the eager op `name` makes of `x` on a CPU."""
-    if rank and _keeps_channels_last(name, x, rank, shape):
-        return Layout.channels_last(x.ndim, rank)
-    return Layout.row_major(x.ndim)

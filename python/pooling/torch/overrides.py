@@ -13,6 +13,7 @@ from torch import DispatchKey, DispatchKeySet
 from torch.autograd.forward_ad import unpack_dual
 
 from .aten import AUTOGRAD_KEYS, DEVICE_KEYS, OPS, AtenOp
+from .coverage import can_be_faster
 from .ops import Settings, register, run_plan
 
 
@@ -59,7 +60,7 @@ def _override_composite(library: torch.library.Library, op: AtenOp) -> None:
     register(library, op.name, "BackendSelect", _run_in_inference_mode, op)
 
 
-def override_kernels() -> torch.library.Library:
+def override_kernels(only_if_faster: bool) -> torch.library.Library:
     """PyTorch goes back to its own kernels when the result is freed."""
     library = torch.library.Library("aten", "IMPL")
     with warnings.catch_warnings():
@@ -69,5 +70,6 @@ def override_kernels() -> torch.library.Library:
                 _override_composite(library, op)
                 continue
             for key in DEVICE_KEYS:
-                register(library, op.name, key, _run, op, key)
+                if can_be_faster(op, key) or not only_if_faster:
+                    register(library, op.name, key, _run, op, key)
     return library

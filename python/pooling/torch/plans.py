@@ -103,7 +103,7 @@ class Plan:
     def __init__(self, signature: Signature, declared: Shape, compiler: Compiler) -> None:
         x, shape = signature.values["self"], signature.result_shape
         inputs, results, shape_operand = signature.write(declared)
-        self._kernel = Kernel.compile(compiler, x.device, inputs, results, shape_operand)
+        self._kernel = Kernel(compiler, x.device, inputs, results, shape_operand)
         self._positions = list(map(signature.op.parameters.index, signature.input_names))
         self._shape = shape
         self._dtypes = [x.dtype, torch.int64][: len(results)]

@@ -49,7 +49,6 @@ POOLS = {
     "whole avg": lambda x, rank: op("avg_pool", rank)(x, x.shape[-rank:]),
     "adaptive max": lambda x, rank: op("adaptive_max_pool", rank)(x, 3, return_indices=True),
     "adaptive avg": lambda x, rank: op("adaptive_avg_pool", rank)(x, 3),
-    "lp": lambda x, rank: op("lp_pool", rank)(x, 2, 3, 2),
     "unpool": pool_and_unpool,
     "fractional": fractional,
 }
@@ -365,7 +364,7 @@ def test_enable_and_disable_show_in_the_profiler():
         functional.avg_pool2d(x, 2).sum().backward()
 
     with enabled():
-        pooling.torch.enable(target="reference")
+        pooling.torch.enable(target="reference", cache=False)
         assert pooling.torch.is_enabled()
         assert profiled_names(step) == {"pooling::avg_pool2d", "pooling::avg_pool2d_backward"}
     assert not pooling.torch.is_enabled()

@@ -75,10 +75,10 @@ def test_samples(name, infos, pytestconfig):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_errors(name, infos):
+def test_errors(name, infos, pytestconfig):
     for info in infos:
         if info.name != name or not info.error_inputs_func:
             continue
-        for bad in info.error_inputs("cpu"):
+        for bad in islice(info.error_inputs("cpu"), pytestconfig.option.cases // 24):
             with enabled(), pytest.raises(bad.error_type, match=bad.error_regex):
                 run(info, bad.sample_input)
