@@ -14,9 +14,10 @@ _WIDE_FLOATS = (torch.float32, torch.float64)
 _FLOATS = (*_WIDE_FLOATS, torch.float16, torch.bfloat16)
 _INTEGERS = (torch.uint8, torch.int8, torch.int16, torch.int32)
 
-# The least number of taps that repays a call from Python. The GPU's figure is an estimate.
-_LEAST_TAPS_SCALAR = 1 << 13
-_LEAST_TAPS_VECTOR = 1 << 17
+# The least number of taps that repays a call from Python when other layers have emptied the caches.
+# The GPU's figure is an estimate.
+_LEAST_TAPS_SCALAR = 1 << 14
+_LEAST_TAPS_VECTOR = 1 << 19
 _LEAST_TAPS_GPU = 1 << 23
 # PyTorch's CPU kernels are scalar unless at least this many channels are last.
 _LEAST_VECTOR_CHANNELS = 8

@@ -1,6 +1,7 @@
 """Runs both PyTorch routes in two processes, under DDP and on DTensors. Prints what passed."""
 
 import copy
+import os
 import sys
 from contextlib import contextmanager
 from datetime import timedelta
@@ -9,6 +10,7 @@ import torch
 import torch.distributed as dist
 from torch.distributed.device_mesh import init_device_mesh
 from torch.distributed.tensor import Shard, distribute_tensor
+from torch.nn import functional
 from torch.nn.parallel import DistributedDataParallel
 from torch.testing import assert_close
 
@@ -17,9 +19,11 @@ import pooling.torch
 RANKS = 2
 
 
-def make_pools():
-    """DTensor itself has no rule for the gradient of `AvgPool2d`."""
-    return torch.nn.Sequential(torch.nn.MaxPool2d(3, 1, 1), torch.nn.AdaptiveAvgPool2d(16))
+class Pools(torch.nn.Module):
+    """DTensor itself has no rule for the gradient of `avg_pool2d`."""
+
+    def forward(self, x):
+        return functional.adaptive_avg_pool2d(functional.max_pool2d(x, 3, 1, 1), 16)
 
 
 @contextmanager
@@ -42,13 +46,13 @@ def run_through_our_kernels(function):
     with torch.autograd.profiler.profile() as profile:
         results = function()
     names = [event.name for event in profile.function_events]
-    assert sum(name.startswith("pooling::") for name in names) >= 2, names
+    assert sum(name.startswith("pooling::") for name in names) >= 2, set(names)
     assert not any("gather" in name for name in names), names
     return results
 
 
 def check_ddp(route, rank):
-    model = torch.nn.Sequential(torch.nn.Conv2d(3, 16, 1, bias=False), make_pools())
+    model = torch.nn.Sequential(torch.nn.Conv2d(3, 16, 1, bias=False), Pools())
     x, grad = torch.randn(2 * RANKS, 3, 32, 32), torch.randn(2 * RANKS, 16, 16, 16) / 32
     expected = torch.autograd.grad(model(x), list(model.parameters()), grad / RANKS)
     with route() as wrap:
@@ -63,7 +67,7 @@ def check_ddp(route, rank):
 
 
 def check_dtensor(route, mesh, placement):
-    pools, x = make_pools(), torch.randn(2 * RANKS, 16, 32, 32, requires_grad=True)
+    pools, x = Pools(), torch.randn(2 * RANKS, 16, 32, 32, requires_grad=True)
     y = pools(x)
     grad = torch.randn_like(y)
     expected = y, *torch.autograd.grad(y, x, grad)
@@ -97,6 +101,7 @@ def main(rank, store, route_names):
 
 
 if __name__ == "__main__":
+    os.environ["GLOO_SOCKET_IFNAME"] = "lo"
     # Forking spares each rank the imports.
     torch.multiprocessing.start_processes(
         main, (sys.argv[1], sys.argv[2:]), RANKS, start_method="fork"

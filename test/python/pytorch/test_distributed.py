@@ -9,5 +9,5 @@ ROUTES = ["eager", "compiled"]
 
 def test_two_ranks_on_loopback(tmp_path):
     script = Path(__file__).with_name("distributed_ranks.py")
-    process = run_python(script, tmp_path / "store", *ROUTES, GLOO_SOCKET_IFNAME="lo")
+    process = run_python(script, tmp_path / "store", *ROUTES)
     assert process.stdout.split() == ROUTES
