@@ -140,7 +140,145 @@ static bool canRenumber(Operation *op, ArrayRef<int64_t> permutation) {
   return !select || llvm::is_sorted(pick(permutation, select.getAxes()));
 }
 
+static bool canRenumberPool(PoolOpInterface op, ArrayRef<int64_t> permutation) {
+  // Dimension `d` of the pool is dimension `permutation[d]` of the source.
+  SmallVector<int64_t> axes = pick(permutation, op.getAxes());
+  SmallVector<int64_t> unpooled(permutation);
+  llvm::erase_if(unpooled,
+                 [&](int64_t dim) { return llvm::is_contained(axes, dim); });
+  // Ties would go to other taps, and samples would need a transpose.
+  return (!op.getIndexSpaceAttr() || llvm::is_sorted(axes)) &&
+         (!op.getSamples() ||
+          (llvm::is_sorted(axes) && llvm::is_sorted(unpooled)));
+}
+
+/// Returns the operands of `op` that have the layout of its results, if it can
+/// compute those in another one.
+static std::optional<SmallVector<OpOperand *>>
+getOperandsInLayout(Operation *op, ArrayRef<int64_t> permutation) {
+  if (auto pool = dyn_cast<PoolOpInterface>(op)) {
+    if (hasSchedule(op) || !canRenumberPool(pool, permutation))
+      return std::nullopt;
+    return SmallVector<OpOperand *>{&pool.getInputMutable()};
+  }
+  if (isa<tensor::ConcatOp>(op))
+    return llvm::to_vector(llvm::make_pointer_range(op->getOpOperands()));
+
+  auto generic = dyn_cast<linalg::GenericOp>(op);
+  if (!generic || !isPure(op) || generic.hasIndexSemantics() ||
+      generic.getNumLoops() != permutation.size() ||
+      !llvm::all_of(generic.getDpsInitsMutable(), [&](OpOperand &init) {
+        return generic.getMatchingIndexingMap(&init).isIdentity() &&
+               init.get().getDefiningOp<tensor::EmptyOp>();
+      }))
+    return std::nullopt;
+  return llvm::filter_to_vector(
+      generic.getDpsInputOperands(), [&](OpOperand *input) {
+        return generic.getShape(input).size() == permutation.size();
+      });
+}
+
+/// Returns, in order, the ops around `pool` that lie wholly between transposes
+/// by `permutation` and transposes back; or nothing if there are no such ops.
+static SmallVector<Operation *> findOpsBetween(Operation *pool,
+                                               ArrayRef<int64_t> permutation) {
+  SmallVector<int64_t> inverse = invertPermutationVector(permutation);
+  SetVector<Operation *> ops;
+  ops.insert(pool);
+  // The set grows as it is read.
+  for (size_t next = 0; next < ops.size(); ++next) {
+    Operation *op = ops[next];
+    if (!op || op->getBlock() != pool->getBlock())
+      return {};
+    auto operands = getOperandsInLayout(op, permutation);
+    if (!operands)
+      return {};
+    for (OpOperand *operand : *operands)
+      if (!getUntransposed(operand->get(), permutation))
+        ops.insert(operand->get().getDefiningOp());
+    for (Operation *user : op->getUsers()) {
+      auto transpose = dyn_cast<linalg::TransposeOp>(user);
+      if (!isa<tensor::DimOp>(user) &&
+          !(transpose && transpose.getPermutation() == ArrayRef(inverse)))
+        ops.insert(user);
+    }
+  }
+  SmallVector<Operation *> ordered = ops.takeVector();
+  llvm::sort(ordered, std::mem_fn(&Operation::isBeforeInBlock));
+  return ordered;
+}
+
+/// Makes `copy`, whose `operands` have lost a transpose by `permutation`, run
+/// over the dimensions in their new order.
+static void renumberLoops(OpBuilder &builder, linalg::GenericOp copy,
+                          ArrayRef<OpOperand *> operands,
+                          ArrayRef<int64_t> permutation) {
+  SmallVector<int64_t> inverse = invertPermutationVector(permutation);
+  AffineMap loops =
+      AffineMap::getPermutationMap(permutation, copy.getContext());
+  SmallVector<AffineMap> maps = copy.getIndexingMapsArray();
+  for (AffineMap &map :
+       MutableArrayRef(maps).take_front(copy.getNumDpsInputs()))
+    map = map.compose(loops);
+  for (OpOperand *operand : operands) {
+    AffineMap &map = maps[operand->getOperandNumber()];
+    map = AffineMap::getPermutationMap(inverse, copy.getContext()).compose(map);
+  }
+  copy.setIndexingMapsAttr(builder.getAffineMapArrayAttr(maps));
+  copy->removeDiscardableAttr(
+      linalg::LinalgDialect::kMemoizedIndexingMapsAttrName);
+  for (OpOperand &init : copy.getDpsInitsMutable())
+    init.set(tensor::EmptyOp::create(
+        builder, copy.getLoc(),
+        applyPermutation(
+            init.get().getDefiningOp<tensor::EmptyOp>().getMixedSizes(),
+            inverse),
+        getElementTypeOrSelf(init.get())));
+}
+
 namespace {
+/// Cancels the transposes around several pools and the ops that join them.
+struct CancelOuterTransposes : OpInterfaceRewritePattern<PoolOpInterface> {
+  using OpInterfaceRewritePattern::OpInterfaceRewritePattern;
+
+  LogicalResult matchAndRewrite(PoolOpInterface pool,
+                                PatternRewriter &rewriter) const override {
+    // Elementwise ops may lie between the transpose and the first pool.
+    Value input = pool.getInput();
+    while (auto generic = input.getDefiningOp<linalg::GenericOp>()) {
+      if (generic.getNumDpsInputs() == 0)
+        break;
+      input = generic.getInputs().front();
+    }
+    auto transpose = input.getDefiningOp<linalg::TransposeOp>();
+    if (!transpose || static_cast<int64_t>(transpose.getPermutation().size()) !=
+                          cast<ShapedType>(pool.getInput().getType()).getRank())
+      return rewriter.notifyMatchFailure(pool, "follows no transpose");
+    ArrayRef<int64_t> permutation = transpose.getPermutation();
+    SmallVector<Operation *> ops = findOpsBetween(pool, permutation);
+    if (ops.size() < 2)
+      return rewriter.notifyMatchFailure(pool, "is not between transposes");
+
+    // Each op leaves a transpose for the next one to take.
+    for (Operation *op : ops) {
+      rewriter.setInsertionPoint(op);
+      Operation *copy = op->clone();
+      SmallVector<OpOperand *> operands = *getOperandsInLayout(op, permutation);
+      for (OpOperand *operand : operands)
+        copy->setOperand(operand->getOperandNumber(),
+                         getUntransposed(operand->get(), permutation));
+      if (auto concat = dyn_cast<tensor::ConcatOp>(copy))
+        concat.setDim(permutation[concat.getDim()]);
+      else if (auto generic = dyn_cast<linalg::GenericOp>(copy))
+        renumberLoops(rewriter, generic, operands, permutation);
+      else
+        renumberDims(cast<PoolOpInterface>(copy), permutation);
+      replaceWithTransposed(rewriter, op, copy, transpose);
+    }
+    return success();
+  }
+};
+
 /// Cancels the transposes around a gradient or an unpool.
 template <typename OpTy>
 struct CancelTransposes : OpRewritePattern<OpTy> {
@@ -202,16 +340,8 @@ struct SinkTranspose : OpInterfaceRewritePattern<PoolOpInterface> {
         (getOnlyReader(op.getInput()) != op || enlarges(op)))
       return rewriter.notifyMatchFailure(op, "would transpose more");
 
-    // Dimension `d` of the pool is dimension `permutation[d]` of the source.
-    SmallVector<int64_t> axes = pick(permutation, op.getAxes());
-    SmallVector<int64_t> unpooled(permutation);
-    llvm::erase_if(unpooled,
-                   [&](int64_t dim) { return llvm::is_contained(axes, dim); });
-    if (op.getIndexSpaceAttr() && !llvm::is_sorted(axes))
-      return rewriter.notifyMatchFailure(op, "ties would go to other taps");
-    if (op.getSamples() &&
-        !(llvm::is_sorted(axes) && llvm::is_sorted(unpooled)))
-      return rewriter.notifyMatchFailure(op, "samples would need a transpose");
+    if (!canRenumberPool(op, permutation))
+      return rewriter.notifyMatchFailure(op, "depends on the order of axes");
 
     auto pool = cast<PoolOpInterface>(op->clone());
     pool.getInputMutable().set(transpose.getInput());
@@ -223,8 +353,9 @@ struct SinkTranspose : OpInterfaceRewritePattern<PoolOpInterface> {
 } // namespace
 
 void pooling::detail::populateTransposePatterns(RewritePatternSet &patterns) {
-  patterns.add<SinkTranspose, CancelTransposes<AvgGradOp>,
-               CancelTransposes<LpGradOp>, CancelTransposes<SelectGradOp>,
-               CancelTransposes<UnpoolOp>, CancelTransposes<UnpoolGradOp>>(
-      patterns.getContext());
+  patterns
+      .add<SinkTranspose, CancelOuterTransposes, CancelTransposes<AvgGradOp>,
+           CancelTransposes<LpGradOp>, CancelTransposes<SelectGradOp>,
+           CancelTransposes<UnpoolOp>, CancelTransposes<UnpoolGradOp>>(
+          patterns.getContext());
 }

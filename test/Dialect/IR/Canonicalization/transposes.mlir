@@ -138,3 +138,29 @@ func.func @duplicates_depend_on_order(%y: tensor<3x4xf32>, %i: tensor<3x4xi64>) 
   %r = linalg.transpose ins(%x : tensor<4x6xf32>) outs(%r_init : tensor<6x4xf32>) permutation = [1, 0]
   return %r : tensor<6x4xf32>
 }
+
+// Several ops lose their transposes together, though the pool's input has other readers.
+// CHECK-LABEL: @around_several_ops
+// CHECK-NOT:     linalg.transpose
+// CHECK:         %[[MAX:.*]] = pooling.max %arg0 axes [1]
+// CHECK:         %[[SUM:.*]] = linalg.generic {{.*}} ins(%arg0, %[[MAX]], %arg1 : tensor<2x8x3xf32>, tensor<2x8x3xf32>, tensor<3xf32>)
+// CHECK:         %[[ALL:.*]] = tensor.concat dim(2) %[[MAX]], %[[SUM]]
+// CHECK-NEXT:    return %[[ALL]]
+func.func @around_several_ops(%x: tensor<2x8x3xf32>, %bias: tensor<3xf32>) -> tensor<2x8x6xf32> {
+  %first = tensor.empty() : tensor<2x3x8xf32>
+  %t = linalg.transpose ins(%x : tensor<2x8x3xf32>) outs(%first : tensor<2x3x8xf32>) permutation = [0, 2, 1]
+  %max = pooling.max %t axes [2] sliding<kernel = [3], low = [1], high = [1]> : tensor<2x3x8xf32> -> tensor<2x3x8xf32>
+  %sum = linalg.generic {
+      indexing_maps = [affine_map<(n, c, w) -> (n, c, w)>, affine_map<(n, c, w) -> (n, c, w)>,
+                       affine_map<(n, c, w) -> (c)>, affine_map<(n, c, w) -> (n, c, w)>],
+      iterator_types = ["parallel", "parallel", "parallel"]}
+      ins(%t, %max, %bias : tensor<2x3x8xf32>, tensor<2x3x8xf32>, tensor<3xf32>) outs(%first : tensor<2x3x8xf32>) {
+  ^bb0(%a: f32, %b: f32, %c: f32, %out: f32):
+    %fma = math.fma %a, %b, %c : f32
+    linalg.yield %fma : f32
+  } -> tensor<2x3x8xf32>
+  %all = tensor.concat dim(1) %max, %sum : (tensor<2x3x8xf32>, tensor<2x3x8xf32>) -> tensor<2x6x8xf32>
+  %last = tensor.empty() : tensor<2x8x6xf32>
+  %y = linalg.transpose ins(%all : tensor<2x6x8xf32>) outs(%last : tensor<2x8x6xf32>) permutation = [0, 2, 1]
+  return %y : tensor<2x8x6xf32>
+}
