@@ -20,8 +20,9 @@ using namespace mlir::pooling;
 /// The most outputs that an in-order thread holds back until all are done.
 constexpr int64_t kMaxPendingOutputs = 32;
 
-/// Up to this many taps, a tile with NaN is redone tap by tap.
-constexpr int64_t kMaxRedoneTaps = 32;
+/// Up to this many taps, a tile with NaN is redone tap by tap. Each step of an
+/// argmax waits several times as long for the one before.
+constexpr int64_t kMaxRedoneTaps = 32, kMaxRedoneArgmaxTaps = 9;
 
 //===----------------------------------------------------------------------===//
 // Outputs
@@ -236,7 +237,8 @@ void TileVectorizer::recomputeIf(Value condition) {
   for (const WindowAxis &window : context.windows)
     numTaps = numTaps * window.kernel.getStatic();
   if (!context.schedule.getTwoPasses() &&
-      numTaps.getConstant().value_or(INT64_MAX) <= kMaxRedoneTaps)
+      numTaps.getConstant().value_or(INT64_MAX) <=
+          (reducer ? kMaxRedoneTaps : kMaxRedoneArgmaxTaps))
     return buildRareTile(context, tile);
   TileContext exact = context;
   exact.defersNaN = false;
