@@ -112,7 +112,8 @@ static linalg::GenericOp absorbCrop(RewriterBase &rewriter, const Pool &pool) {
   if (pool.hasTables || pool.reduction->hasAttr(getScheduleAttrName()) ||
       pool.getBorder() != Border::None || !hasValidTapsEverywhere(pool))
     return pool.reduction;
-  for (linalg::GenericOp op : llvm::reverse(pool.getOps())) {
+  SmallVector<linalg::GenericOp> ops = pool.getOps();
+  for (linalg::GenericOp op : llvm::reverse(ops)) {
     SmallVector<ExtractSliceOp> crops = findCrops(op);
     linalg::GenericOp part =
         crops.empty() ? nullptr : computeOnly(rewriter, op, crops);
