@@ -163,12 +163,8 @@ static bool suitsScatter(const WindowLayout &windows) {
     return !llvm::isInt<32>(std::max({axis.extent().getStatic(), axis.stride,
                                       axis.low.getConstant().value_or(0)}));
   };
-<<<<<<< Updated upstream
-  if (!isa<SlidingAttr>(windows.window) ||
-=======
-  if (!isa<SlidingAttr>(windows.window) || windows.hasBorder() ||
->>>>>>> Stashed changes
-      windows.isScheduled || llvm::any_of(windows.axes, isHuge))
+  if (!isa<SlidingAttr>(windows.window) || windows.isScheduled ||
+      llvm::any_of(windows.axes, isHuge))
     return false;
   // A gather would work out at each tap which position it reads.
   if (windows.hasBorder())
