@@ -55,7 +55,7 @@ private:
 Bands::Bands(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
              TargetAttr target, Value memref)
     : b(b), scatter(scatter), target(target), result(b, target, memref),
-      runs(b, scatter, target), lanes(runs.getLanes()),
+      runs(b, scatter, target, result), lanes(runs.getLanes()),
       rows(scatter.windows[scatter.firstAxis]) {
   rows.inputSize = result.getSize(scatter.firstAxis);
   rows.outputSize = runs.getSize(scatter.firstAxis);

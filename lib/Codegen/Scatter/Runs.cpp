@@ -48,11 +48,11 @@ static Value compare(ImplicitLocOpBuilder &b, CmpIPredicate predicate,
 }
 
 Runs::Runs(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
-           TargetAttr target)
+           TargetAttr target, const FlatMemRef &result)
     : b(b), scatter(scatter), target(target),
       targetType(getElementTypeOrSelf(scatter.targets->getResult(0))),
       sumType(getElementTypeOrSelf(scatter.sums)),
-      indices(viewForLoops(b, target, scatter.indices)),
+      indices(viewForLoops(b, target, scatter.indices)), result(result),
       laneDim(scatter.windows.size() - 1) {
   views.try_emplace(scatter.indices, indices);
   SmallVector<Value> inputs = linalg::GenericOp(scatter.targets).getInputs();
@@ -253,6 +253,25 @@ void Runs::queue(const Index &step, Value slots, Value totals,
                     step * (lanes / 8));
 }
 
+/// Runs that take turns defeat the hardware's prefetcher. This fetches what the
+/// next run along `runDim` needs at the same step.
+void Runs::prefetch(SmallVector<Index> position) const {
+  position[runDim] = position[runDim] + maxSteps * step;
+  Index offset = getOffset(position);
+  for (Value tensor : {scatter.indices, scatter.values})
+    if (auto view = views.find(tensor); view != views.end())
+      for (int64_t lane = 0; lane < lanes;
+           lane +=
+           llvm::divideCeilSigned(target.getCacheLine() * 8,
+                                  getBitWidth(view->second.getElementType())))
+        view->second.prefetch(offset + lane);
+
+  for (auto [coordinate, window] : llvm::zip_equal(position, scatter.windows))
+    coordinate = coordinate * window.stride;
+  Index inRow = std::exchange(position[laneDim], 0);
+  result.prefetch(result.getOffset(position) + inRow);
+}
+
 void Runs::merge(const Run &run, const IndexRange &band,
                  const Sums &sums) const {
   Type type = getLanesType(targetType, lanes);
@@ -272,18 +291,7 @@ void Runs::merge(const Run &run, const IndexRange &band,
     Value before = carried[0], totals = carried[1], worst = carried[2];
     SmallVector<Index> position = run.origin;
     position[runDim] = position[runDim] + number * step;
-    // Runs that take turns defeat the hardware's prefetcher.
-    SmallVector<Index> next = position;
-    next[runDim] = next[runDim] + maxSteps * step;
-    Index ahead = getOffset(next);
-    for (Value tensor : {scatter.indices, scatter.values})
-      if (auto view = views.find(tensor); view != views.end())
-        for (int64_t lane = 0; lane < lanes;
-             lane +=
-             llvm::divideCeilSigned(target.getCacheLine() * 8,
-                                    getBitWidth(view->second.getElementType())))
-          view->second.prefetch(ahead + lane);
-
+    prefetch(position);
     Value targets = loadTargets(position, run.live);
     Value values = loadValues(position, run.live);
     Value now = b.createOrFold<arith::SubIOp>(targets, begin);

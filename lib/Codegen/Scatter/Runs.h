@@ -27,7 +27,7 @@ namespace mlir::pooling {
 class Runs {
 public:
   Runs(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
-       TargetAttr target);
+       TargetAttr target, const FlatMemRef &result);
 
   /// Builds what a task needs before and after its runs. The latter reports a
   /// bad index.
@@ -66,6 +66,7 @@ private:
                   RunBody body) const;
   Value loadTargets(ArrayRef<Index> position, Value live) const;
   Value loadValues(ArrayRef<Index> position, Value live) const;
+  void prefetch(SmallVector<Index> position) const;
   void merge(const Run &run, const IndexRange &band, const Sums &sums) const;
   void queue(const Index &step, Value slots, Value totals, Value ends) const;
   void drain(const Index &steps, const Sums &sums) const;
@@ -74,7 +75,7 @@ private:
   const GradientScatter &scatter;
   TargetAttr target;
   Type targetType, sumType;
-  FlatMemRef indices;
+  FlatMemRef indices, result;
   DenseMap<Value, FlatMemRef> views;
   /// The dimensions along which the lanes lie, and along which a run goes.
   unsigned laneDim, runDim;
