@@ -32,6 +32,7 @@ GROUPS = {
     "dynamic": "Dynamic sizes",
     "dialects": "Entry from other dialects",
     "guest": "As a guest of upstream's passes",
+    "tuned": "Tuned beside the default",
     "avx2": "The rows of `workloads.json`, held to AVX2",
     "batch": "Ten times the batch",
     "compile": "Compile time and code size",

@@ -12,7 +12,7 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from . import BUILD, GROUPS, RIVALS, isa, spreadsheet
+from . import BUILD, GROUPS, RIVALS, isa, pages, spreadsheet
 from .onednn import OneDnn
 from .report import summary_table
 from .timing import keep_freed_memory
@@ -85,7 +85,11 @@ def _make_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--print-mlir", action="store_true", help="print the rows' sources, and time nothing"
     )
-    parser.add_argument("--no-chart", action="store_true", help="write no chart.svg")
+    chart_options = parser.add_mutually_exclusive_group()
+    chart_options.add_argument("--no-chart", action="store_true", help="write no chart.svg")
+    chart_options.add_argument(
+        "--publish", action="store_true", help="put the figures into README.md and docs/"
+    )
     parser.add_argument(
         "--from-csv",
         type=Path,
@@ -157,7 +161,11 @@ def main() -> int:
     finally:
         # A run that is cut short keeps what it has measured.
         session.save()
-    return 0 if session.report.is_correct else 1
+    if not session.report.is_correct:
+        return 1
+    if options.publish:
+        pages.publish(session.report, options.output, BUILD.parent)
+    return 0
 
 
 if __name__ == "__main__":

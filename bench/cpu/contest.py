@@ -56,6 +56,8 @@ class Contest:
         }
         if group == "guest":
             entrants |= guest.CONTESTANTS
+        elif group == "tuned":
+            entrants["tuned"] = functools.partial(contestants.ours, Workload.mlir, tune=True)
         elif group == "filters" and not variants:
             # The others visit every tap of every window, which would take minutes.
             entrants |= {k: v for k, v in self._rivals.items() if k in ("opencv", "bottleneck")}

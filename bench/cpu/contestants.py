@@ -54,8 +54,8 @@ def _as_numpy(tensor: torch.Tensor) -> NDArray[Any]:
     return tensor.numpy()
 
 
-def ours(source: Source, row: Workload, inputs: Tensors, threads: int) -> Entry:
-    executable = pooling.compile(source(row), threads=threads, features=isa.features())
+def ours(source: Source, row: Workload, inputs: Tensors, threads: int, tune: bool = False) -> Entry:
+    executable = pooling.compile(source(row), threads=threads, features=isa.features(), tune=tune)
     outputs = row.make_outputs()
     out = tuple(map(_as_numpy, outputs))
     return Entry.writing(outputs, functools.partial(executable, *map(_as_numpy, inputs), out=out))

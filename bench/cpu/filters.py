@@ -18,6 +18,8 @@ from .rows import Gradient
 OPENCV_VERSION: str = cv2.__version__
 BOTTLENECK_VERSION: str = bottleneck.__version__
 _MOST_CHANNELS = 128
+# OpenCV's maximum visits every tap of a row, and so takes seconds on longer windows.
+_MOST_DILATED_TAPS = 500
 # bottleneck adds and subtracts in f32, so its error grows along the series.
 _DRIFT = 1e-3
 # OpenCV divides sums of bytes in fixed point, which misses some nearest values.
@@ -39,6 +41,8 @@ def opencv(row: Workload, inputs: Tensors, threads: int) -> Entry:
     elif row.spatial_rank == 2 and row.shape[0] == 1 and (row.channels_last or row.shape[1] == 1):
         image, kernel = x.reshape(*row.shape[2:], -1), row.kernel
     else:
+        raise UnsupportedError
+    if row.op == "max" and max(kernel) > _MOST_DILATED_TAPS:
         raise UnsupportedError
     if image.shape[2] > _MOST_CHANNELS or (row.op == "avg" and any(row.pad) and not row.count_pad):
         raise UnsupportedError

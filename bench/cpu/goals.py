@@ -71,6 +71,8 @@ def judge(report: Report) -> Iterator[Verdict]:
     )
     yield from rows(report.avx2_group, "AVX2, peer / ours", speedup, ">=", geomean=2.5)
     yield from rows("gradients", "Gradients, PyTorch / ours", ratio("eager"), ">=", least=2)
+    yield from rows("tuned", "Default / tuned", ratio("pooling", "tuned"), "<=", geomean=1.1)
+    yield from rows("tuned", "Tuned / default", ratio("tuned"), "<=", most=1.05)
     yield from rows("dynamic", "Dynamic / static", ratio("dynamic"), "<=", most=1.5)
     yield from rows("dialects", "linalg / pooling op", ratio("linalg"), "<=", most=1.1)
     yield from rows("dialects", "TOSA / pooling op", ratio("tosa"), "<=", most=1.1)

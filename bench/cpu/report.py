@@ -11,6 +11,7 @@ from .results import CaseResult, Report, Result, format_microseconds
 
 MOST_FOREIGN_LOAD = 0.25
 NUM_WORST = 10
+SUMMARY = "Speedup over the fastest peer"
 
 
 def _ratio(value: float | None) -> str:
@@ -22,7 +23,7 @@ def _mean(ratios: Iterable[float | None]) -> str:
     return _ratio(statistics.geometric_mean(known) if known else None)
 
 
-def _format_table(rows: Sequence[Sequence[str]]) -> list[str]:
+def format_table(rows: Sequence[Sequence[str]]) -> list[str]:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     rule = ["-" * first, *("-" * (width - 1) + ":" for width in widths)]
     return [
@@ -59,7 +60,7 @@ def _contest_table(results: Sequence[Result]) -> list[str]:
         for result in results
         for name, reason in result.failures.items()
     ]
-    return _format_table(rows) + (["", *failures] if failures else [])
+    return format_table(rows) + (["", *failures] if failures else [])
 
 
 def summary_table(results: Sequence[Result]) -> list[str]:
@@ -82,7 +83,7 @@ def summary_table(results: Sequence[Result]) -> list[str]:
             cells = threads, len(speedups), *(f"{figure:.1f}" for figure in figures)
             rows.append([name, layout, *map(str, cells)])
     header = ["group", "channels", "threads", "rows", "median", "geomean", "least", "most", "floor"]
-    return _format_table([header, *rows]) if rows else []
+    return format_table([header, *rows]) if rows else []
 
 
 def _case_table(cases: Sequence[CaseResult]) -> list[str]:
@@ -92,7 +93,7 @@ def _case_table(cases: Sequence[CaseResult]) -> list[str]:
         times = (format_microseconds(case.seconds[name]) for name in names)
         ratios = _ratio(1 / case.over_eager), f"{case.copies:.1f}", str(case.bound or "-")
         rows.append([case.row, *times, *ratios, f"{case.compile_seconds:.2f}"])
-    return _format_table(rows)
+    return format_table(rows)
 
 
 def _spread_table(cases: Sequence[CaseResult]) -> list[str]:
@@ -106,7 +107,7 @@ def _spread_table(cases: Sequence[CaseResult]) -> list[str]:
         [name, *(_ratio(values[round(share * (len(cases) - 1))]) for share in shares.values())]
         for name, values in columns.items()
     ]
-    return _format_table([[f"{len(cases)} pools", *shares], *rows])
+    return format_table([[f"{len(cases)} pools", *shares], *rows])
 
 
 def _case_sections(report: Report) -> Iterator[tuple[str, list[str]]]:
@@ -128,7 +129,7 @@ def _scaling_table(report: Report) -> list[str]:
         times = (f"{seconds * 1e3:.1f}" for seconds in scaling.seconds)
         cells = scaling.threads, scaling.batch, *times, _ratio(scaling.growth)
         rows.append([scaling.row, *map(str, (*cells, *scaling.workspace_bytes))])
-    return _format_table(rows)
+    return format_table(rows)
 
 
 def _compilation_table(report: Report) -> list[str]:
@@ -137,10 +138,10 @@ def _compilation_table(report: Report) -> list[str]:
     figures["median"] = statistics.median(seconds), statistics.median(sizes)
     figures["most"] = max(seconds), max(sizes)
     rows = [[row, f"{time:.2f}", f"{size:.1f}"] for row, (time, size) in figures.items()]
-    return _format_table([["row", "seconds", "KiB of code"], *rows])
+    return format_table([["row", "seconds", "KiB of code"], *rows])
 
 
-def _sections(report: Report) -> Iterator[tuple[str, list[str]]]:
+def sections(report: Report) -> Iterator[tuple[str, list[str]]]:
     for group, title in GROUPS.items():
         for threads, results in report.by_threads(group).items():
             yield f"{title}, {on_threads(threads)}", _contest_table(results)
@@ -151,27 +152,31 @@ def _sections(report: Report) -> Iterator[tuple[str, list[str]]]:
         yield GROUPS["compile"], _compilation_table(report)
     if report.calls:
         rows = [[name, f"{seconds * 1e6:.2f}"] for name, seconds in report.calls.items()]
-        yield GROUPS["calls"], _format_table([["call", "microseconds"], *rows])
+        yield GROUPS["calls"], format_table([["call", "microseconds"], *rows])
     if summary := summary_table(report.results):
-        yield "Speedup over the fastest peer", summary
+        yield SUMMARY, summary
     if verdicts := list(judge(report)):
         rows = [
             [v.goal, _ratio(v.value), f"{v.side} {v.bound}", "met" if v.is_met else "MISSED", v.row]
             for v in verdicts
         ]
-        yield "Goals", _format_table([["goal", "measured", "bound", "verdict", "row"], *rows])
+        yield "Goals", format_table([["goal", "measured", "bound", "verdict", "row"], *rows])
+
+
+def describe_run(report: Report) -> str:
+    versions = ", ".join(f"{name} {version}" for name, version in report.versions.items())
+    return f"Measured on {report.processor}, with {versions}."
 
 
 def markdown(report: Report) -> str:
-    versions = ", ".join(f"{name} {version}" for name, version in report.versions.items())
     lines = [
-        f"Median microseconds a call on {report.processor}, with {versions}.",
-        "A dash means that the peer has no such pool.",
+        describe_run(report),
+        "Times are median microseconds a call. A dash means that the peer has no such pool.",
     ]
     if disturbed := sum(result.foreign_load > MOST_FOREIGN_LOAD for result in report.results):
         lines.append(f"Other processes were busy during {disturbed} of these rows.")
     if not report.is_correct:
         lines.append("**Some of our results were wrong.** The goals leave those rows out.")
-    for title, table in _sections(report):
+    for title, table in sections(report):
         lines += ["", f"## {title}", "", *table]
     return "\n".join(lines) + "\n"

@@ -186,6 +186,7 @@ def load_groups() -> dict[str, list[Workload]]:
         "dynamic": named(stem, "googlenet-branch", "yolo-spp-13", inception, head),
         "dialects": named(stem),
         "guest": named(stem, "resnet50-stem-b32", "yolo-spp-13", head),
+        "tuned": main,
         "avx2": main,
         "batch": named(stem, inception, head),
         "compile": [row for rows in groups.values() for row in rows] + extremes,

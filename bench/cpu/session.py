@@ -17,7 +17,7 @@ import torch
 
 from workloads import Workload
 
-from . import UnsupportedError, cases, costs, isa, spreadsheet
+from . import UnsupportedError, cases, costs, isa, spreadsheet, tools
 from .cases import Case
 from .contest import Contest
 from .onednn import OneDnn
@@ -43,7 +43,10 @@ def print_sources(groups: Groups, case_groups: Cases) -> None:
 
 def _describe_processor() -> str:
     name = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return f"{name[1] if name else platform.machine()} ({torch.backends.cpu.get_cpu_capability()})"
+    # A virtual machine may hide the model's name, but LLVM still knows its cores.
+    core = re.search(r"Host CPU: (\S+)", tools.llvm("llc", "--version", stdin=b"").decode())
+    details = *(core.groups() if core else ()), torch.backends.cpu.get_cpu_capability()
+    return f"{name[1] if name else platform.machine()} ({', '.join(details)})"
 
 
 def _constant(text: str) -> Source:
@@ -122,7 +125,8 @@ class Session:
     def _rerun_held(self) -> list[Result]:
         """The peers have chosen their instructions already, so this takes another process."""
         with tempfile.TemporaryDirectory() as folder:
-            options = [*sys.argv[1:], "--avx2", "--groups", "avx2", "--output", folder]
+            options = [option for option in sys.argv[1:] if option != "--publish"]
+            options += ["--avx2", "--groups", "avx2", "--output", folder]
             command = [sys.executable, "-P", "-m", "cpu", *options]
             subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
             results = json.loads((Path(folder) / "results.json").read_text())["results"]

@@ -35,8 +35,9 @@ POOLING_EXPORT const char *poolingLastError(void);
 
 /// Compiles `size` bytes of MLIR text or bytecode. `options` is null, or a list
 /// of strings such as "target=cpu" that ends in null. The names are `target`,
-/// `cpu`, `features` and `chips`, as for `pooling-compile`; `device`, as in
-/// OpenCL.h; and `cache`, a folder in which code is kept for later processes.
+/// `cpu`, `features`, `chips`, `tune` and `tune-threads`, as for
+/// `pooling-compile`; `device`, as in OpenCL.h; and `cache`, a folder in which
+/// code is kept for later processes.
 POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
                                             const char *const *options,
                                             PoolingExecutable **executable);
@@ -45,13 +46,16 @@ POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
 /// quick.
 typedef int32_t (*PoolingInterruptHook)(void *userData);
 
+/// Takes one line of the report of tuning, without its newline.
+typedef void (*PoolingProgressHook)(void *userData, const char *line);
+
 /// Does `poolingCompile`, and calls `shouldStop` on this thread between passes.
 /// If that ends it, the status is `POOLING_COMPILE_ERROR`, and memory that LLVM
-/// was using is leaked.
+/// was using is leaked. Either hook may be null.
 POOLING_EXPORT PoolingStatus poolingCompileInterruptibly(
     const char *source, size_t size, const char *const *options,
-    PoolingInterruptHook shouldStop, void *userData,
-    PoolingExecutable **executable);
+    PoolingInterruptHook shouldStop, PoolingProgressHook progress,
+    void *userData, PoolingExecutable **executable);
 
 /// Waits for the kernels that `executable` has enqueued on a GPU, and frees it.
 /// A CUDA graph that has captured one of its calls stays valid.

@@ -61,7 +61,7 @@ static Expected<Call> getCall(const PoolingExecutable *executable,
 }
 
 static Expected<std::unique_ptr<Executable>>
-compile(StringRef source, const char *const *settings) {
+compile(StringRef source, const char *const *settings, Progress progress) {
   CompileOptions options;
   for (; settings && *settings; ++settings) {
     auto [name, value] = StringRef(*settings).split('=');
@@ -72,34 +72,42 @@ compile(StringRef source, const char *const *settings) {
       Compilation::parse({source, "<source>"}, options);
   if (!compilation)
     return compilation.takeError();
-  return std::move(*compilation).load();
+  return std::move(*compilation).load(progress);
 }
 
 PoolingStatus poolingCompile(const char *source, size_t size,
                              const char *const *options,
                              PoolingExecutable **executable) {
-  if (!executable)
-    return reportNull("executable");
-  *executable = nullptr;
-  if (!source)
-    return reportNull("source");
-  return report([&] {
-    Expected<std::unique_ptr<Executable>> compiled =
-        compile({source, size}, options);
-    if (compiled)
-      *executable = reinterpret_cast<PoolingExecutable *>(compiled->release());
-    return compiled.takeError();
-  });
+  return poolingCompileInterruptibly(source, size, options,
+                                     /*shouldStop=*/nullptr,
+                                     /*progress=*/nullptr,
+                                     /*userData=*/nullptr, executable);
 }
 
 PoolingStatus poolingCompileInterruptibly(const char *source, size_t size,
                                           const char *const *options,
                                           PoolingInterruptHook shouldStop,
+                                          PoolingProgressHook progress,
                                           void *userData,
                                           PoolingExecutable **executable) {
+  if (!executable)
+    return reportNull("executable");
+  *executable = nullptr;
+  if (!source)
+    return reportNull("source");
   auto ask = [&] { return shouldStop && shouldStop(userData); };
+  auto tell = [&](const std::string &line) {
+    if (progress)
+      progress(userData, line.c_str());
+  };
   InterruptScope scope(ask);
-  PoolingStatus status = poolingCompile(source, size, options, executable);
+  PoolingStatus status = report([&] {
+    Expected<std::unique_ptr<Executable>> compiled =
+        compile({source, size}, options, tell);
+    if (compiled)
+      *executable = reinterpret_cast<PoolingExecutable *>(compiled->release());
+    return compiled.takeError();
+  });
   if (!scope.hasStopped())
     return status;
   return report(

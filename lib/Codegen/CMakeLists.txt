@@ -39,6 +39,7 @@ add_pooling_library(PoolingCodegen
   Scatter/Scatter.cpp
   Scatter/ScatterByRegion.cpp
   Scatter/Sums.cpp
+  Schedule/Alternatives.cpp
   Schedule/Candidate.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuCost.cpp
@@ -71,6 +72,7 @@ add_pooling_library(PoolingCodegen
   Vectorize/BodyVectorizer.cpp
   Vectorize/BorderTaps.cpp
   Vectorize/Epilogue.cpp
+  Vectorize/LongWindows.cpp
   Vectorize/PartialReducer.cpp
   Vectorize/Prologue.cpp
   Vectorize/RowShuffler.cpp

@@ -10,12 +10,16 @@ add_pooling_library(PoolingCompiler
   ModuleTable.cpp
   NativeExecutable.cpp
   OpenCLTarget.cpp
+  RandomData.cpp
   ReferenceExecutable.cpp
   ROCmTargets.cpp
   Source.cpp
   Targets.cpp
+  TestBench.cpp
+  Tuner.cpp
 
   LINK_LIBS
+  PoolingCodegen
   PoolingCuda
   PoolingEmulator
   PoolingHip
@@ -27,6 +31,7 @@ add_pooling_library(PoolingCompiler
   PoolingSupport
 
   MLIR_LIBS
+  MLIRArithDialect
   MLIRBuiltinToLLVMIRTranslation
   MLIRBytecodeWriter
   MLIRFuncDialect

@@ -53,7 +53,7 @@ std::optional<CacheEntry> CacheEntry::locate(ModuleOp module,
                                              const CompileOptions &options) {
   // These bindings stop compiling when an option is added and not hashed.
   // A device counts through its limits, which are among the chips.
-  const auto &[target, machine, cuda, symbol, folder, device] = options;
+  const auto &[target, machine, cuda, symbol, folder, device, tuning] = options;
   const auto &[triple, cpu, features] = machine;
   const auto &[chips, format, assumeAligned] = cuda;
   if (folder.empty())
@@ -68,7 +68,13 @@ std::optional<CacheEntry> CacheEntry::locate(ModuleOp module,
   hasher.add(*build, bytecode, target, symbol, triple, cpu, features, format,
              assumeAligned);
   hasher.addRange(chips);
-  hasher.add(hasAddressSanitizer());
+  hasher.add(hasAddressSanitizer(), tuning.has_value());
+  if (tuning) {
+    const auto &[shapes, threads] = *tuning;
+    hasher.add(threads, device.value_or(0), shapes.size());
+    for (ArrayRef<int64_t> shape : shapes)
+      hasher.add(shape);
+  }
   addHostCPU(hasher);
   if (target == "cuda")
     addToolkit(hasher);

@@ -11,6 +11,7 @@
 #include "ReferenceExecutable.h"
 #include "Source.h"
 #include "Targets.h"
+#include "Tuner.h"
 
 #include "pooling/Codegen/CPU/AddressChecks.h"
 #include "pooling/Codegen/CPU/Passes.h"
@@ -30,6 +31,8 @@ using namespace mlir;
 using namespace mlir::pooling;
 using llvm::Error;
 using llvm::Expected;
+
+constexpr int32_t kMaxThreads = 1024;
 
 static Error withStatus(PoolingStatus status, Error error) {
   return makeError(status, llvm::toString(std::move(error)));
@@ -57,7 +60,34 @@ static LogicalResult checkElementSizes(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
+/// Reads a list such as `8x3x64x64,8x3x2`. A tensor of rank 0 has no sizes.
+static Error parseShapes(StringRef text, TuningOptions &tuning) {
+  tuning.shapes.clear();
+  if (text.empty())
+    return Error::success();
+  for (StringRef shape : llvm::split(text, ',')) {
+    SmallVector<int64_t> &sizes = tuning.shapes.emplace_back();
+    if (shape.empty())
+      continue;
+    for (StringRef size : llvm::split(shape, 'x'))
+      if (size.getAsInteger(10, sizes.emplace_back()) || sizes.back() < 0)
+        return makeArgumentError(
+            "expected shapes to tune on such as 8x3x64x64, but got '" + shape +
+            "'");
+  }
+  return Error::success();
+}
+
 Error CompileOptions::set(StringRef name, StringRef value) {
+  if (name == "tune")
+    return parseShapes(value, tuning ? *tuning : tuning.emplace());
+  if (name == "tune-threads") {
+    int32_t &threads = (tuning ? *tuning : tuning.emplace()).threads;
+    if (value.getAsInteger(10, threads) || threads < 0 || threads > kMaxThreads)
+      return makeArgumentError("expected up to " + Twine(kMaxThreads) +
+                               " threads to tune on, but got '" + value + "'");
+    return Error::success();
+  }
   if (name == "chips") {
     cuda.chips = llvm::to_vector_of<std::string>(llvm::split(value, ','));
     return Error::success();
@@ -174,10 +204,14 @@ static Expected<std::string> runBackEnd(std::unique_ptr<LLVMModule> ir,
 Expected<std::string> Compilation::emit(Artefact artefact) {
   if (Error error = lowerTo(Stage::LLVM))
     return error;
+  return translate(getModule(), artefact);
+}
+
+Expected<std::string> Compilation::translate(ModuleOp module,
+                                             Artefact artefact) {
   auto ir = std::make_unique<LLVMModule>();
   ir->context.setDiscardValueNames(true);
-  ir->module =
-      translateModuleToLLVMIR(getModule(), ir->context, options.symbol);
+  ir->module = translateModuleToLLVMIR(module, ir->context, options.symbol);
   if (!ir->module)
     return source->takeError(POOLING_COMPILE_ERROR);
   if (!ir->module->getGlobalVariable(options.symbol))
@@ -231,8 +265,51 @@ Expected<std::string> Compilation::emitHeader() {
   return printHeader(*table, options.symbol);
 }
 
-Expected<std::unique_ptr<Executable>> Compilation::load() && {
-  if (target.isInterpreted())
+Error Compilation::tune(Progress progress) {
+  if (!target.hasRealTimes())
+    return makeArgumentError("cannot tune for the target '" + target.name +
+                             "', whose times say nothing of a real device");
+  if (stage > Stage::Scheduled)
+    return makeArgumentError("cannot tune a source that is past the stage '" +
+                             getStageName(Stage::Scheduled) + "'");
+  // The code that is emitted afterwards may be for more devices than these.
+  CompileOptions own = options;
+  Error unfit = machine.checkRunsOnHost();
+  if (!unfit && target.prepareToLoad)
+    unfit = target.prepareToLoad(own);
+  if (unfit)
+    return makeError(target.usesGPU() ? POOLING_DEVICE_ERROR
+                                      : POOLING_INVALID_ARGUMENT,
+                     "cannot tune code that does not run here: " +
+                         toString(std::move(unfit)));
+
+  DenseSet<Attribute> fixed = collectSchedules(getModule());
+  if (Error error = lowerTo(Stage::Scheduled))
+    return error;
+  auto loadTrial =
+      [&](ModuleOp trial) -> Expected<std::unique_ptr<Executable>> {
+    if (Error error = runPasses(*source, trial, [&](OpPassManager &pm) {
+          target.buildPipeline(pm, own, {Stage::Scheduled, Stage::LLVM});
+        }))
+      return error;
+    Expected<std::string> object = translate(trial, Artefact::Object);
+    if (!object)
+      return object.takeError();
+    Expected<LoadedModule> module = LoadedModule::load(*object, options.symbol);
+    if (!module)
+      return module.takeError();
+    return target.createExecutable(std::move(*module), own);
+  };
+  return tuneSchedules(getModule(), fixed,
+                       options.tuning.value_or(TuningOptions()), loadTrial,
+                       [&](const std::string &line) {
+                         if (progress)
+                           progress(line);
+                       });
+}
+
+Expected<std::unique_ptr<Executable>> Compilation::load(Progress progress) && {
+  if (target.isInterpreted() && !options.tuning)
     return createReferenceExecutable(std::move(source));
   if (Error error = machine.checkRunsOnHost())
     return withStatus(POOLING_INVALID_ARGUMENT, std::move(error));
@@ -243,6 +320,9 @@ Expected<std::unique_ptr<Executable>> Compilation::load() && {
       return error;
   std::optional<CacheEntry> entry = CacheEntry::locate(getModule(), options);
   std::optional<std::string> cached = entry ? entry->read() : std::nullopt;
+  if (options.tuning && !cached)
+    if (Error error = tune(progress))
+      return error;
   Expected<std::string> object = cached ? *cached : emit(Artefact::Object);
   if (!object)
     return object.takeError();

@@ -17,6 +17,9 @@ struct Target {
   /// The interpreter has a name, and neither of the functions.
   bool isInterpreted() const { return !buildPipeline; }
   bool usesGPU() const { return buildImagePipeline; }
+  bool hasRealTimes() const {
+    return !isInterpreted() && !name.ends_with("-emulator");
+  }
 
   StringLiteral name;
   /// Adds `stages`, of which the last is the host's code in the LLVM dialect.

@@ -296,9 +296,9 @@ Executable::Executable(const nb::bytes &source, const nb::list &options,
   PoolingStatus status;
   {
     nb::gil_scoped_release release;
-    status = poolingCompileInterruptibly(text, size, settings.data(),
-                                         SignalWatch::shouldStop, &signals,
-                                         &compiled);
+    status = poolingCompileInterruptibly(
+        text, size, settings.data(), SignalWatch::shouldStop,
+        SignalWatch::print, &signals, &compiled);
   }
   executable.reset(compiled);
   signals.rethrow();

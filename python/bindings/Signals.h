@@ -30,6 +30,19 @@ public:
     return static_cast<SignalWatch *>(watch)->runHandlers();
   }
 
+  /// A `PoolingProgressHook` that writes to `sys.stderr`. A handler may run
+  /// meanwhile, so what that raises ends the compilation too.
+  static void print(void *watch, const char *line) {
+    nanobind::gil_scoped_acquire acquire;
+    try {
+      nanobind::print(nanobind::bytes(line).attr("decode")("utf-8", "replace"),
+                      nanobind::handle(),
+                      nanobind::module_::import_("sys").attr("stderr"));
+    } catch (nanobind::python_error &error) {
+      static_cast<SignalWatch *>(watch)->raised.emplace(std::move(error));
+    }
+  }
+
   /// Throws what a handler has raised, if any has.
   void rethrow() {
     if (raised)
@@ -42,8 +55,8 @@ private:
   static constexpr std::chrono::milliseconds kInterval{100};
 
   bool runHandlers() {
-    if (!isMainThread || Clock::now() < next)
-      return false;
+    if (raised || !isMainThread || Clock::now() < next)
+      return raised.has_value();
     nanobind::gil_scoped_acquire acquire;
     if (PyErr_CheckSignals() != 0)
       raised.emplace();

@@ -1,8 +1,9 @@
 """Compiles MLIR and calls the result on arrays."""
 
+import operator
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
@@ -157,6 +158,16 @@ def _source_bytes(source: str | bytes | os.PathLike[str]) -> bytes:
     return source.encode(errors="replace")
 
 
+def _spell_shapes(tune: bool | Sequence[Sequence[int]]) -> str:
+    try:
+        shapes: Any = () if tune is True else tune
+        return ",".join("x".join(str(operator.index(size)) for size in shape) for shape in shapes)
+    except TypeError:
+        raise Error(
+            f"tune must be True, False or a shape for each input, but is {tune!r}"
+        ) from None
+
+
 def compile(
     source: str | bytes | os.PathLike[str],
     *,
@@ -166,6 +177,7 @@ def compile(
     features: str | None = None,
     device: int | None = None,
     cache: bool | str | os.PathLike[str] = True,
+    tune: bool | Sequence[Sequence[int]] = False,
 ) -> Executable:
     """Compiles MLIR text or bytecode, or the file at a `Path`. It may be the output of any stage.
 
@@ -176,6 +188,10 @@ def compile(
 
     `cache` is the folder that keeps code for later processes, or False for none. By default it
     is `$POOLING_CACHE_DIR`, which may be empty for none, or else `pooling` in the user's cache.
+
+    With `tune`, other schedules are timed on random input, and one that is clearly faster replaces
+    the default. Each trial is reported on `sys.stderr`. For dynamic sizes, `tune` lists a typical
+    shape of each input.
     """
     text = _source_bytes(source)
     if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= _MAX_THREADS):
@@ -184,5 +200,7 @@ def compile(
     if device is not None:
         settings["device"] = str(device)
     options = [f"{name}={value}" for name, value in settings.items() if value is not None]
+    if tune is not False:
+        options += [f"tune={_spell_shapes(tune)}", f"tune-threads={int(threads or 0)}"]
     module = _native.Executable(text, options, int(threads or 0))
-    return Executable(module, (text, settings | {"threads": threads, "cache": cache}))
+    return Executable(module, (text, settings | {"threads": threads, "cache": cache, "tune": tune}))

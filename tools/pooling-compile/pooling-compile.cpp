@@ -55,6 +55,14 @@ struct Flags {
       "assume-aligned",
       cl::desc("Leave out the GPU kernels for buffers not aligned to 16 bytes"),
       cl::cat(getToolOptions())};
+  cl::opt<std::string> tune{
+      "tune", cl::ValueOptional,
+      cl::desc("Time other schedules on this machine, and keep the fastest.\n"
+               "Dynamic sizes need the inputs' shapes, such as 8x3x64x64"),
+      cl::value_desc("shapes"), cl::cat(getToolOptions())};
+  cl::opt<std::string> tuneThreads{
+      "tune-threads", cl::desc("Tune on this many threads (default: OpenMP's)"),
+      cl::value_desc("count"), cl::cat(getToolOptions())};
   cl::opt<bool> remarks{
       "remarks", cl::desc("Report each pool's schedule, or why it has none"),
       cl::cat(getToolOptions())};
@@ -109,6 +117,14 @@ static Expected<std::string> emit(Compilation &compilation, StringRef form) {
   return linkSharedLibrary(*object, flags->linker);
 }
 
+static Error tune(Compilation &compilation, StringRef form) {
+  if (findStage(form).value_or(Stage::LLVM) < Stage::Scheduled)
+    return llvm::createStringError(
+        "--tune chooses schedules, which --emit=" + form + " does not have");
+  return compilation.tune(
+      [](const std::string &line) { llvm::errs() << line << "\n"; });
+}
+
 static Error compile() {
   CompileOptions options = getCompileOptions();
   options.machine.triple = flags->triple;
@@ -117,6 +133,10 @@ static Error compile() {
   if (!flags->chips.empty())
     if (Error error = options.set("chips", flags->chips))
       return error;
+  for (cl::opt<std::string> *flag : {&flags->tune, &flags->tuneThreads})
+    if (flag->getNumOccurrences() != 0)
+      if (Error error = options.set(flag->ArgStr, *flag))
+        return error;
   Expected<Compilation> compilation = parseSource(options);
   if (!compilation)
     return compilation.takeError();
@@ -126,6 +146,9 @@ static Error compile() {
   StringRef form = flags->emitted;
   if (form.empty())
     form = StringRef(flags->outputPath).ends_with(".so") ? "shared" : "object";
+  if (options.tuning)
+    if (Error error = tune(*compilation, form))
+      return error;
   SmallVector<OutputFile> files;
   if (!flags->headerPath.empty()) {
     if (findStage(form))

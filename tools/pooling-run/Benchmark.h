@@ -7,15 +7,10 @@
 #ifndef POOLING_TOOLS_POOLING_RUN_BENCHMARK_H
 #define POOLING_TOOLS_POOLING_RUN_BENCHMARK_H
 
-#include "HostTensor.h"
-
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
 
 namespace mlir::pooling {
-
-/// Draws floats from [0, 1), where samples and fractional powers are valid, and
-/// integers from their whole range.
-void fillRandomly(const HostTensor &tensor, uint64_t seed);
 
 /// Repeats `call`, which reads and writes `bytes` in all, and returns a report
 /// of its time and bandwidth.

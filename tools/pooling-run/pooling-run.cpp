@@ -10,6 +10,7 @@
 #include "Tools.h"
 
 #include "pooling-c/OpenCL.h"
+#include "pooling/Compiler/RandomData.h"
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Input/Input.h"
 
@@ -152,7 +153,8 @@ readInputs(const PoolingFunction &function) {
                                      toString(expected) + ", but is a " +
                                      toString(input->getType()));
     if (isRandom(number))
-      fillRandomly(*input, /*seed=*/number);
+      fillRandomly(input->getBytes(), input->getType().elementType,
+                   /*seed=*/number);
     inputs.push_back(std::move(*input));
   }
   return inputs;

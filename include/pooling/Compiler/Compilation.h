@@ -24,6 +24,17 @@ namespace mlir::pooling {
 class Source;
 struct Target;
 
+/// What `Compilation::tune` times a function on.
+struct TuningOptions {
+  /// The shape of each input, for functions with dynamic sizes.
+  SmallVector<SmallVector<int64_t>> shapes;
+  /// The most threads to use, or 0 for the thread pool's default.
+  int32_t threads = 0;
+};
+
+/// Takes one line of a report.
+using Progress = function_ref<void(const std::string &line)>;
+
 struct CompileOptions {
   /// Sets the option called `name`, for callers that hold options as text.
   llvm::Error set(StringRef name, StringRef value);
@@ -39,6 +50,8 @@ struct CompileOptions {
   std::string cacheFolder;
   /// The number of the OpenCL device that `load` uses, if not the first.
   std::optional<int32_t> device;
+  /// Set if the schedules are to be tuned.
+  std::optional<TuningOptions> tuning;
 };
 
 /// What can be made of a module once it has been through all stages.
@@ -59,6 +72,11 @@ public:
   /// Takes the module through the stages up to `last` that it has not had.
   llvm::Error lowerTo(Stage last);
 
+  /// Takes the module to `Stage::Scheduled`, and times other schedules on this
+  /// machine's device. One replaces the default only if it gives the same
+  /// results and is clearly faster. A schedule in the source stays.
+  llvm::Error tune(Progress progress);
+
   llvm::Expected<std::string> emit(Artefact artefact);
 
   /// Returns the device code without the host's, in a form of the target's such
@@ -70,8 +88,9 @@ public:
   /// or later. It must not have reached `Stage::LLVM`.
   llvm::Expected<std::string> emitHeader();
 
-  /// Makes the module ready to run in this process.
-  llvm::Expected<std::unique_ptr<Executable>> load() &&;
+  /// Makes the module ready to run in this process. If the options ask for it,
+  /// and the cache has no such code, this tunes first.
+  llvm::Expected<std::unique_ptr<Executable>> load(Progress progress = {}) &&;
 
   /// Returns the warnings and remarks since the last call.
   std::string takeRemarks();
@@ -79,6 +98,8 @@ public:
 private:
   Compilation(std::unique_ptr<Source> source, const Target &target,
               Machine machine, CompileOptions options);
+  /// `module` is at `Stage::LLVM`, and is the source's or a copy.
+  llvm::Expected<std::string> translate(ModuleOp module, Artefact artefact);
 
   std::unique_ptr<Source> source;
   const Target &target;

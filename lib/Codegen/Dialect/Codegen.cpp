@@ -111,7 +111,8 @@ LogicalResult ScheduleAttr::verify(ErrorEmitter emitError, Processor processor,
       return emitError() << "'" << name << "' must lie in [0, 2^31), but is "
                          << value;
 
-  if (box.empty() == (copyPlanes || twoPasses))
+  bool isStaged = copyPlanes || twoPasses;
+  if (box.empty() ? isStaged : !isStaged && processor != Processor::Cpu)
     return emitError() << "'box' goes with 'copy_planes' or 'two_passes'";
 
   if (processor == Processor::Cpu) {

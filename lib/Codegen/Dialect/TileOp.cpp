@@ -12,6 +12,9 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
+/// A box of tiles, whose last takes along what is less than a vector.
+constexpr int64_t kMaxTileSize = (kMaxScheduleFactor + 1) * kMaxScheduleFactor;
+
 /// Parses `[%i * 2, 0]`, as in `affine.load`.
 static ParseResult
 parsePosition(OpAsmParser &parser,
@@ -137,10 +140,9 @@ LogicalResult TileOp::verify() {
   if (!llvm::all_equal({getSizes().size(), getFirstOrigins().size(),
                         getLastOrigins().size(), getOriginSteps().size()}))
     return emitOpError() << "needs " << rank << " ranges of origins";
-  // The last tile of a row also takes what is less than a vector.
   for (int64_t size : getSizes())
-    if (size < 1 || size > 2 * kMaxScheduleFactor)
-      return emitOpError() << "sizes must lie in [1, " << 2 * kMaxScheduleFactor
+    if (size < 1 || size > kMaxTileSize)
+      return emitOpError() << "sizes must lie in [1, " << kMaxTileSize
                            << "], but one is " << size;
   for (int64_t step : getOriginSteps())
     if (step < 1)

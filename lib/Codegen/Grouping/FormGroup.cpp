@@ -50,11 +50,6 @@ void pooling::markMember(const Member &member, GroupAttr mark) {
 // Schedules
 //===----------------------------------------------------------------------===//
 
-static Candidate chooseSchedule(const Pool &pool, TargetAttr target) {
-  return target.isGpu() ? chooseGpuSchedule(pool, target)
-                        : chooseCpuSchedule(pool, target);
-}
-
 /// A member's tile is the one for a pool of the size of its part of a box,
 /// whose input is in a cache.
 static ScheduleAttr scheduleOnCpu(const GroupLayout &layout, unsigned number) {

@@ -22,9 +22,29 @@ constexpr int64_t kTypicalSize = 64;
 /// The search is exhaustive, so it takes only this many inner dimensions.
 constexpr size_t kMaxSearchedDims = 3;
 constexpr int64_t kMaxSearchedSize = 24;
+constexpr size_t kNumRivalTiles = 3;
 
 int64_t pooling::estimateSize(const Index &size) {
   return std::max<int64_t>(size.getConstant().value_or(kTypicalSize), 1);
+}
+
+Candidate::Candidate(const Pool &pool, TargetAttr target, ScheduleAttr schedule)
+    : pool(&pool), target(target), innermost(pool.getInnermostDim()),
+      tile(schedule.getTile()), task(schedule.getTask()),
+      box(schedule.getBox()), lanes(schedule.getLanes()),
+      unroll(schedule.getUnroll()), prefetch(schedule.getPrefetch()),
+      block(schedule.getBlock()), split(schedule.getSplit()),
+      splitStride(schedule.getSplitStride()), laneUse(schedule.getLanesOver()),
+      defersNaN(schedule.getDeferNan()), copiesPlanes(schedule.getCopyPlanes()),
+      hasTwoSweeps(schedule.getTwoPasses()) {}
+
+ScheduleAttr Candidate::getCheckedAttr() const {
+  Operation *op = pool->reduction;
+  return ScheduleAttr::getChecked(
+      [&] { return op->emitError(); }, op->getContext(),
+      target.isGpu() ? Processor::Cuda : Processor::Cpu, ArrayRef(tile), lanes,
+      laneUse, unroll, ArrayRef(task), prefetch, defersNaN, block, split,
+      splitStride, ArrayRef(box), copiesPlanes, hasTwoSweeps);
 }
 
 ScheduleAttr Candidate::getAttr() const {
@@ -115,21 +135,19 @@ SmallVector<unsigned> Candidate::getReductionOrder() const {
 
 void Candidate::searchTile(ArrayRef<unsigned> dims,
                            function_ref<double()> getCost) {
-  SmallVector<int64_t> best = tile, runnerUp;
-  double leastCost = getCost(), nextCost = HUGE_VAL;
+  // Of equal tiles, the first that was tried wins.
+  using Entry = std::pair<double, SmallVector<int64_t>>;
+  Entry start{getCost(), tile};
+  SmallVector<Entry, 0> ranking{start};
   int64_t numTried = 0;
   auto search = [&](auto &self, ArrayRef<unsigned> open) -> void {
     if (open.empty()) {
       double cost = getCost();
       ++numTried;
       LDBG() << "tile " << llvm::interleaved_array(tile) << " costs " << cost;
-      if (cost < leastCost) {
-        nextCost = std::exchange(leastCost, cost);
-        runnerUp = std::exchange(best, tile);
-      } else if (cost < nextCost && tile != best) {
-        nextCost = cost;
-        runnerUp = tile;
-      }
+      if (Entry own{cost, tile}; std::isfinite(cost) && own != start)
+        ranking.insert(llvm::upper_bound(ranking, own, llvm::less_first()),
+                       own);
       return;
     }
     unsigned dim = open.front();
@@ -148,11 +166,14 @@ void Candidate::searchTile(ArrayRef<unsigned> dims,
     }
   };
   search(search, dims.take_back(kMaxSearchedDims));
-  tile = best;
-  if (std::isfinite(nextCost))
-    reason =
-        llvm::formatv("of {0} register tiles, {1} has the least estimated "
-                      "cost, {2:F2}; next is {3} at {4:F2}",
-                      numTried, llvm::interleaved_array(best).str(), leastCost,
-                      llvm::interleaved_array(runnerUp).str(), nextCost);
+  ranking.truncate(std::min(ranking.size(), 1 + kNumRivalTiles));
+  tile = ranking.front().second;
+  rivalTiles = llvm::to_vector<0>(
+      llvm::make_second_range(ArrayRef(ranking).drop_front()));
+  if (ranking.size() > 1 && std::isfinite(ranking[1].first))
+    reason = llvm::formatv(
+        "of {0} register tiles, {1} has the least estimated "
+        "cost, {2:F2}; next is {3} at {4:F2}",
+        numTried, llvm::interleaved_array(tile).str(), ranking[0].first,
+        llvm::interleaved_array(rivalTiles[0]).str(), ranking[1].first);
 }

@@ -14,14 +14,38 @@ namespace mlir::pooling {
 /// Returns a size, or a typical one if it is dynamic.
 int64_t estimateSize(const Index &size);
 
+/// The choices that an estimate makes, and that a measurement may overrule.
+enum class Decision {
+  None,
+  TwoSweeps,
+  LongWindows,
+  LanesOverTaps,
+  UnrollAny,
+  UnrollAll,
+  WidestVectors,
+  Prefetch,
+  Threads,
+  Teams,
+  CopyPlanes,
+  Last = CopyPlanes
+};
+
 /// A schedule that is being chosen: the fields of a `ScheduleAttr`, and what
 /// all targets ask in choosing them.
 struct Candidate {
   Candidate(const Pool &pool, TargetAttr target)
       : pool(&pool), target(target), innermost(pool.getInnermostDim()),
         tile(pool.dims.size(), 1) {}
+  Candidate(const Pool &pool, TargetAttr target, ScheduleAttr schedule);
 
   ScheduleAttr getAttr() const;
+  /// Reports a field that is out of range, and then returns null.
+  ScheduleAttr getCheckedAttr() const;
+
+  /// Returns `estimate`, or the opposite for the decision that is overruled.
+  bool decide(Decision decision, bool estimate) const {
+    return estimate != (decision == overruled);
+  }
 
   const WindowAxis &getWindow(unsigned dim) const {
     return pool->dims[dim].window;
@@ -59,6 +83,9 @@ struct Candidate {
   TargetAttr target;
   /// Why this way of computing was taken, and what it beat.
   std::string reason;
+  Decision overruled = Decision::None;
+  /// The tiles that came next in the last search, cheapest first.
+  SmallVector<SmallVector<int64_t>, 0> rivalTiles;
   unsigned innermost;
   SmallVector<int64_t> tile, task, box;
   int64_t lanes = 1, unroll = 0, prefetch = 0, block = 0, split = 1,
@@ -67,8 +94,16 @@ struct Candidate {
   bool defersNaN = false, copiesPlanes = false, hasTwoSweeps = false;
 };
 
-Candidate chooseCpuSchedule(const Pool &pool, TargetAttr target);
-Candidate chooseGpuSchedule(const Pool &pool, TargetAttr target);
+/// The schedule may be invalid if a decision is `overruled`.
+Candidate chooseCpuSchedule(const Pool &pool, TargetAttr target,
+                            Decision overruled = Decision::None);
+Candidate chooseGpuSchedule(const Pool &pool, TargetAttr target,
+                            Decision overruled = Decision::None);
+inline Candidate chooseSchedule(const Pool &pool, TargetAttr target,
+                                Decision overruled = Decision::None) {
+  return target.isGpu() ? chooseGpuSchedule(pool, target, overruled)
+                        : chooseCpuSchedule(pool, target, overruled);
+}
 
 /// Give a GPU's candidate with its lanes a box, or leave it and return false.
 bool tryCopyingPlanes(Candidate &candidate);

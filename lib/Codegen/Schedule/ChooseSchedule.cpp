@@ -77,8 +77,7 @@ LogicalResult ChooseSchedulePass::schedule(linalg::LinalgOp reduction,
 
   Pool pool = llvm::cantFail(Pool::match(op));
   if (!isScheduled) {
-    Candidate chosen = target.isGpu() ? chooseGpuSchedule(pool, target)
-                                      : chooseCpuSchedule(pool, target);
+    Candidate chosen = chooseSchedule(pool, target);
     op->setDiscardableAttr(getScheduleAttrName(), chosen.getAttr());
     remark::analysis(op.getLoc(), describeRemark("Choice", op))
         << remark::reason("{0}", chosen.reason);

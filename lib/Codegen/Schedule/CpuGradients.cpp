@@ -18,7 +18,10 @@ using namespace mlir::pooling;
 
 /// The longest side of a tile, and the most vectors and taps of vectors in it.
 constexpr int64_t kMaxSide = 8, kMaxVectors = 64, kMaxSteps = 256;
-/// Each tap along a side needs its own shuffles and guards.
+/// A stride along the lanes may be longer, since lanes share its vectors.
+constexpr int64_t kMaxRowSide = 32;
+/// Each tap along a side needs its own shuffles and guards, unless windows
+/// share partial results.
 constexpr int64_t kMaxTapsPerSide = 13;
 /// A row of up to this many vectors is one tile.
 constexpr int64_t kShortRowVectors = 6;
@@ -32,7 +35,12 @@ static int64_t getPeriod(const Pool &pool, unsigned dim) {
     period = own.inverse->windows.stride;
   else if (pool.hasConstantTables(dim) && pool.tableVariesAlong(dim, dim))
     period = own.window.outputSize.getConstant().value_or(0);
-  return period <= kMaxSide && own.window.kernel.getConstant() ? period : 0;
+  bool isSharedRow =
+      own.inverse && pool.isSeparable() && dim == pool.getInnermostDim();
+  return period <= (isSharedRow ? kMaxRowSide : kMaxSide) &&
+                 own.window.kernel.getConstant()
+             ? period
+             : 0;
 }
 
 /// A longer tile spreads the halo of its windows over more outputs, but without
@@ -64,13 +72,15 @@ bool pooling::tryRepeatingTables(Candidate &candidate) {
 
   Candidate tiled = candidate;
   int64_t maxTaps = pool.isSeparable() ? kMaxSeparableTaps : kMaxSequentialTaps;
+  int64_t maxTapsPerSide =
+      pool.isSeparable() ? kMaxTapsPerDim : kMaxTapsPerSide;
   int64_t numVectors = 1, numTaps = 1;
   for (unsigned dim : llvm::reverse(llvm::seq<unsigned>(pool.dims.size()))) {
     if (!pool.dims[dim].isPooled())
       continue;
     const WindowAxis &window = candidate.getWindow(dim);
     int64_t period = getPeriod(pool, dim), taps = estimateSize(window.kernel);
-    if (period == 0 || taps > std::min(maxTaps / numTaps, kMaxTapsPerSide) ||
+    if (period == 0 || taps > std::min(maxTaps / numTaps, maxTapsPerSide) ||
         numVectors * period > kMaxVectors ||
         numVectors * period * numTaps * taps > kMaxSteps)
       break;

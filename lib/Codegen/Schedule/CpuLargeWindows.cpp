@@ -24,6 +24,8 @@ using namespace mlir::pooling;
 constexpr double kMinSweepOverlap = 40, kMinDynamicOverlap = 20;
 /// Up to this length, unrolling a window is as short as a loop with two ends.
 constexpr int64_t kMaxShortTaps = 32;
+/// Fewer tiles gain less from sharing a middle than its loops cost.
+constexpr int64_t kMinSharingTiles = 3;
 /// A second sweep along several dimensions unrolls as many as have these taps.
 constexpr int64_t kMaxColumnTaps = 81;
 /// Neighbouring outputs in lanes share a halo that is whole vectors long.
@@ -59,15 +61,37 @@ static void takeLineOfChannels(Candidate &candidate) {
     candidate.tile[candidate.innermost] *= 2;
 }
 
+/// Gives windows that are many tiles long a box of about half their length.
+static void shareMiddles(Candidate &candidate, unsigned dim) {
+  const WindowAxis &window = candidate.getWindow(dim);
+  int64_t count = std::min(window.kernel.getStatic() /
+                               (2 * window.stride * candidate.tile[dim]),
+                           kMaxScheduleFactor);
+  if (window.outputSize.getConstant()) {
+    int64_t numTiles = candidate.getNumTiles(dim);
+    count = llvm::divideCeilSigned(
+        numTiles,
+        llvm::divideCeilSigned(numTiles, std::max<int64_t>(count, 1)));
+  }
+  if (count < kMinSharingTiles)
+    return;
+  candidate.box.assign(candidate.tile.size(), 1);
+  candidate.box[dim] = count;
+}
+
 bool pooling::tryLongWindows(Candidate &candidate) {
   std::optional<unsigned> dim = findLongDim(*candidate.pool, /*unroll=*/0);
-  if (!dim || candidate.getRow().pixelSize > 1 ||
-      candidate.getWindow(*dim).kernel.getStatic() <= kMaxShortTaps)
+  if (!dim || candidate.getRow().pixelSize > 1)
+    return false;
+  int64_t taps = candidate.getWindow(*dim).kernel.getStatic();
+  if (taps <= kMaxTapsPerDim &&
+      !candidate.decide(Decision::LongWindows, taps > kMaxShortTaps))
     return false;
   candidate.reason = "the windows are too long to unroll, so a loop reduces "
                      "the taps that a tile's windows share";
   sizeLine(candidate, *dim);
   takeLineOfChannels(candidate);
+  shareMiddles(candidate, *dim);
   return true;
 }
 
@@ -164,13 +188,14 @@ bool pooling::tryCpuSweeps(Candidate &candidate) {
       !candidate.getWindow(pool.getLastPooledDim()).outputSize.getConstant();
   bool isWorthIt = candidate.getOverlap() >
                        (isDynamic ? kMinDynamicOverlap : kMinSweepOverlap) ||
-                   (candidate.getOverlap() > kMinOverlap &&
-                    candidate.countTaps() > kMaxSeparableTaps);
+                   candidate.countTaps() > kMaxSeparableTaps;
   bool areSliding = llvm::all_of(pool.dims, [](const PoolDim &dim) {
     return !dim.isWhole && dim.window.kernel.getConstant();
   });
-  if (!isWorthIt || !areSliding || !candidate.canDivideWindows() ||
-      pool.hasTables || findLongDim(pool, /*unroll=*/0))
+  if (candidate.getOverlap() <= kMinOverlap ||
+      !candidate.decide(Decision::TwoSweeps, isWorthIt) || !areSliding ||
+      !candidate.canDivideWindows() || pool.hasTables ||
+      findLongDim(pool, /*unroll=*/0))
     return false;
 
   Candidate staged = candidate;

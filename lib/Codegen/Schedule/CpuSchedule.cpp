@@ -27,6 +27,8 @@ constexpr int64_t kPrefetchBytes = 4096, kPrefetchPixels = 4;
 constexpr int64_t kMaxPrefetchElements = 1 << 20;
 /// Waking a thread takes about as long as this many vector operations.
 constexpr double kMinParallelWork = 1 << 14;
+/// Up to this many times that work, one thread may still be faster.
+constexpr double kMaxDoubtfulShare = 4;
 constexpr double kTaskWork = 1 << 11;
 
 /// Returns how many of the widest values in the loop over taps fill a register.
@@ -88,9 +90,12 @@ static bool prefersLanesOverTaps(const Candidate &candidate, int64_t lanes) {
   if (dim.isWhole)
     return true;
   if (dim.start)
-    return !dim.inverse && taps > lanes / 2;
-  return taps >= lanes && (dim.window.stride >= lanes ||
-                           estimateSize(dim.window.outputSize) <= lanes / 2);
+    return !dim.inverse &&
+           candidate.decide(Decision::LanesOverTaps, taps > lanes / 2);
+  bool areApart = dim.window.stride >= lanes ||
+                  estimateSize(dim.window.outputSize) <= lanes / 2;
+  return taps >= lanes / 4 && (areApart || dim.window.stride >= lanes / 4) &&
+         candidate.decide(Decision::LanesOverTaps, taps >= lanes && areApart);
 }
 
 /// A loop over taps is bound by latency unless it has several accumulators.
@@ -130,8 +135,10 @@ static void unrollSeparable(Candidate &candidate) {
                                     : kMaxSeparableTaps / 4,
                                 kMaxTapsPerDim);
   // With little to share, loops that read long runs of channels stream best.
-  if (inner.isPooled() || candidate.countTaps() < kMaxScatteredTaps ||
-      candidate.getNumTiles(candidate.innermost) < 4)
+  if (inner.isPooled() ||
+      candidate.decide(Decision::UnrollAny,
+                       candidate.countTaps() < kMaxScatteredTaps ||
+                           candidate.getNumTiles(candidate.innermost) < 4))
     candidate.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
 }
 
@@ -173,9 +180,10 @@ static void tilePixels(Candidate &candidate) {
 
 static bool canDeferNaN(const Candidate &candidate) {
   auto canDefer = [&](const Pool &sweep) {
-    return canDeferNaN(
-        sweep, candidate.unroll,
-        findLongDim(sweep, candidate.getAttr(), candidate.target));
+    std::optional<unsigned> longDim =
+        findLongDim(sweep, candidate.getAttr(), candidate.target);
+    return !(longDim && usesKeysIfLong(sweep, candidate.target)) &&
+           canDeferNaN(sweep, candidate.unroll, longDim);
   };
   SeparatedPool sweeps(*candidate.pool);
   return candidate.hasTwoSweeps
@@ -204,6 +212,8 @@ static void tileSmallWindows(Candidate &candidate) {
   } else if (!isGlobal) {
     unrollSeparable(candidate);
   }
+  if (candidate.unroll > 1 && !candidate.decide(Decision::UnrollAll, true))
+    --candidate.unroll;
 
   candidate.defersNaN =
       !candidate.target.getNanMax() && canDeferNaN(pool, candidate.unroll);
@@ -266,7 +276,8 @@ static std::optional<int64_t> getPlaneAroundStrip(const Candidate &candidate) {
 static void choosePrefetch(Candidate &candidate) {
   const Pool &pool = *candidate.pool;
   if (pool.hasTables || candidate.laneUse == LaneUse::Taps ||
-      isCached(candidate) || candidate.innermost == 0 || candidate.hasTwoSweeps)
+      candidate.innermost == 0 || !candidate.box.empty() ||
+      !candidate.decide(Decision::Prefetch, !isCached(candidate)))
     return;
   if (!pool.dims[candidate.innermost].isPooled()) {
     int64_t channels =
@@ -294,13 +305,13 @@ static void choosePrefetch(Candidate &candidate) {
                                   kPrefetchBytes / candidate.getTapBytes());
 }
 
-/// Returns the vector operations in a tile, or in a box of two sweeps.
+/// Returns the vector operations in a tile, or in a box.
 static double estimateTaskUnit(const Candidate &candidate) {
-  if (candidate.hasTwoSweeps || candidate.getRow().pixelSize > 1) {
+  if (!candidate.box.empty() || candidate.getRow().pixelSize > 1) {
     double vectors = 1.0 / static_cast<double>(candidate.lanes);
     for (auto [dim, size] : llvm::enumerate(candidate.tile))
       vectors *= static_cast<double>(
-          std::min(size * (candidate.hasTwoSweeps ? candidate.box[dim] : 1),
+          std::min(size * (candidate.box.empty() ? 1 : candidate.box[dim]),
                    estimateSize(candidate.getWindow(dim).outputSize)));
     return vectors * (2 + 4 * std::sqrt(candidate.countTaps()));
   }
@@ -321,7 +332,9 @@ static void chooseTasks(Candidate &candidate) {
   Candidate boxes = candidate;
   for (auto [dim, count] : llvm::enumerate(candidate.box))
     boxes.tile[dim] *= count;
-  if (isStatic && work * boxes.countTiles() < kMinParallelWork)
+  double share = work * boxes.countTiles() / kMinParallelWork;
+  if (isStatic && share < kMaxDoubtfulShare &&
+      !candidate.decide(Decision::Threads, share >= 1))
     return;
 
   candidate.task.resize(candidate.tile.size());
@@ -337,11 +350,22 @@ static void chooseTasks(Candidate &candidate) {
   }
 }
 
-Candidate pooling::chooseCpuSchedule(const Pool &pool, TargetAttr target) {
+void pooling::distributeCpuTiles(Candidate &candidate) {
+  candidate.prefetch = 0;
+  candidate.task.clear();
+  choosePrefetch(candidate);
+  chooseTasks(candidate);
+}
+
+Candidate pooling::chooseCpuSchedule(const Pool &pool, TargetAttr target,
+                                     Decision overruled) {
   Candidate candidate(pool, target);
+  candidate.overruled = overruled;
   candidate.reason = "the windows share no partial results, so a small tile of "
                      "whole vectors is enough";
   int64_t lanes = getNativeLanes(pool, target);
+  if (lanes > 1 && !candidate.decide(Decision::WidestVectors, true))
+    lanes /= 2;
   if (prefersLanesOverTaps(candidate, lanes)) {
     candidate.reason =
         "the windows of a row are so few, or so far apart, that lanes over "
@@ -353,7 +377,6 @@ Candidate pooling::chooseCpuSchedule(const Pool &pool, TargetAttr target) {
     vectorizeOutputs(candidate, lanes);
   }
 
-  choosePrefetch(candidate);
-  chooseTasks(candidate);
+  distributeCpuTiles(candidate);
   return candidate;
 }

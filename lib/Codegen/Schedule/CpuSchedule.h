@@ -30,6 +30,9 @@ bool fitsLastCache(const Candidate &candidate);
 /// Returns the time for each vector of outputs, in vector operations.
 double estimateCpuTime(const Candidate &candidate);
 
+/// Sets the prefetch distance and the tasks that suit the candidate's tile.
+void distributeCpuTiles(Candidate &candidate);
+
 /// Each gives a candidate with its lanes a tile and unrolls it, or else leaves
 /// it and returns false.
 bool tryLongWindows(Candidate &candidate);

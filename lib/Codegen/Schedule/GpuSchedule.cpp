@@ -48,8 +48,10 @@ static bool prefersTeams(const Candidate &candidate) {
   int64_t taps = estimateSize(dim.window.kernel);
   if (!candidate.canDivideWindows() || taps < 2 * kMinShare)
     return false;
-  return dim.isWhole || dim.start || dim.window.stride >= 2 * kMinShare ||
-         taps > kMaxTapsPerDim;
+  return candidate.decide(Decision::Teams,
+                          dim.isWhole || dim.start ||
+                              dim.window.stride >= 2 * kMinShare ||
+                              taps > kMaxTapsPerDim);
 }
 
 static void vectorizeChannels(Candidate &candidate) {
@@ -174,7 +176,8 @@ static void tileWindows(Candidate &candidate) {
     candidate.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   bool poolsRow = pool.dims[candidate.innermost].isPooled();
   poolsRow ? vectorizeRow(candidate) : vectorizeChannels(candidate);
-  if (isLarge(candidate) && tryGpuSweeps(candidate))
+  if (candidate.decide(Decision::TwoSweeps, isLarge(candidate)) &&
+      tryGpuSweeps(candidate))
     return;
 
   // A longer run of the innermost dimension would leave gaps in a warp's
@@ -192,12 +195,16 @@ static void tileWindows(Candidate &candidate) {
   // Overlapping windows in rows of odd length would be read an element at a
   // time.
   const WindowAxis &row = candidate.getWindow(candidate.innermost);
-  if (poolsRow && candidate.lanes == 1 && row.stride == 1 && !row.kernel.is(1))
+  if (poolsRow && candidate.decide(Decision::CopyPlanes, candidate.lanes == 1 &&
+                                                             row.stride == 1 &&
+                                                             !row.kernel.is(1)))
     tryCopyingPlanes(candidate);
 }
 
-Candidate pooling::chooseGpuSchedule(const Pool &pool, TargetAttr target) {
+Candidate pooling::chooseGpuSchedule(const Pool &pool, TargetAttr target,
+                                     Decision overruled) {
   Candidate candidate(pool, target);
+  candidate.overruled = overruled;
   candidate.reason = "no other tile fits in a thread's registers";
   candidate.block = std::min(kBlockSize, target.getMaxBlock());
   prefersTeams(candidate) ? formTeams(candidate) : tileWindows(candidate);

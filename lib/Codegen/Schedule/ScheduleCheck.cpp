@@ -232,15 +232,38 @@ static LogicalResult checkTarget(ScheduleAttr schedule, TargetAttr target,
   return success();
 }
 
+static LogicalResult checkSharedMiddles(const Pool &pool, ScheduleAttr schedule,
+                                        TargetAttr target,
+                                        ErrorEmitter emitError) {
+  std::optional<unsigned> longDim = findLongDim(pool, schedule, target);
+  if (!longDim)
+    return emitError() << "has a box and one sweep, which needs windows that "
+                          "are long along just one dimension";
+  for (auto [dim, count] : llvm::enumerate(schedule.getBox()))
+    if (dim != *longDim && count != 1)
+      return emitError() << "has several tiles in a box along dimension " << dim
+                         << ", along which the windows are not long";
+  return success();
+}
+
 FailureOr<ScheduleAttr>
 pooling::getCheckedSchedule(const Pool &pool, TargetAttr target, bool isSweep) {
   linalg::GenericOp op = pool.reduction;
-  auto emitError = [&] { return op.emitError("the schedule "); };
   Attribute attribute = op->getDiscardableAttr(getScheduleAttrName());
   auto schedule = dyn_cast<ScheduleAttr>(attribute);
   if (!schedule)
-    return emitError() << "must be a #pooling_codegen.schedule, but is "
-                       << attribute;
+    return op.emitError("the schedule must be a #pooling_codegen.schedule, but "
+                        "is ")
+           << attribute;
+  if (failed(checkSchedule(pool, schedule, target, isSweep)))
+    return failure();
+  return schedule;
+}
+
+LogicalResult pooling::checkSchedule(const Pool &pool, ScheduleAttr schedule,
+                                     TargetAttr target, bool isSweep) {
+  linalg::GenericOp op = pool.reduction;
+  auto emitError = [&] { return op.emitError("the schedule "); };
   if (schedule.getTile().size() != pool.dims.size())
     return emitError() << "has " << schedule.getTile().size()
                        << " tile sizes for " << pool.dims.size()
@@ -253,9 +276,7 @@ pooling::getCheckedSchedule(const Pool &pool, TargetAttr target, bool isSweep) {
     Pool whole = pool;
     for (PoolDim &dim : whole.dims)
       dim.tapLoop = dim.tapLoop.value_or(0);
-    if (failed(checkUnrolling(whole, pool, schedule, target, emitError)))
-      return failure();
-    return schedule;
+    return checkUnrolling(whole, pool, schedule, target, emitError);
   }
 
   SeparatedPool sweeps(pool);
@@ -271,10 +292,12 @@ pooling::getCheckedSchedule(const Pool &pool, TargetAttr target, bool isSweep) {
        failed(checkDividedWindows(pool, schedule, target, emitError))))
     return failure();
   if (schedule.getBox().empty())
-    return schedule;
+    return success();
+  if (sharesMiddles(schedule))
+    return checkSharedMiddles(pool, schedule, target, emitError);
   if (llvm::Expected<StagingTile> box =
           StagingTile::get(pool, schedule, target);
       !box)
     return emitError() << toString(box.takeError());
-  return schedule;
+  return success();
 }

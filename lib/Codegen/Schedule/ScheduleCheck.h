@@ -38,12 +38,25 @@ inline bool usesIntegerKeys(const Pool &pool, TargetAttr target) {
          !target.getHalfMax();
 }
 
+/// Whether long windows of f32 do the same, where NaN is not deferred. Their
+/// terms are combined so often that this beats a maximum of three instructions.
+inline bool usesKeysIfLong(const Pool &pool, TargetAttr target) {
+  return pool.combiner && pool.combiner->propagatesNaN() &&
+         pool.combiner->term.getType().isF32() && !target.getNanMax();
+}
+
 /// Returns the only dimension along which windows have several taps, if they
 /// are not unrolled and overlap. A CPU then loops over just the taps that all
 /// windows of a tile hold, and unrolls their ends.
 std::optional<unsigned> findLongDim(const Pool &pool, int64_t unroll);
 std::optional<unsigned> findLongDim(const Pool &pool, ScheduleAttr schedule,
                                     TargetAttr target);
+
+/// Whether tiles come in boxes that share the middle of their long windows.
+inline bool sharesMiddles(ScheduleAttr schedule) {
+  return !schedule.getBox().empty() && !schedule.getTwoPasses() &&
+         !schedule.getCopyPlanes();
+}
 
 /// Whether a schedule that unrolls `unroll` dimensions may set `defer_nan`.
 bool canDeferNaN(const Pool &pool, int64_t unroll,
@@ -52,8 +65,11 @@ bool canDeferNaN(const Pool &pool, int64_t unroll,
 /// Returns the target around `op`, or the default one for its schedule.
 TargetAttr getScheduleTarget(Operation *op);
 
-/// Returns the schedule of `pool`, or reports why `target` cannot carry it out.
-/// With `isSweep`, `pool` is one half of the pool that the schedule is for.
+/// Reports why `target` cannot carry `schedule` out on `pool`. With `isSweep`,
+/// `pool` is one half of the pool that the schedule is for.
+LogicalResult checkSchedule(const Pool &pool, ScheduleAttr schedule,
+                            TargetAttr target, bool isSweep = false);
+/// Returns the schedule that `pool` has, if it passes that check.
 FailureOr<ScheduleAttr> getCheckedSchedule(const Pool &pool, TargetAttr target,
                                            bool isSweep = false);
 

@@ -9,6 +9,7 @@
 #include "mlir/AsmParser/AsmParser.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace mlir;
@@ -25,10 +26,9 @@ struct Facts {
   TargetAttr getAttr(MLIRContext *context) const {
     return TargetAttr::get(context, kind, vectorBits, registers, scratchBytes,
                            maskedLoadBits, maskedStore, shuffleBits, nanMax,
-                           halfMax, cacheLine, l1Bytes, l1Ways,
-                           /*l2_bytes=*/1 << 20,
-                           /*llc_bytes=*/1 << 24, subgroup, maxBlock,
-                           saturatingThreads, shuffles, f64, atomicBits);
+                           halfMax, cacheLine, l1Bytes, l1Ways, l2Bytes,
+                           llcBytes, subgroup, maxBlock, saturatingThreads,
+                           shuffles, f64, atomicBits);
   }
 
   /// Mask registers, as in AVX-512, mask loads and stores of any element, and
@@ -43,6 +43,7 @@ struct Facts {
   int64_t vectorBits, registers, scratchBytes;
   int64_t maskedLoadBits = 0, shuffleBits = 128, subgroup = 1;
   int64_t cacheLine = 64, l1Bytes = 32768, l1Ways = 8;
+  int64_t l2Bytes = 1 << 20, llcBytes = 1 << 24;
   int64_t maxBlock = 1024, saturatingThreads = 1 << 17, atomicBits = 64;
   bool maskedStore = false, nanMax = false, halfMax = false;
   bool shuffles = true, f64 = true;
@@ -83,6 +84,34 @@ constexpr int64_t kOpenCLLocalBytes = int64_t{32} * 1024;
 /// What the older Malis allow along one dimension.
 constexpr int64_t kOpenCLGroupSize = 256;
 
+/// Returns what Linux says of one of the caches, without its unit, or else 0.
+static int64_t readCacheFact(unsigned index, StringRef name) {
+  auto file = llvm::MemoryBuffer::getFileAsStream(
+      "/sys/devices/system/cpu/cpu0/cache/index" + Twine(index) + "/" + name);
+  int32_t value = 0;
+  if (!file || (*file)->getBuffer().consumeInteger(10, value))
+    return 0;
+  return value;
+}
+
+/// `sysconf` would give the last level of a whole socket, most of which a core
+/// cannot use. The first cache of a level is that of data.
+static void addHostCaches(Facts &facts) {
+  int64_t lastLevel = 0;
+  for (unsigned index = 0; int64_t level = readCacheFact(index, "level");
+       ++index) {
+    int64_t bytes =
+        std::min<int64_t>(readCacheFact(index, "size") * 1024, INT32_MAX);
+    int64_t ways = readCacheFact(index, "ways_of_associativity");
+    if (std::exchange(lastLevel, level) == level || ways <= 0 || bytes < ways)
+      continue;
+    if (level == 1)
+      std::tie(facts.l1Bytes, facts.l1Ways) = std::pair(bytes, ways);
+    else
+      (level == 2 ? facts.l2Bytes : facts.llcBytes) = bytes;
+  }
+}
+
 llvm::Expected<TargetAttr> pooling::describeCpu(MLIRContext *context,
                                                 const MachineOptions &options) {
   std::unique_ptr<llvm::TargetMachine> machine;
@@ -120,14 +149,16 @@ llvm::Expected<TargetAttr> pooling::describeCpu(MLIRContext *context,
   else if (canMask(32))
     facts.maskedLoadBits = 32;
   facts.nanMax = machine->getTargetTriple().isAArch64();
-  // LLVM gives every x86 CPU the outer caches of 2013, so those keep their
-  // defaults.
+  // LLVM gives every x86 CPU the outer caches of 2013, so only this machine's
+  // are known.
   if (unsigned line = info.getCacheLineSize())
     facts.cacheLine = line;
   facts.l1Bytes =
       info.getCacheSize(TTI::CacheLevel::L1D).value_or(facts.l1Bytes);
   facts.l1Ways =
       info.getCacheAssociativity(TTI::CacheLevel::L1D).value_or(facts.l1Ways);
+  if (options.triple.empty() && options.cpu.empty())
+    addHostCaches(facts);
   return facts.getAttr(context);
 }
 

@@ -65,7 +65,7 @@ private:
   const Sweeps *sweeps;
   BoxParts parts;
   ImplicitLocOpBuilder &b;
-  /// With two sweeps, these are boxes.
+  /// If the schedule has a box, these are boxes.
   SmallVector<int64_t> tileSizes;
   unsigned rowDim;
   /// The outputs along the row that fill a vector, and those that a tile of a
@@ -97,8 +97,9 @@ CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps,
                    tileSizes[rowDim]));
   int64_t pixelSize = whole.row.pixelSize;
   vectorSize = std::min(llvm::divideCeilSigned(tile.lanes, pixelSize), most);
-  // The stack has room for all lanes, wherever the row ends.
-  maskedSize = sweeps ? most : std::min(tile.lanes / pixelSize, most);
+  // A box finds the end of the row by itself.
+  bool isBox = sweeps || tileSizes[rowDim] > whole.schedule.getTile()[rowDim];
+  maskedSize = isBox ? most : std::min(tile.lanes / pixelSize, most);
   if (int64_t period = whole.getPeriod(rowDim);
       period > 1 && period <= maskedSize)
     maskedSize -= maskedSize % period;

@@ -26,6 +26,8 @@ PartialReducer::PartialReducer(const TileContext &context)
       isa<Float16Type, BFloat16Type>(accumulatorType))
     partialType =
         combiner.isHalfExtremum() ? Type(b.getI16Type()) : b.getF32Type();
+  if (context.hasWideKeys)
+    partialType = b.getI32Type();
   if (isInexact())
     chainLength = getSumChainLength(context);
 }
@@ -81,9 +83,12 @@ static Value getSplat(ImplicitLocOpBuilder &b, Type type, int64_t value) {
 /// Converts between sign and magnitude and two's complement, either way.
 static Value flipNegative(ImplicitLocOpBuilder &b, Value bits) {
   Type type = bits.getType();
-  Value sign = b.createOrFold<arith::ShRSIOp>(bits, getSplat(b, type, 15));
+  unsigned width = getElementTypeOrSelf(type).getIntOrFloatBitWidth();
+  Value sign =
+      b.createOrFold<arith::ShRSIOp>(bits, getSplat(b, type, width - 1));
   return b.createOrFold<arith::XOrIOp>(
-      bits, b.createOrFold<arith::AndIOp>(sign, getSplat(b, type, INT16_MAX)));
+      bits, b.createOrFold<arith::AndIOp>(
+                sign, getSplat(b, type, llvm::maxIntN(width))));
 }
 
 /// As ordered integers, negative NaNs are the least values and positive NaNs

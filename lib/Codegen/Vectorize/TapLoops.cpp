@@ -8,8 +8,6 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
-#include <map>
-
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -49,7 +47,7 @@ Accumulators TileVectorizer::loopOverAllTaps(const Accumulators &starts) {
   if (!reducer || !reducer->isInexact())
     return loopOverTaps(/*dim=*/0, starts);
   SumPlan plan(context,
-               loopedTaps ? std::optional(loopedTaps->size()) : std::nullopt);
+               loopedTaps ? std::optional(mostLoopedTaps) : std::nullopt);
   auto loopWith = [&](ArrayRef<SumBlocks> blocks) {
     sumBlocks.assign(blocks);
     return loopOverTaps(/*dim=*/0, starts);
@@ -175,44 +173,4 @@ Accumulators TileVectorizer::loopOverShare(const IndexRange &taps,
                      : buildFirstLanes(b, taps.end - rest, tapLanes,
                                        getBitWidth(pool.tap.getType()));
   return reduceUnrolled(accumulators, Mask().narrow(b, counts));
-}
-
-/// Returns for each output the reduction of the gap: the taps along the long
-/// dimension that all windows of the tile have in common.
-Accumulators TileVectorizer::reduceGap(const TileAxis &axis) {
-  unsigned dim = *context.longDim;
-  Tile first = tile;
-  first.ranges[dim].size = 1;
-  first.ranges[dim].mayOverrun = false;
-  int64_t width = tile.lanes;
-  bool isAlongLanes = dim == rowDim && tile.lanes > 1;
-  if (isAlongLanes) {
-    first.lanes = 1;
-    // One vector of partial results would be bound by latency.
-    width *= context.target.hasMaskedLoads(getBitWidth(pool.getStoredType()))
-                 ? 2
-                 : 1;
-  }
-  TileContext looped =
-      context.withLoops(width, isAlongLanes ? LaneUse::Taps : LaneUse::Outputs);
-  looped.mayReadPastRow = context.mayReadPastRow;
-  TileVectorizer builder(looped, first);
-  builder.loopedTaps = {axis.gap.begin - axis.used.begin,
-                        axis.gap.end - axis.used.begin};
-  Accumulators partials =
-      builder.loopOverAllTaps(Accumulators(builder.outputs.size()));
-
-  std::map<SmallVector<int64_t>, Value> byPlace;
-  for (auto [output, partial] : llvm::zip_equal(builder.outputs, partials)) {
-    Value &own = byPlace[output.inTile] = broadcastToLanes(
-        b, isAlongLanes ? builder.reducer->combineLanes(partial) : partial,
-        lanes);
-    if (context.defersNaN)
-      probe.watch(own);
-  }
-  return llvm::map_to_vector(outputs, [&](const OutputVector &output) {
-    SmallVector<int64_t> place = output.inTile;
-    place[dim] = 0;
-    return byPlace.at(place);
-  });
 }

@@ -63,6 +63,14 @@ static Span findGap(const WindowAxis &window, int64_t first, int64_t outputs,
   return steps < kMinGapSteps ? Span() : Span{begin, begin + steps * step};
 }
 
+Span pooling::findSharedTaps(const WindowAxis &window, int64_t outputs,
+                             int64_t lanes) {
+  int64_t step = lanes * window.stride;
+  Span taps{outputs * window.stride + lanes,
+            window.kernel.getStatic() - window.stride - step};
+  return taps.size() < kMinGapSteps * step ? Span() : taps;
+}
+
 static TileAxis getSliding(const TileContext &context, const Tile &tile,
                            unsigned dim, const TapCursor &cursor) {
   const WindowAxis &window = context.windows[dim];

@@ -31,6 +31,10 @@ struct Span {
   }
 };
 
+/// Returns taps of the first of `outputs` windows that lie in the gap of any
+/// tile among them, or none.
+Span findSharedTaps(const WindowAxis &window, int64_t outputs, int64_t lanes);
+
 /// The unrolled taps of one output.
 struct Taps {
   int64_t first = 0, count = 0;

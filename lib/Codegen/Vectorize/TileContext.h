@@ -10,14 +10,26 @@
 #include "../Builders/FlatMemRef.h"
 #include "../Schedule/Tile.h"
 
+#include <map>
+
 namespace mlir::pooling {
+
+/// Taps of long windows that have been reduced for several outputs at once.
+struct Middle {
+  /// Counted in the window of the first output of the tile at hand.
+  Index begin;
+  int64_t size;
+  /// By the place in the tile along the other dimensions.
+  std::map<SmallVector<int64_t>, Value> partials;
+};
 
 /// All that the code of a tile depends on besides its place: the pool, and the
 /// memory that the tile op names.
 struct TileContext : ScheduledPool {
   TileContext(const ScheduledPool &scheduled, const FlatMemRef &source)
       : ScheduledPool(scheduled), source(source),
-        defersNaN(schedule.getDeferNan()) {}
+        defersNaN(schedule.getDeferNan()),
+        hasWideKeys(longDim && !defersNaN && usesKeysIfLong(pool, target)) {}
 
   /// Returns this context with loops over all taps, and no deferred NaNs.
   TileContext withLoops(int64_t lanes, LaneUse use) const;
@@ -39,12 +51,16 @@ struct TileContext : ScheduledPool {
   std::vector<FlatMemRef> results;
   /// Whether maxima ignore NaN at first. The code that redoes a tile does not.
   bool defersNaN;
+  /// Whether maxima of f32 compare integers of the same order instead.
+  bool hasWideKeys;
   /// Whether source and results lie in scratch memory. Such a source holds no
   /// more than the tile needs, and such results have room for a partial tile's
   /// idle lanes.
   bool hasStagedSource = false, hasStagedResults = false;
   /// Whether the source has room for whole vectors past the ends of the row.
   bool mayReadPastRow = false;
+  /// What the tile shares with others in its box.
+  const Middle *middle = nullptr;
 };
 
 } // namespace mlir::pooling

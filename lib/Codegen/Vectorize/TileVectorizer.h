@@ -22,6 +22,9 @@ namespace mlir::pooling {
 /// with the accumulators as their arguments, then the epilogue and the stores.
 void vectorizeTile(const TileContext &context, const Tile &tile);
 
+/// Builds the tiles of a box that share the middle of their long windows.
+void vectorizeBox(const TileContext &context, const Tile &box);
+
 /// One vector of outputs.
 struct OutputVector {
   /// Where it lies within the tile, and in the result.
@@ -41,6 +44,11 @@ class TileVectorizer {
 public:
   TileVectorizer(const TileContext &context, const Tile &tile);
   void build();
+
+  /// Reduces `taps` along the long dimension, of the windows that come first
+  /// along it in `tile`. They must hold the context's `middle`, if it has one.
+  static Middle reduceMiddle(const TileContext &context, const Tile &tile,
+                             Span taps);
 
 private:
   bool mayOverrun(unsigned dim, int64_t inTile) const;
@@ -93,8 +101,9 @@ private:
   /// vector wide, except in a first sweep.
   std::optional<Index> numLeft;
   Mask liveLanes;
-  /// If set, loops visit only these taps.
-  std::optional<Span> loopedTaps;
+  /// If set, loops visit only these taps, of which there are at most so many.
+  std::optional<IndexRange> loopedTaps;
+  int64_t mostLoopedTaps = 0;
   /// This thread's number in the team that shares the tile's taps.
   Index member = 0;
   /// For each dimension, unless the loops carry one plain running result.

@@ -113,6 +113,11 @@ LogicalResult PoolVectorizer::vectorize(TileOp op) {
     return op.emitOpError()
            << "has " << op.getSizes().size() << " sizes for a pool of "
            << pool.dims.size() << " dimensions";
+  bool isBox = sharesMiddles(scheduled.schedule);
+  for (auto [dim, size] : llvm::enumerate(op.getSizes()))
+    if (size > 2 * kMaxScheduleFactor && !(isBox && dim == scheduled.longDim))
+      return op.emitOpError() << "has " << size << " outputs along dimension "
+                              << dim << ", which only a box may have";
   b.setInsertionPoint(op);
   std::optional<AffineMap> viewOrigin = op.getViewOriginMap();
   std::optional<AffineMap> destinationOrigin = op.getDestinationOriginMap();
@@ -140,7 +145,7 @@ LogicalResult PoolVectorizer::vectorize(TileOp op) {
                                 0))
                           : flat);
   }
-  vectorizeTile(context, getTile(b, op, lanes));
+  (isBox ? vectorizeBox : vectorizeTile)(context, getTile(b, op, lanes));
   return success();
 }
 

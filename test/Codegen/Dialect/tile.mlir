@@ -30,7 +30,7 @@ func.func @f(%x: tensor<8x8xf32>, %m: memref<8x8xf32>, %i: index) {
 // -----
 
 func.func @f(%x: tensor<8x8xf32>, %m: memref<8x8xf32>, %i: index) {
-  // expected-error @below {{sizes must lie in [1, 2048], but one is 0}}
+  // expected-error @below {{sizes must lie in [1, 1049600], but one is 0}}
   pooling_codegen.tile %x[0, 0] [1, 0] row 1 origins [0, 0]
       ins(%x : tensor<8x8xf32> in %m : memref<8x8xf32>) outs(%m : memref<8x8xf32>) : tensor<8x8xf32>
   return

@@ -69,8 +69,9 @@ func.func @two_sweeps(%x: tensor<1x1x40x40xf32>, %window: tensor<25x25xf32>, %ou
 }
 
 // Sixteen windows have all but their ends in common, and one loop reduces that.
+// It compares integers that are ordered as the floats are.
 // CHECK-LABEL: @long_windows
-// CHECK:       affine.for %{{.*}} = 15 to 998 iter_args(%{{[^,]*}}) -> (vector<8xf32>)
+// CHECK:       affine.for %{{.*}} = 15 to 998 iter_args(%{{[^,]*}}) -> (vector<8xi32>)
 // CHECK-NOT:   affine.for
 func.func @long_windows(%x: tensor<1x1015x8xf32>, %window: tensor<1000xf32>, %out: tensor<1x16x8xf32>) -> tensor<1x16x8xf32> {
   %start = arith.constant 0xFF800000 : f32

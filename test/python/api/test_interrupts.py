@@ -42,7 +42,13 @@ def test_the_c_api_stops_wherever_it_is_told_to(target):
         calls, executable = [], ctypes.c_void_p()
         hook = ctypes.CFUNCTYPE(ctypes.c_int32)(lambda: calls.append(0) or len(calls) == last)
         status = library.poolingCompileInterruptibly(
-            source, ctypes.c_size_t(len(source)), options, hook, None, ctypes.byref(executable)
+            source,
+            ctypes.c_size_t(len(source)),
+            options,
+            hook,
+            None,
+            None,
+            ctypes.byref(executable),
         )
         assert bool(executable) == (status == 0)
         library.poolingDestroy(executable)

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 import models
-from cpu import cases, sources, spreadsheet
+from cpu import GROUPS, cases, pages, sources, spreadsheet
 from cpu.contest import Contest
 from cpu.goals import judge
 from cpu.report import markdown
@@ -34,7 +34,8 @@ def test_cpu_benchmark(tmp_path):
     rows += "|^#3 |series-avg-25/"
     peers = "onnxruntime", "eager", "xnnpack", "opencv", "bottleneck", "upstream"
     options = ["--rows", rows, "--threads", "1", "--peers", *peers]
-    run_python("-m", "cpu", *options, "--output", tmp_path)
+    groups = [group for group in GROUPS if group != "tuned"]
+    run_python("-m", "cpu", *options, "--groups", *groups, "--output", tmp_path)
     report = json.loads((tmp_path / "results.json").read_text())
     timed = {r["row"]: " ".join(r["seconds"]) for r in report["results"] if r["group"] != "avx2"}
     assert timed == {
@@ -63,6 +64,24 @@ def test_performance_page_shows_what_its_csv_holds(tmp_path):
     drawn = figures.findall((tmp_path / "chart.svg").read_text())
     assert drawn
     assert drawn == figures.findall((docs / "cpu-chart.svg").read_text())
+
+
+def test_publishing_fills_the_slots_of_the_groups_that_ran(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for page in pages.PAGES:
+        (tmp_path / page).write_text((ROOT / page).read_text())
+    seconds = {"pooling": 1e-3, "eager": 7e-3, "floor": 1e-3}
+    results = [Result("main", f"a/{side}", 1, True, True, seconds) for side in ("first", "last")]
+    spreadsheet.write(results, tmp_path / "results.csv")
+    (tmp_path / "chart.svg").write_text("chart")
+    pages.publish(Report("an abacus", {}, results), tmp_path, tmp_path)
+
+    readme, page = ((tmp_path / name).read_text() for name in pages.PAGES)
+    assert re.search(r"2 pools of real networks.*7\.0x \| +7\.0x", readme)
+    assert "Measured on an abacus" in page
+    cliffs = re.compile("results: Cliffs.*?end -->", re.DOTALL)
+    assert cliffs.search(page)[0] == cliffs.search((ROOT / "docs/performance.md").read_text())[0]
+    assert (tmp_path / "docs/cpu-chart.svg").read_text() == "chart"
 
 
 def test_cpu_benchmark_does_not_time_a_wrong_result(monkeypatch):

@@ -83,7 +83,9 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
     - `box` is the number of tiles that are staged together in scratch memory:
       a GPU block's shared memory, or a CPU thread's stack. The next two fields
       say what is staged. On a CPU, `box` is 1 along the dimensions that the
-      second sweep does not reduce, and `task` counts boxes.
+      second sweep does not reduce, and `task` counts boxes. A CPU's box may
+      also stage nothing, if windows are long along just one dimension: its
+      tiles then reduce the taps that they all have in common once.
     - `copy_planes` (GPU) stages the input and the results of a box of whole
       planes, so that global memory is accessed in aligned vectors whatever a
       row's length.
