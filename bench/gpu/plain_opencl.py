@@ -63,9 +63,13 @@ def write_kernel(row: Workload) -> tuple[str, list[int]]:
         if is_clipped:
             first, end = f"max({first}, 0)", f"min({end}, {row.shape[2 + axis]})"
         lines.append(f"for (int t{axis} = {first}; t{axis} < {end}; ++t{axis})")
-    wins = "tap > v" if is_byte else "tap > v || isnan(tap)"
+    wins = "tap > v" if is_byte else "(tap > v) | (tap != tap)"
     position = _offset([f"t{axis}" for axis in axes], row.shape[2:])
-    fold = f"if ({wins}) {{ v = tap; winner = {position}; }}" if is_max else "v += tap; ++count;"
+    fold = "v += tap; ++count;"
+    if is_max:
+        # A branch on the data would be mispredicted.
+        fold = f"int wins = {wins}; winner = select(winner, {position}, wins); "
+        fold += "v = max(v, tap);" if is_byte else "v = select(v, tap, wins);"
     if row.op == "lp":
         assert row.p == 2
         fold = "v += tap * tap;"

@@ -9,6 +9,7 @@ import pytest
 import test_every_attribute
 import test_properties
 from batches import check_together
+from random_groups import draw_groups
 from random_modules import draw_module
 
 CASES_PER_PROGRAM = 16
@@ -16,6 +17,7 @@ FAMILIES = {
     "test_random_case": test_properties.draw_case,
     "test_random_module": draw_module,
     "test_random_op": test_every_attribute.draw_case,
+    "test_random_groups": draw_groups,
 }
 
 

@@ -185,7 +185,7 @@ def schedule(source, processor):
     return emit(source, f"--target={processor}", "--emit=scheduled").decode()
 
 
-def check_forced_schedule(seed, processor, targets):
+def check_forced_schedule(seed, processor, targets, scheduled_for=None):
     """Draws cases until one takes a schedule of the seed's kind."""
     rng = np.random.default_rng(seed)
     kind, is_of_kind = list(KINDS[processor].items())[seed % len(KINDS[processor])]
@@ -202,7 +202,7 @@ def check_forced_schedule(seed, processor, targets):
             case = test_every_attribute.draw_case(rng.integers(1 << 31))
         else:
             case = draw_case(rng, ops=POOLS + GRADIENTS)
-        scheduled = schedule(case.source, processor)
+        scheduled = schedule(case.source, scheduled_for or processor)
         # A window of one tap is no reduction, and has no schedule.
         for _ in range(MOST_SCHEDULES if SCHEDULE.search(scheduled) else 0):
             try:
@@ -216,10 +216,14 @@ def check_forced_schedule(seed, processor, targets):
 @pytest.mark.parametrize("processor", KINDS)
 def test_random_schedule(processor, seed, targets):
     compiled = [target for target in targets if target != "reference"]
-    chosen = [target for target in compiled if target.startswith("cuda") == (processor == "cuda")]
-    if not chosen:
+    if processor == "cuda" and "opencl" in compiled:
+        check_forced_schedule(seed, processor, ["opencl"], scheduled_for="opencl")
+    others = [target for target in compiled if target != "opencl"]
+    chosen = [target for target in others if target.startswith("cuda") == (processor == "cuda")]
+    if chosen:
+        check_forced_schedule(seed, processor, chosen)
+    elif processor != "cuda" or "opencl" not in compiled:
         pytest.skip(f"no chosen target has schedules for {processor}")
-    check_forced_schedule(seed, processor, chosen)
 
 
 @pytest.mark.parametrize("kind", ["large windows", "gradients", "pools"])
