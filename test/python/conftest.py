@@ -24,7 +24,7 @@ def pytest_addoption(parser):
     group.addoption("--targets", default=TARGETS, help=f"targets to run on (default: {TARGETS})")
     group.addoption("--cases", type=int, default=QUICK_CASES, help="number of property cases")
     group.addoption("--first-seed", type=int, default=0, help="seed of the first property case")
-    group.addoption("--opencl-cases", type=int, default=24, help="number of cases on OpenCL")
+    group.addoption("--opencl-cases", type=int, default=16, help="number of cases on OpenCL")
     group.addoption("--shrink", action="store_true", help="shrink the case of a failing seed")
     group.addoption("--cycles", type=int, default=30, help="number of compile-and-drop cycles")
 

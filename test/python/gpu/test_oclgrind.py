@@ -32,6 +32,16 @@ def same(kernel):
     return f"sliding<kernel = [{kernel}, {kernel}], padding = same_end>"
 
 
+# Whole bodies, on tensors of the type `!t`.
+CHAIN = f"""
+    %eroded = pooling.min %x axes [1, 2] {same(3)} : !t -> !t
+    %opened = pooling.max %eroded axes [1, 2] {same(3)} : !t -> !t
+    %y = arith.subf %x, %opened : !t"""
+SIBLINGS = f"""
+    %least = pooling.min %x axes [1, 2] {same(3)} : !t -> !t
+    %most = pooling.max %x axes [1, 2] {same(5)} : !t -> !t
+    %y = arith.subf %most, %least : !t"""
+
 # The op, its operands and results, and what the scheduled module must hold.
 KINDS = {
     "channels": (f"max %x0 axes [1, 2] {STEM}", "1x7x7x16xf16", "1x4x4x16xf16", "lanes = 8"),
@@ -57,6 +67,15 @@ KINDS = {
         "2x18xf32",
         "atomic_rmw",
     ),
+    "border": (
+        "avg %x0 axes [1, 2] sliding<kernel = [3, 3], padding = same_end, border = reflect>",
+        "1x5x6x4xf32",
+        "1x5x6x4xf32",
+        "lanes = 4",
+    ),
+    "huge window": ("max %x0 axes [1, 2] global", "1x512x512xf32", "1x1x1xf32", "(?s)cuda.*cuda"),
+    "chain": (CHAIN, "2x70x130xf32", "2x70x130xf32", r"group<0"),
+    "siblings": (SIBLINGS, "1x12x12x8xf32", "1x12x12x8xf32", r"group<0"),
     "team": ("avg %x0 axes [1] global", "3x49xf32", "3x1xf32", "split = 8>"),
     "team in rounds": ("max %x0 axes [1] global", "2x2048xf32", "2x1xf32", "taps.*split = 128>"),
     "spread team": ("sum %x0 axes [1] global", "1x90x12xf32", "1x1x12xf32", "split_stride"),
@@ -73,6 +92,9 @@ KINDS = {
 
 def write(kind):
     op, operands, results, _ = KINDS[kind]
+    if "!t" in op:
+        source = f"func.func @main(%x: !t) -> !t {{ {op}\n return %y : !t }}"
+        return source.replace("!t", f"tensor<{operands}>")
     return one_op(op, operands.split(), *results.split())
 
 
