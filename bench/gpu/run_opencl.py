@@ -117,7 +117,8 @@ def main() -> int:
         print(f"Nothing ran on OpenCL: {error}")
         return 0 if is_bundle else 1
 
-    functions, cases = {}, {}
+    functions: dict[str, Function] = {}
+    cases = {}
     if is_bundle:
         manifest = json.loads((FOLDER / "manifest.json").read_text())
         rows = {name: parse_row(fields) for name, fields in manifest["rows"].items()}

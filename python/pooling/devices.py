@@ -22,6 +22,6 @@ def opencl_devices() -> list[OpenCLDevice]:
     Raises `pooling.Error` if there is no OpenCL library or no device.
     """
     return [
-        OpenCLDevice(name.decode(errors="replace"), platform.decode(errors="replace"), *limits)
+        OpenCLDevice._make([*(text.decode(errors="replace") for text in (name, platform)), *limits])
         for name, platform, *limits in _native.list_opencl_devices()
     ]
