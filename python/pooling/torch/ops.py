@@ -35,8 +35,9 @@ def run_plan(op: AtenOp, device_key: str, keys: torch.DispatchKeySet, *values: A
 
 def _make_fake_results(op: AtenOp, *values: Any) -> Any:
     """PyTorch's own fake kernels do not always give the strides of its real ones."""
-    layout = op.result_layout(values[op.input_position])
-    results = op.overload(*values)
+    x = values[op.input_position]
+    layout = op.result_layout(x)
+    results = x if op.is_backward else op.overload(*values)
     if isinstance(results, tuple):
         return tuple(layout.empty(y.shape, y.dtype, y.device) for y in results)
     return layout.empty(results.shape, results.dtype, results.device)
