@@ -358,7 +358,7 @@ static nb::object toTuple(llvm::ArrayRef<int64_t> sizes) {
   nb::object tuple =
       nb::steal(PyTuple_New(static_cast<Py_ssize_t>(sizes.size())));
   for (auto [dim, size] : llvm::enumerate(sizes))
-    PyTuple_SET_ITEM(tuple.ptr(), dim, nb::int_(size).release().ptr());
+    PyTuple_SetItem(tuple.ptr(), dim, nb::int_(size).release().ptr());
   return tuple;
 }
 
