@@ -128,6 +128,67 @@ static void keepExtremaWide(Function &function) {
   }
 }
 
+/// Returns the bits of the float that equals the half with the bits `half`.
+static llvm::Value *widenHalf(IRBuilder<> &b, llvm::Value *half) {
+  llvm::Type *word = half->getType()->getWithNewBitWidth(32);
+  llvm::Type *single = word->getWithNewType(b.getFloatTy());
+  half = b.CreateZExt(half, word);
+  llvm::Value *moved = b.CreateShl(b.CreateAnd(half, 0x7fff), 13);
+  // The product changes the exponent's bias, and normalises a subnormal.
+  llvm::Value *finite = b.CreateFMul(b.CreateBitCast(moved, single),
+                                     ConstantFP::get(single, 0x1p112));
+  llvm::Value *magnitude = b.CreateSelect(
+      b.CreateICmpULT(moved, ConstantInt::get(word, 0x7c00 << 13)),
+      b.CreateBitCast(finite, word), b.CreateOr(moved, 0x7f800000));
+  return b.CreateOr(magnitude, b.CreateShl(b.CreateAnd(half, 0x8000), 16));
+}
+
+/// Returns the bits of the half nearest to the float with the bits `wide`.
+static llvm::Value *narrowToHalf(IRBuilder<> &b, llvm::Value *wide) {
+  llvm::Type *word = wide->getType();
+  llvm::Type *single = word->getWithNewType(b.getFloatTy());
+  auto get = [&](uint32_t bits) { return ConstantInt::get(word, bits); };
+  llvm::Value *magnitude = b.CreateAnd(wide, 0x7fffffff);
+  // In a sum with 0.5, the last place is that of a subnormal half.
+  llvm::Value *subnormal =
+      b.CreateBitCast(b.CreateFAdd(b.CreateBitCast(magnitude, single),
+                                   ConstantFP::get(single, 0.5)),
+                      word);
+  // Changes the bias, and rounds to nearest even. A carry may give infinity.
+  llvm::Value *isOdd = b.CreateAnd(b.CreateLShr(magnitude, 13), 1);
+  llvm::Value *normal = b.CreateLShr(
+      b.CreateSub(b.CreateAdd(magnitude, isOdd), get((112 << 23) - 0xfff)), 13);
+  llvm::Value *half = get(0x7e00);
+  for (auto [limit, below] :
+       {std::pair<uint32_t, llvm::Value *>{0x7f800001, get(0x7c00)},
+        {143 << 23, normal},
+        {113 << 23, b.CreateAnd(subnormal, 0x7ff)}})
+    half = b.CreateSelect(b.CreateICmpULT(magnitude, get(limit)), below, half);
+  return b.CreateTrunc(
+      b.CreateOr(half, b.CreateAnd(b.CreateLShr(wide, 16), 0x8000)),
+      word->getWithNewBitWidth(16));
+}
+
+/// Converts between halves and floats without the calls that the back end would
+/// make, which GCC 12's runtime for RISC-V does not define.
+static void expandHalfConversions(Function &function) {
+  for (Instruction &cast : make_early_inc_range(instructions(function))) {
+    if (!isa<FPExtInst, FPTruncInst>(cast))
+      continue;
+    llvm::Value *source = cast.getOperand(0);
+    unsigned from = source->getType()->getScalarSizeInBits();
+    if (from + cast.getType()->getScalarSizeInBits() != 16 + 32)
+      continue;
+    IRBuilder<> b(&cast);
+    llvm::Value *bits = b.CreateBitCast(
+        source, source->getType()->getWithNewType(b.getIntNTy(from)));
+    cast.replaceAllUsesWith(
+        b.CreateBitCast(from == 16 ? widenHalf(b, bits) : narrowToHalf(b, bits),
+                        cast.getType()));
+    cast.eraseFromParent();
+  }
+}
+
 void Machine::optimize(Module &module) const {
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
@@ -137,6 +198,9 @@ void Machine::optimize(Module &module) const {
       continue;
     function.setDoesNotThrow();
     useWidestVectors(function);
+    if (machine->getTargetTriple().isRISCV() &&
+        !machine->getMCSubtargetInfo()->checkFeatures("+zfhmin"))
+      expandHalfConversions(function);
     keepExtremaWide(function);
   }
 

@@ -7,6 +7,7 @@
 #include "pooling/Codegen/GPU/KernelsToLLVM.h"
 #include "pooling/Codegen/GPU/ROCDL/Chips.h"
 #include "pooling/Codegen/GPU/ROCDL/Passes.h"
+#include "pooling/Runtime/LaunchLimits.h"
 
 #include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
@@ -64,6 +65,20 @@ static void placeVariable(Operation *op) {
       });
 }
 
+/// The back end would otherwise allow for 256 threads, and HIP refuse more.
+static void stateBlockSize(LLVM::LLVMFuncOp function) {
+  auto *rocdl = function.getContext()->getLoadedDialect<ROCDL::ROCDLDialect>();
+  if (!rocdl->getKernelAttrHelper().isAttrPresent(function))
+    return;
+  int32_t least = 1, most = kMaxBlockSize;
+  if (DenseI32ArrayAttr sizes =
+          rocdl->getReqdWorkGroupSizeAttrHelper().getAttr(function))
+    least = most = llvm::product_of(sizes.asArrayRef());
+  rocdl->getFlatWorkGroupSizeAttrHelper().setAttr(
+      function,
+      StringAttr::get(function.getContext(), Twine(least) + "," + Twine(most)));
+}
+
 namespace {
 struct ConvertKernelsToROCDL
     : pooling::impl::ConvertKernelsToROCDLPassBase<ConvertKernelsToROCDL> {
@@ -81,6 +96,7 @@ struct ConvertKernelsToROCDL
                                     addROCDLConversions)))
       return signalPassFailure();
     module.walk(placeVariable);
+    module.walk(stateBlockSize);
   }
 };
 } // namespace

@@ -9,7 +9,7 @@ gpu.module @kernels {
   memref.global "private" constant @table : memref<2xf16> = dense<[1.0, 2.0]>
 
   // CHECK-LABEL: llvm.func @variables(%{{.*}}: !llvm.ptr)
-  // CHECK-SAME:    rocdl.kernel
+  // CHECK-SAME:    rocdl.flat_work_group_size = "2,2", rocdl.kernel
   // CHECK:         %[[ARRAY:.*]] = llvm.alloca {{.*}} -> !llvm.ptr<5>
   // CHECK:         llvm.addrspacecast %[[ARRAY]] : !llvm.ptr<5> to !llvm.ptr
   // CHECK:         %[[TABLE:.*]] = llvm.mlir.addressof @table : !llvm.ptr<1>
@@ -30,6 +30,7 @@ gpu.module @kernels {
 
   // Only what has no instruction calls the device library.
   // CHECK-LABEL: llvm.func @math
+  // CHECK-SAME:    rocdl.flat_work_group_size = "1,1024"
   // CHECK:         llvm.intr.sqrt
   // CHECK:         llvm.call @__ocml_exp_f64
   // CHECK-COUNT-2: rocdl.ds_bpermute
