@@ -216,13 +216,15 @@ def check_forced_schedule(seed, processor, targets, scheduled_for=None):
 @pytest.mark.parametrize("processor", KINDS)
 def test_random_schedule(processor, seed, targets):
     compiled = [target for target in targets if target != "reference"]
-    if processor == "cuda" and "opencl" in compiled:
-        check_forced_schedule(seed, processor, ["opencl"], scheduled_for="opencl")
-    others = [target for target in compiled if target != "opencl"]
+    # These GPUs have other limits, so each gets a source that is scheduled for it.
+    apart = [target for target in compiled if target in ("opencl", "rocm-emulator")]
+    for target in apart if processor == "cuda" else ():
+        check_forced_schedule(seed, processor, [target], scheduled_for=target)
+    others = [target for target in compiled if target not in apart]
     chosen = [target for target in others if target.startswith("cuda") == (processor == "cuda")]
     if chosen:
         check_forced_schedule(seed, processor, chosen)
-    elif processor != "cuda" or "opencl" not in compiled:
+    elif processor != "cuda" or not apart:
         pytest.skip(f"no chosen target has schedules for {processor}")
 
 
