@@ -16,9 +16,9 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// The operations in a tile at which its size, by spilling registers and
-/// missing the decoded-instruction cache, doubles its cost.
-constexpr double kLargeTile = 1500;
+/// For each vector register, the operations in a tile at which its size, by
+/// spilling and missing the decoded-instruction cache, doubles its cost.
+constexpr double kLargeTilePerRegister = 93.75;
 /// Up to this size, only the time to compile it counts against a tile.
 constexpr double kSmallTile = 200;
 /// Bounds the time to compile a pool to about half a second.
@@ -186,7 +186,9 @@ double pooling::estimateCpuTime(const Candidate &candidate) {
     return HUGE_VAL;
   compute += estimateConflicts(candidate) * kConflictCost *
              (work.loads + work.outputs) / work.outputs;
+  double largeTile = kLargeTilePerRegister *
+                     static_cast<double>(candidate.target.getRegisters());
   return (std::max(compute, memory) + std::min(compute, memory) / 4) *
-         (1 + std::max(size - kSmallTile, size / 8) / kLargeTile) *
+         (1 + std::max(size - kSmallTile, size / 8) / largeTile) *
          estimateScatter(candidate, work);
 }

@@ -18,8 +18,6 @@ using namespace mlir::pooling;
 
 /// The longest side of a tile, and the most vectors and taps of vectors in it.
 constexpr int64_t kMaxSide = 8, kMaxVectors = 64, kMaxSteps = 256;
-/// A stride along the lanes may be longer, since lanes share its vectors.
-constexpr int64_t kMaxRowSide = 32;
 /// Each tap along a side needs its own shuffles and guards, unless windows
 /// share partial results.
 constexpr int64_t kMaxTapsPerSide = 13;
@@ -35,12 +33,7 @@ static int64_t getPeriod(const Pool &pool, unsigned dim) {
     period = own.inverse->windows.stride;
   else if (pool.hasConstantTables(dim) && pool.tableVariesAlong(dim, dim))
     period = own.window.outputSize.getConstant().value_or(0);
-  bool isSharedRow =
-      own.inverse && pool.isSeparable() && dim == pool.getInnermostDim();
-  return period <= (isSharedRow ? kMaxRowSide : kMaxSide) &&
-                 own.window.kernel.getConstant()
-             ? period
-             : 0;
+  return period <= kMaxSide && own.window.kernel.getConstant() ? period : 0;
 }
 
 /// A longer tile spreads the halo of its windows over more outputs, but without

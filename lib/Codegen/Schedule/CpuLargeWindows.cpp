@@ -33,6 +33,10 @@ constexpr int64_t kRowVectors = 16, kDynamicRowVectors = 3;
 /// A box should leave room in the L2 cache for what streams through, so one
 /// that takes over half of the scratch memory counts as this much slower.
 constexpr double kLargeBoxPenalty = 1.1;
+/// A first sweep that reads one line of each pixel is slower by this share than
+/// one that reads many. It takes up to so many lines.
+constexpr double kLoneLinePenalty = 0.5, kMaxLines = 4;
+constexpr int64_t kRegistersPerVector = 8;
 /// An output joins two partial results, which take a step each.
 constexpr double kStepsPerOutput = 3;
 
@@ -50,6 +54,26 @@ static void sizeLine(Candidate &candidate, unsigned dim) {
   int64_t vectors =
       (isShort ? kDynamicRowVectors : kRowVectors) / window.stride;
   candidate.setEvenTile(dim, vectors * candidate.lanes / row.pixelSize);
+}
+
+/// Returns the cache lines that a tile spans along the innermost dimension.
+static double countLines(const Candidate &candidate) {
+  return static_cast<double>(candidate.tile[candidate.innermost] *
+                             candidate.getTapBytes()) /
+         static_cast<double>(candidate.target.getCacheLine());
+}
+
+/// Takes several lines of each pixel, as far as the registers allow, so that
+/// prefetchers see runs and pixels spread over more sets of the cache.
+static void takeRunOfChannels(Candidate &candidate) {
+  const PoolDim &inner = candidate.pool->dims[candidate.innermost];
+  int64_t &size = candidate.tile[candidate.innermost];
+  while (!inner.isPooled() && inner.window.outputSize.getConstant() &&
+         candidate.getNumTiles(candidate.innermost) % 2 == 0 &&
+         2 * size / candidate.lanes <=
+             candidate.target.getRegisters() / kRegistersPerVector &&
+         countLines(candidate) < kMaxLines)
+    size *= 2;
 }
 
 /// Takes a cache line of each pixel, which also gives a loop two accumulators.
@@ -159,9 +183,11 @@ static double growBox(Candidate &candidate, ArrayRef<unsigned> columnDims,
     firstSweep *= static_cast<double>(box->rowResults[dim]) /
                   static_cast<double>(box->outputs[dim]);
   // Half a cache line of each pixel takes as long to fetch as a whole one.
-  if (candidate.tile[candidate.innermost] * candidate.getTapBytes() <
-      candidate.target.getCacheLine())
+  double lines = countLines(candidate);
+  if (lines < 1)
     firstSweep *= 1.25;
+  if (!candidate.pool->dims[candidate.innermost].isPooled())
+    firstSweep *= 1 + kLoneLinePenalty / std::max(lines, 1.0);
   return firstSweep + getLineCost(columnDims.back());
 }
 
@@ -171,7 +197,7 @@ static bool narrowTile(Candidate &candidate) {
   if (candidate.innermost != last &&
       candidate.tile[candidate.innermost] > candidate.lanes &&
       candidate.tile[last] <= 16) {
-    candidate.tile[candidate.innermost] = candidate.lanes;
+    candidate.tile[candidate.innermost] /= 2;
     return true;
   }
   int64_t before = candidate.tile[last];
@@ -207,6 +233,8 @@ bool pooling::tryCpuSweeps(Candidate &candidate) {
   if (columnDims.size() == 1) {
     sizeLine(staged, columnDims.front());
     takeLineOfChannels(staged);
+    if (staged.unroll > 0 && staged.countTaps() <= kMaxSeparableTaps)
+      takeRunOfChannels(staged);
   } else {
     sizeBlock(staged, sweeps, columnDims);
   }
