@@ -262,7 +262,8 @@ class _Grouping:
         pools = [term for term in group.members if term.kind in POOLS]
         if not pools or self._takes_all or not all(map(_is_global, pools)):
             return bool(pools)
-        if all(map(self._sums_short_rows, pools)):
+        # A gradient needs the forward group, to compute its prologue again.
+        if not self._backward and all(map(self._sums_short_rows, pools)):
             return False
         size = max(self._count(pool.source) for pool in pools)
         large = (x for x in map(_behind_views, group.reads) if self._count(x) >= size)

@@ -113,16 +113,24 @@ def _in_sequence(order: Sequence[int], dims: Sequence[int]) -> list[int]:
     return [next(sequence) if dim in dims else dim for dim in complete_order(order, dims)]
 
 
+def _long_rank(term: Term) -> int:
+    return sum(size != 1 for size in term.shape)
+
+
 def _shared_maps(program: Program) -> set[Term]:
-    """The elementwise terms that need an op of their own, lest several ops compute them."""
+    """The elementwise terms that need an op of their own, lest they be computed many times."""
     stored = set(program.results)
     readers: dict[Term, set[Term]] = {term: set() for term in program.terms}
+    broadcast: set[Term] = set()
     for term in reversed(program.terms):
         is_cheap = term.kind is Kind.VIEW or term.is_constant or term.dtype == torch.bool
-        if term.kind not in (Kind.MAP, Kind.VIEW) or (len(readers[term]) > 1 and not is_cheap):
+        is_repeated = len(readers[term]) > 1 or term in broadcast
+        if term.kind not in (Kind.MAP, Kind.VIEW) or (is_repeated and not is_cheap):
             stored.add(term)
         for x in term.operands:
             readers[x] |= {term} if term in stored else readers[term]
+            if _long_rank(x) < _long_rank(term) or (term in broadcast and term not in stored):
+                broadcast.add(x)
     return {term for term in stored if term.kind is Kind.MAP and term.dtype != torch.bool}
 
 

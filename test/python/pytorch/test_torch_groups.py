@@ -134,6 +134,14 @@ def test_a_group_ends_where_least_is_stored(record):
     assert source.splitlines()[0].endswith("-> tensor<2x3x3x3xf32> {")
 
 
+def test_batch_norm_takes_its_roots_once_for_each_channel(record):
+    model = torch.nn.Sequential(torch.nn.BatchNorm2d(3), torch.nn.ReLU(), torch.nn.MaxPool2d(2))
+    with torch.no_grad():
+        check(model.eval(), image(2, 3, 6, 6, channel=1))
+    assert record.is_whole
+    assert record.sources[0].partition("sqrt")[2].partition("} -> ")[2].startswith("tensor<3xf32>")
+
+
 def test_what_inductor_does_as_fast_stays_with_it(record):
     def model(small, large):
         stored = large.sin()
