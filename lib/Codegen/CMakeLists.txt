@@ -2,6 +2,7 @@ add_pooling_library(PoolingCodegen
   Builders/FlatMemRef.cpp
   Builders/Loops.cpp
   Builders/Mask.cpp
+  Builders/Permute.cpp
   Builders/Shuffle.cpp
   Dialect/Codegen.cpp
   Dialect/TileOp.cpp
@@ -43,10 +44,12 @@ add_pooling_library(PoolingCodegen
   Schedule/Candidate.cpp
   Schedule/ChooseSchedule.cpp
   Schedule/CpuCost.cpp
+  Schedule/CpuCostlyTerms.cpp
   Schedule/CpuGradients.cpp
   Schedule/CpuLargeWindows.cpp
   Schedule/CpuSchedule.cpp
   Schedule/CpuSelections.cpp
+  Schedule/CpuSmallSizes.cpp
   Schedule/GpuSchedule.cpp
   Schedule/GpuStaging.cpp
   Schedule/GroupLayout.cpp
@@ -72,7 +75,10 @@ add_pooling_library(PoolingCodegen
   Vectorize/BodyVectorizer.cpp
   Vectorize/BorderTaps.cpp
   Vectorize/Epilogue.cpp
+  Vectorize/InterleavedMath.cpp
   Vectorize/LongWindows.cpp
+  Vectorize/NearTaps.cpp
+  Vectorize/NearTiles.cpp
   Vectorize/PartialReducer.cpp
   Vectorize/Prologue.cpp
   Vectorize/RowShuffler.cpp

@@ -7,6 +7,7 @@
 #include "ModuleTable.h"
 
 #include "pooling/Codegen/ABI/CallingConvention.h"
+#include "pooling/Codegen/ABI/Variants.h"
 #include "pooling/Compiler/TensorTypes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,9 +34,7 @@ static const PoolingTensorType *describe(TypeRange types,
 FailureOr<PoolingModule>
 pooling::describeModule(ModuleOp module, llvm::BumpPtrAllocator &storage) {
   SmallVector<PoolingFunction> functions;
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (!function.isPublic())
-      continue;
+  for (func::FuncOp function : getListedFunctions(module)) {
     if (failed(verifySignature(function)))
       return failure();
     FunctionType signature = getSignature(function);

@@ -15,6 +15,7 @@
 
 #include "TestBench.h"
 
+#include "pooling/Codegen/ABI/Variants.h"
 #include "pooling/Codegen/Schedule/Alternatives.h"
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Support/Interrupts.h"
@@ -243,8 +244,11 @@ Error pooling::tuneSchedules(ModuleOp module, const DenseSet<Attribute> &fixed,
 
     FunctionTuner tuner(function, options.threads, load, progress);
     if (Error error = tuner.prepare(options.shapes)) {
-      refusals.push_back(formatv("cannot tune @{0}: {1}", function.getName(),
-                                 toString(std::move(error))));
+      // A variant for other sizes than the given ones keeps its default.
+      std::string reason = toString(std::move(error));
+      if (llvm::is_contained(getListedFunctions(module), function))
+        refusals.push_back(
+            formatv("cannot tune @{0}: {1}", function.getName(), reason));
       continue;
     }
     hasTuned = true;

@@ -101,6 +101,7 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
         createNormalizeReductionsPass({choice.allReductions}));
     pm.addNestedPass<func::FuncOp>(
         createFuseElementwisePass({choice.allReductions}));
+    pm.addPass(createAddVariantsPass());
     pm.addNestedPass<func::FuncOp>(
         createGroupPoolsPass({choice.allReductions}));
     pm.addNestedPass<func::FuncOp>(createChooseSchedulePass(choice));
@@ -123,6 +124,8 @@ void pooling::buildKernelPipeline(OpPassManager &pm,
     pm.addNestedPass<func::FuncOp>(createAssertSizesPass());
     pm.addNestedPass<func::FuncOp>(createHoistFromControlFlowPass());
     pm.addNestedPass<func::FuncOp>(createGuardAccessesPass());
+    if (target.target == "cpu")
+      pm.addNestedPass<func::FuncOp>(createVectorizeTransposesPass());
     pm.addNestedPass<func::FuncOp>(createLowerToParallelLoopsPass());
     pm.addPass(createApplyCallingConventionPass());
   }

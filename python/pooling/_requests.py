@@ -182,7 +182,9 @@ class Request:
             values, elements = "%y, %indices", [*elements, "i64"]
         operand = tensor_type(shape, self.element)
         results = ", ".join(tensor_type(tuple(sizes), element) for element in elements)
-        return f"""func.func @{self.name}_pool(%x: {operand}) -> ({results}) {{
+        # Small sizes are compiled in, so no variant would ever run.
+        return f"""func.func @{self.name}_pool(%x: {operand}) -> ({results})
+    attributes {{pooling.variants = []}} {{
   {values} = {op} : {operand} -> {results}
   return {values} : {results}
 }}

@@ -9,6 +9,7 @@ add_pooling_library(PoolingABI
   FinalizeLLVM.cpp
   ShapeFunction.cpp
   Utils.cpp
+  Variants.cpp
 
   LINK_LIBS
   PoolingCodegenSupport

@@ -8,6 +8,7 @@
 
 #include "pooling/Codegen/ABI/CallingConvention.h"
 #include "pooling/Codegen/ABI/Passes.h"
+#include "pooling/Codegen/ABI/Variants.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -26,6 +27,11 @@ namespace {
 /// A field of a constant: an `IntegerAttr`, or the symbol that it points to.
 using Field = Attribute;
 
+/// A kernel with its shape function.
+struct Version {
+  func::FuncOp kernel, shapes;
+};
+
 /// Appends entry points and constants to a module.
 class TableEmitter {
 public:
@@ -36,13 +42,15 @@ public:
   LogicalResult emit(ArrayRef<func::FuncOp> kernels, StringRef symbol);
 
 private:
-  /// Appends the fields of the `PoolingFunction` for `kernel`.
-  void describe(func::FuncOp kernel, func::FuncOp shapes,
-                SmallVectorImpl<Field> &fields);
+  /// Returns the variants of `kernel`, and last of all `kernel` itself.
+  FailureOr<SmallVector<Version>> findVersions(func::FuncOp kernel);
+  /// Appends the fields of their `PoolingFunction`.
+  void describe(ArrayRef<Version> versions, SmallVectorImpl<Field> &fields);
   Field emitTensorTypes(const Twine &name, TypeRange types);
-  Field emitShapesEntry(const Twine &name, func::FuncOp shapes);
-  Field emitRunEntry(const Twine &name, func::FuncOp kernel,
-                     func::FuncOp shapes);
+  Field emitShapesEntry(const Twine &name, ArrayRef<Version> versions);
+  Field emitRunEntry(const Twine &name, ArrayRef<Version> versions);
+  Value callKernel(LLVM::LLVMFuncOp entry, func::FuncOp kernel,
+                   func::CallOp call);
 
   /// Defines a struct of `fields`. C's structs here have no padding, so this
   /// serves for an array of them too.
@@ -54,10 +62,11 @@ private:
 
   /// Starts a function from `numArguments` pointers to a status.
   LLVM::LLVMFuncOp startEntry(const Twine &name, unsigned numArguments);
-  /// Calls `shapes`, and continues in the block where it has succeeded.
-  /// `onFailure` receives the number of the check that failed.
-  func::CallOp callShapes(func::FuncOp shapes, Value inputSizes,
-                          function_ref<void(Value)> onFailure);
+  /// Calls each shape function until one succeeds, and then returns the status
+  /// that `onSuccess` gives. Continues in the block where all have failed, and
+  /// returns the number of the check that the last one failed.
+  Value tryVersions(ArrayRef<Version> versions, Value inputSizes,
+                    function_ref<Value(func::FuncOp, func::CallOp)> onSuccess);
   Value getElementAddress(Type type, Value array, LLVM::GEPArg index) {
     return LLVM::GEPOp::create(builder, pointerType, type, array, index);
   }
@@ -144,30 +153,37 @@ LLVM::LLVMFuncOp TableEmitter::startEntry(const Twine &name,
   return entry;
 }
 
-func::CallOp TableEmitter::callShapes(func::FuncOp shapes, Value inputSizes,
-                                      function_ref<void(Value)> onFailure) {
+Value TableEmitter::tryVersions(
+    ArrayRef<Version> versions, Value inputSizes,
+    function_ref<Value(func::FuncOp, func::CallOp)> onSuccess) {
   SmallVector<Value> sizes;
-  for (int32_t position : llvm::seq(shapes.getNumArguments()))
+  for (int32_t position :
+       llvm::seq(func::FuncOp(versions.back().shapes).getNumArguments()))
     sizes.push_back(arith::IndexCastOp::create(
         builder, builder.getIndexType(),
         loadElement(builder.getI64Type(), inputSizes, position)));
-  auto call = func::CallOp::create(builder, shapes, sizes);
-  Value passed = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
-                                       call.getResult(0), getI32(0));
 
-  Block *current = builder.getBlock();
-  Region *body = current->getParent();
-  Block *refuse = builder.createBlock(body, body->end());
-  onFailure(call.getResult(0));
-  LLVM::ReturnOp::create(builder, getI32(POOLING_INVALID_ARGUMENT));
-  Block *next = builder.createBlock(body, body->end());
-  builder.setInsertionPointToEnd(current);
-  LLVM::CondBrOp::create(builder, passed, next, refuse);
-  builder.setInsertionPointToStart(next);
-  return call;
+  Value check;
+  for (auto [kernel, shapes] : versions) {
+    auto call = func::CallOp::create(builder, shapes, sizes);
+    check = call.getResult(0);
+    Value passed = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
+                                         check, getI32(0));
+    Block *current = builder.getBlock();
+    Region *body = current->getParent();
+    Block *accept = builder.createBlock(body, body->end());
+    LLVM::ReturnOp::create(builder, onSuccess(kernel, call));
+    Block *next = builder.createBlock(body, body->end());
+    builder.setInsertionPointToEnd(current);
+    LLVM::CondBrOp::create(builder, passed, accept, next);
+    builder.setInsertionPointToStart(next);
+  }
+  return check;
 }
 
-Field TableEmitter::emitShapesEntry(const Twine &name, func::FuncOp shapes) {
+Field TableEmitter::emitShapesEntry(const Twine &name,
+                                    ArrayRef<Version> versions) {
+  func::FuncOp shapes = versions.back().shapes;
   SmallVector<Field> messages;
   for (auto [number, message] :
        llvm::enumerate(shapes->getAttrOfType<ArrayAttr>(kChecksAttrName)
@@ -180,32 +196,35 @@ Field TableEmitter::emitShapesEntry(const Twine &name, func::FuncOp shapes) {
   Value outputSizes = entry.getArgument(1);
   Value workspaceBytes = entry.getArgument(2);
   Value message = entry.getArgument(3);
-  func::CallOp call = callShapes(shapes, inputSizes, [&](Value check) {
-    Value position = arith::SubIOp::create(builder, check, getI32(1));
-    Value table = LLVM::AddressOfOp::create(builder, messageTable);
-    LLVM::StoreOp::create(builder, loadElement(pointerType, table, position),
-                          message);
-  });
 
   Type sizeType = builder.getI64Type();
-  auto store = [&](Value size, Value address) {
-    LLVM::StoreOp::create(
-        builder, arith::IndexCastOp::create(builder, sizeType, size), address);
-  };
-  for (auto [position, size] :
-       llvm::enumerate(call.getResults().drop_front().drop_back()))
-    store(size, getElementAddress(sizeType, outputSizes,
-                                  static_cast<int32_t>(position)));
-  store(call.getResults().back(), workspaceBytes);
-  LLVM::ReturnOp::create(builder, getI32(POOLING_SUCCESS));
+  Value check =
+      tryVersions(versions, inputSizes, [&](func::FuncOp, func::CallOp call) {
+        // These blocks may be merged, and LLVM's branches cannot pass an index.
+        ImplicitLocOpBuilder early(call.getLoc(), call->getNextNode());
+        SmallVector<Value> sizes;
+        for (Value size : call.getResults().drop_front())
+          sizes.push_back(arith::IndexCastOp::create(early, sizeType, size));
+        LLVM::StoreOp::create(builder, sizes.pop_back_val(), workspaceBytes);
+        for (auto [position, size] : llvm::enumerate(sizes))
+          LLVM::StoreOp::create(
+              builder, size,
+              getElementAddress(sizeType, outputSizes,
+                                static_cast<int32_t>(position)));
+        return getI32(POOLING_SUCCESS);
+      });
+
+  Value position = arith::SubIOp::create(builder, check, getI32(1));
+  Value table = LLVM::AddressOfOp::create(builder, messageTable);
+  LLVM::StoreOp::create(builder, loadElement(pointerType, table, position),
+                        message);
+  LLVM::ReturnOp::create(builder, getI32(POOLING_INVALID_ARGUMENT));
   return SymbolRefAttr::get(entry);
 }
 
-Field TableEmitter::emitRunEntry(const Twine &name, func::FuncOp kernel,
-                                 func::FuncOp shapes) {
-  LLVM::LLVMFuncOp entry = startEntry(name + ".run_entry", 5);
-  func::CallOp call = callShapes(shapes, entry.getArgument(0), [](Value) {});
-
+/// `call` is that of the kernel's shape function.
+Value TableEmitter::callKernel(LLVM::LLVMFuncOp entry, func::FuncOp kernel,
+                               func::CallOp call) {
   // The buffers' addresses and sizes, in the order of the kernel's arguments.
   FunctionType signature = getSignature(kernel);
   SmallVector<Value> addresses;
@@ -232,20 +251,32 @@ Field TableEmitter::emitRunEntry(const Twine &name, func::FuncOp kernel,
                                        address, dynamicSizes));
   }
   arguments.push_back(entry.getArgument(4));
-  LLVM::ReturnOp::create(
-      builder, func::CallOp::create(builder, kernel, arguments).getResult(0));
+  return func::CallOp::create(builder, kernel, arguments).getResult(0);
+}
+
+Field TableEmitter::emitRunEntry(const Twine &name,
+                                 ArrayRef<Version> versions) {
+  LLVM::LLVMFuncOp entry = startEntry(name + ".run_entry", 5);
+  tryVersions(versions, entry.getArgument(0),
+              [&](func::FuncOp kernel, func::CallOp call) {
+                return callKernel(entry, kernel, call);
+              });
+  LLVM::ReturnOp::create(builder, getI32(POOLING_INVALID_ARGUMENT));
   return SymbolRefAttr::get(entry);
 }
 
-void TableEmitter::describe(func::FuncOp kernel, func::FuncOp shapes,
+void TableEmitter::describe(ArrayRef<Version> versions,
                             SmallVectorImpl<Field> &fields) {
-  // The kernel gives up its name, which may be that of a function in libm.
+  func::FuncOp kernel = versions.back().kernel;
   StringRef name = kernel.getName();
-  symbols.remove(kernel);
-  kernel->remove();
-  kernel.setName((name + ".kernel").str());
-  kernel.setPrivate();
-  symbols.insert(kernel, shapes->getIterator());
+  // A kernel gives up its name, which may be that of a function in libm.
+  for (auto [own, shapes] : versions) {
+    symbols.remove(own);
+    own->remove();
+    own.setName((own.getName() + ".kernel").str());
+    own.setPrivate();
+    symbols.insert(own, shapes->getIterator());
+  }
 
   FunctionType signature = getSignature(kernel);
   auto getCount = [&](unsigned count) {
@@ -257,12 +288,14 @@ void TableEmitter::describe(func::FuncOp kernel, func::FuncOp shapes,
        emitTensorTypes(name + ".outputs", signature.getResults()),
        getCount(signature.getNumInputs()), getCount(signature.getNumResults()),
        getCount(kernel->hasAttr(kReportsBadIndexAttrName)),
-       emitShapesEntry(name, shapes), emitRunEntry(name, kernel, shapes)});
+       emitShapesEntry(name, versions), emitRunEntry(name, versions)});
 
-  for (StringRef attr :
-       {kSignatureAttrName, kShapesAttrName, kReportsBadIndexAttrName})
-    kernel->removeAttr(attr);
-  shapes->removeAttr(kChecksAttrName);
+  for (auto [own, shapes] : versions) {
+    for (StringRef attr : {kSignatureAttrName, kShapesAttrName,
+                           kReportsBadIndexAttrName, kVariantsAttrName})
+      own->removeAttr(attr);
+    shapes->removeAttr(kChecksAttrName);
+  }
 }
 
 /// A kernel may have been written or edited by hand.
@@ -287,15 +320,42 @@ static LogicalResult verifyKernel(func::FuncOp kernel, func::FuncOp shapes) {
   return success();
 }
 
+FailureOr<SmallVector<Version>>
+TableEmitter::findVersions(func::FuncOp kernel) {
+  auto lookUp = [&](Attribute attr) {
+    auto name = dyn_cast_if_present<FlatSymbolRefAttr>(attr);
+    return name ? symbols.lookup<func::FuncOp>(name.getAttr()) : nullptr;
+  };
+  llvm::SetVector<func::FuncOp> kernels;
+  if (auto names = kernel->getAttrOfType<ArrayAttr>(kVariantsAttrName)) {
+    for (Attribute name : names) {
+      func::FuncOp variant = lookUp(name);
+      if (!variant || !isKernel(variant) ||
+          getSignature(variant) != getSignature(kernel))
+        return kernel.emitError("expected the variant ")
+               << name << " to be a kernel with the same signature";
+      kernels.insert(variant);
+    }
+  }
+  kernels.insert(kernel);
+
+  SmallVector<Version> versions;
+  for (func::FuncOp own : kernels) {
+    versions.push_back({own, lookUp(own->getAttr(kShapesAttrName))});
+    if (failed(verifyKernel(own, versions.back().shapes)))
+      return failure();
+  }
+  return versions;
+}
+
 LogicalResult TableEmitter::emit(ArrayRef<func::FuncOp> kernels,
                                  StringRef symbol) {
   SmallVector<Field> functions;
   for (func::FuncOp kernel : kernels) {
-    auto name = kernel->getAttrOfType<FlatSymbolRefAttr>(kShapesAttrName);
-    auto shapes = name ? symbols.lookup<func::FuncOp>(name.getAttr()) : nullptr;
-    if (failed(verifyKernel(kernel, shapes)))
+    FailureOr<SmallVector<Version>> versions = findVersions(kernel);
+    if (failed(versions))
       return failure();
-    describe(kernel, shapes, functions);
+    describe(*versions, functions);
   }
 
   if (Operation *other = symbols.lookup(symbol))
@@ -315,8 +375,7 @@ struct EmitModuleTablePass
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    auto kernels =
-        llvm::filter_to_vector(module.getOps<func::FuncOp>(), isKernel);
+    auto kernels = llvm::filter_to_vector(getListedFunctions(module), isKernel);
     if (kernels.empty()) {
       module.emitError("the module has no public function to compile");
       return signalPassFailure();

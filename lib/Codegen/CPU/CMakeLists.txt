@@ -2,8 +2,10 @@ add_pooling_library(PoolingCPU
   BadIndexFlag.cpp
   AddressChecks.cpp
   EmulateNarrowFloats.cpp
+  HalfDivisions.cpp
   Machine.cpp
   OutlineTasks.cpp
+  Permutes.cpp
   Task.cpp
 
   LINK_LIBS
@@ -36,4 +38,5 @@ add_pooling_library(PoolingCPU
   MC
   Passes
   TargetParser
+  TransformUtils
 )

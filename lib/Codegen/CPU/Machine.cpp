@@ -6,6 +6,9 @@
 
 #include "pooling/Codegen/CPU/Machine.h"
 
+#include "HalfDivisions.h"
+#include "Permutes.h"
+
 #include "pooling/Codegen/CPU/AddressChecks.h"
 #include "pooling/Support/FatalErrors.h"
 #include "pooling/Support/Interrupts.h"
@@ -202,6 +205,8 @@ void Machine::optimize(Module &module) const {
         !machine->getMCSubtargetInfo()->checkFeatures("+zfhmin"))
       expandHalfConversions(function);
     keepExtremaWide(function);
+    expandHalfDivisions(function, *machine);
+    selectPermutes(function, *machine);
   }
 
   LoopAnalysisManager loops;

@@ -149,8 +149,7 @@ static bool isTooLongForDynamicSizes(const Candidate &candidate) {
   });
 }
 
-/// Returns the operations that functions such as `exp` add to each load.
-static double countMathOps(const Pool &pool) {
+double pooling::countMathOps(const Pool &pool) {
   int64_t count = 0;
   for (linalg::GenericOp op : {pool.prologue, pool.reduction})
     if (op)

@@ -211,7 +211,8 @@ bool pooling::tryCpuSweeps(Candidate &candidate) {
       llvm::seq<unsigned>(pool.dims.size()),
       [&](unsigned dim) { return isColumnDim(pool, dim); });
   bool isDynamic =
-      !candidate.getWindow(pool.getLastPooledDim()).outputSize.getConstant();
+      !candidate.getWindow(pool.getLastPooledDim()).outputSize.getConstant() &&
+      candidate.getRow().pixelSize == 1;
   bool isWorthIt = candidate.getOverlap() >
                        (isDynamic ? kMinDynamicOverlap : kMinSweepOverlap) ||
                    candidate.countTaps() > kMaxSeparableTaps;

@@ -243,8 +243,9 @@ static void tileSmallWindows(Candidate &candidate) {
 static void vectorizeOutputs(Candidate &candidate, int64_t lanes) {
   candidate.tile[candidate.innermost] = candidate.lanes =
       fitLanes(candidate, lanes);
-  if (!tryLongWindows(candidate) && !tryCpuSweeps(candidate) &&
-      !tryRepeatingTables(candidate) && !trySelections(candidate)) {
+  if (!tryLongWindows(candidate) && !tryCostlyTerms(candidate) &&
+      !tryCpuSweeps(candidate) && !tryRepeatingTables(candidate) &&
+      !trySelections(candidate) && !tryNearWindows(candidate)) {
     if (candidate.getRow().pixelSize == 1)
       return tileSmallWindows(candidate);
     tilePixels(candidate);
@@ -275,6 +276,12 @@ static std::optional<int64_t> getPlaneAroundStrip(const Candidate &candidate) {
 /// side, or a part of each pixel in a plane.
 static void choosePrefetch(Candidate &candidate) {
   const Pool &pool = *candidate.pool;
+  if (const PoolDim &row = pool.dims[candidate.innermost];
+      row.start && !row.inverse && candidate.laneUse == LaneUse::Outputs &&
+      !pool.hasConstantTables(candidate.innermost) && !isCached(candidate)) {
+    candidate.prefetch = kPrefetchBytes / candidate.getTapBytes();
+    return;
+  }
   if (pool.hasTables || candidate.laneUse == LaneUse::Taps ||
       candidate.innermost == 0 || !candidate.box.empty() ||
       !candidate.decide(Decision::Prefetch, !isCached(candidate)))
@@ -366,6 +373,8 @@ Candidate pooling::chooseCpuSchedule(const Pool &pool, TargetAttr target,
   int64_t lanes = getNativeLanes(pool, target);
   if (lanes > 1 && !candidate.decide(Decision::WidestVectors, true))
     lanes /= 2;
+  if (tryShortRows(candidate, lanes))
+    return candidate;
   if (prefersLanesOverTaps(candidate, lanes)) {
     candidate.reason =
         "the windows of a row are so few, or so far apart, that lanes over "

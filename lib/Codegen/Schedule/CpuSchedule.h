@@ -27,6 +27,8 @@ Value skipSlices(Value tensor);
 /// taken for a host's tile, and so counts with the rest of its tensor.
 bool isCached(const Candidate &candidate);
 bool fitsLastCache(const Candidate &candidate);
+/// Returns the operations that functions such as `exp` add to each load.
+double countMathOps(const Pool &pool);
 /// Returns the time for each vector of outputs, in vector operations.
 double estimateCpuTime(const Candidate &candidate);
 
@@ -39,6 +41,12 @@ bool tryLongWindows(Candidate &candidate);
 bool tryCpuSweeps(Candidate &candidate);
 bool tryRepeatingTables(Candidate &candidate);
 bool trySelections(Candidate &candidate);
+bool tryNearWindows(Candidate &candidate);
+bool tryCostlyTerms(Candidate &candidate);
+
+/// Completes a candidate whose pool says that it has small planes, given the
+/// `lanes` of a register, or else leaves it and returns false.
+bool tryShortRows(Candidate &candidate, int64_t lanes);
 
 } // namespace mlir::pooling
 

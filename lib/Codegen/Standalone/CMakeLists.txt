@@ -1,4 +1,5 @@
 add_pooling_library(PoolingStandalone
+  AddVariants.cpp
   ControlFlow.cpp
   DataDependence.cpp
   Decompose.cpp
@@ -8,9 +9,12 @@ add_pooling_library(PoolingStandalone
   LowerToParallelLoops.cpp
   Slots.cpp
   StructureControlFlow.cpp
+  VectorizeTransposes.cpp
 
   LINK_LIBS
   PoolingABI
+  PoolingCodegen
+  PoolingWindow
 
   MLIR_LIBS
   MLIRAffineDialect
@@ -34,6 +38,7 @@ add_pooling_library(PoolingStandalone
   MLIRSideEffectInterfaces
   MLIRTensorDialect
   MLIRTransformUtils
+  MLIRTransforms
   MLIRUBDialect
   MLIRVectorDialect
 )

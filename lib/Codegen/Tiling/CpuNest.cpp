@@ -73,12 +73,30 @@ private:
   int64_t vectorSize, maskedSize;
   /// Absent if lanes do not hold outputs, or a box holds only a part of a row.
   std::optional<RowSplit> row;
+  /// If set, the loop along this dimension is the innermost.
+  std::optional<unsigned> planeDim;
   /// Along each dimension, the number of tasks and this task's.
   SmallVector<Index> numTasks, task;
   Tile tile;
   Value stackStorage;
 };
 } // namespace
+
+/// A task that takes several whole planes of dynamic size expects them to be
+/// small. Its guards and masks then cost more than its work, unless the planes
+/// share them.
+static std::optional<unsigned> findPlaneDim(const ScheduledPool &whole) {
+  ArrayRef<int64_t> task = whole.schedule.getTask();
+  while (!task.empty() && task.back() == 0)
+    task = task.drop_back();
+  unsigned dim = task.size() - 1, rowDim = whole.row.dim;
+  if (task.empty() || task.back() == 1 || dim >= rowDim ||
+      whole.pool.dims[dim].isPooled() || whole.schedule.getTile()[dim] != 1 ||
+      !whole.pool.dims[rowDim].isPooled() || !whole.schedule.getBox().empty() ||
+      whole.windows[rowDim].outputSize.getConstant())
+    return std::nullopt;
+  return dim;
+}
 
 CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps,
                                BoxParts parts)
@@ -108,6 +126,7 @@ CpuNestBuilder::CpuNestBuilder(const BoundPool &whole, const Sweeps *sweeps,
     row = splitRow();
   if (!parts.empty())
     return;
+  planeDim = findPlaneDim(whole);
   for (auto [dim, size] : llvm::enumerate(whole.schedule.getTask()))
     if (size != 0)
       numTasks[dim] = ceilDiv(getNumTiles(dim), size);
@@ -223,7 +242,7 @@ void CpuNestBuilder::loopOverTiles(unsigned begin, unsigned end,
                                    function_ref<void()> body) {
   if (begin == end)
     return body();
-  if (row && begin == rowDim)
+  if ((row && begin == rowDim) || begin == planeDim)
     return loopOverTiles(begin + 1, end, body);
   if (isCut(begin))
     return forEachTileOfPart(begin,
@@ -296,6 +315,13 @@ void CpuNestBuilder::buildRow() {
 void CpuNestBuilder::buildOneTile() {
   if (sweeps)
     return buildCpuSweeps(*sweeps, tile, stackStorage);
+  if (planeDim)
+    return forEachOwnTile(*planeDim, [&](const Index &plane) {
+      Tile own = tile;
+      own.ranges[*planeDim] =
+          TileRange::numbered(plane, /*size=*/1, whole.windows[*planeDim]);
+      whole.buildTile(own);
+    });
   if (row || !tile.ranges[rowDim].mayOverrun || tile.lanes == 1)
     return whole.buildTile(tile);
   loopOverVectors(whole, tile, rowDim,

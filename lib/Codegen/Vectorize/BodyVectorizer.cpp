@@ -7,6 +7,7 @@
 #include "BodyVectorizer.h"
 
 #include "../Match/Body.h"
+#include "InterleavedMath.h"
 
 #include "pooling/Codegen/Support/ExpandMath.h"
 
@@ -285,7 +286,8 @@ void BodyVectorizer::computeElementwise(Operation *scalar) {
   // Folding at once is what turns entries of tables into constant positions.
   SmallVector<Value> results;
   if (failed(b.tryFold(copy, results)) || results.empty()) {
-    if (Value expanded = expandMath(b, copy)) {
+    // Long functions are expanded once the whole tile is built.
+    if (Value expanded = isLongFunction(copy) ? Value() : expandMath(b, copy)) {
       copy->erase();
       return bind(scalar->getResult(0), expanded);
     }

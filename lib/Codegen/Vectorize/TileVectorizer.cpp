@@ -129,6 +129,8 @@ Value TileVectorizer::getStartValue(OutputVector &output,
 }
 
 void TileVectorizer::build() {
+  if (reducesColumnsFirst())
+    return finishAll(reduceColumnsThenRow());
   Accumulators accumulators;
   for (OutputVector &output : outputs)
     for (unsigned i = 0; i < pool.nextAccumulators.size(); ++i)
@@ -215,8 +217,7 @@ void TileVectorizer::finish(OutputVector &output, ArrayRef<Value> accumulators,
                 numStored.getConstant() ? Mask() : liveLanes, reduced);
 }
 
-/// The code for rare cases is small: one vector at a time, with loops.
-static void buildRareTile(const TileContext &context, const Tile &tile) {
+void pooling::buildRareTile(const TileContext &context, const Tile &tile) {
   TileContext exact = context.withLoops(tile.lanes, LaneUse::Outputs);
 
   loopOverVectors(
@@ -257,7 +258,8 @@ static bool hasCostlyMasks(const TileContext &context, const Tile &tile) {
 
 void pooling::vectorizeTile(const TileContext &context, const Tile &tile) {
   if (!hasCostlyMasks(context, tile))
-    return TileVectorizer(context, tile).build();
+    return vectorizeNearOrFar(context, tile,
+                              NearTaps::listSpans(context, tile));
 
   // Lanes past the ends of a row lie in other rows, except in the first and
   // last few of the source.

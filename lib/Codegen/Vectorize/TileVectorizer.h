@@ -11,6 +11,7 @@
 #include "../Schedule/Tile.h"
 #include "BodyVectorizer.h"
 #include "NaNProbe.h"
+#include "NearTaps.h"
 #include "PartialReducer.h"
 #include "SumLoops.h"
 #include "TapLoader.h"
@@ -25,6 +26,14 @@ void vectorizeTile(const TileContext &context, const Tile &tile);
 /// Builds the tiles of a box that share the middle of their long windows.
 void vectorizeBox(const TileContext &context, const Tile &box);
 
+/// Builds a version of the tile for each of `spans`, which `NearTaps` lists,
+/// and one for any windows.
+void vectorizeNearOrFar(const TileContext &context, const Tile &tile,
+                        ArrayRef<int64_t> spans);
+
+/// The code for rare cases is small: one vector at a time, with loops.
+void buildRareTile(const TileContext &context, const Tile &tile);
+
 /// One vector of outputs.
 struct OutputVector {
   /// Where it lies within the tile, and in the result.
@@ -32,6 +41,7 @@ struct OutputVector {
   SmallVector<Coordinate> position;
   /// The reduction's body, with what all taps of this output share.
   BodyVectorizer body;
+  std::optional<NearTaps> near = std::nullopt;
 };
 
 /// The accumulators of all outputs in turn. With a combiner these are partial
@@ -43,6 +53,9 @@ using Accumulators = SmallVector<Value>;
 class TileVectorizer {
 public:
   TileVectorizer(const TileContext &context, const Tile &tile);
+  /// Has `build` take the windows to lie close together. Returns whether they
+  /// do, or null if that gains nothing. `build` must then not be called.
+  Value assumeNear(int64_t numVectors);
   void build();
 
   /// Reduces `taps` along the long dimension, of the windows that come first
@@ -75,6 +88,12 @@ private:
   void reduceTapByTap(const OutputVector &output,
                       MutableArrayRef<Value> accumulators, Mask mask,
                       TapBinder bindTap);
+
+  /// Near windows along a row are reduced along the other dimensions first. The
+  /// loops then carry the vectors of each output's piece of the row.
+  bool reducesColumnsFirst() const;
+  Accumulators reduceColumns(Accumulators columns);
+  Accumulators reduceColumnsThenRow();
 
   void finishAll(Accumulators accumulators);
   void finish(OutputVector &output, ArrayRef<Value> accumulators,

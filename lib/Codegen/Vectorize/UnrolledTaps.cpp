@@ -17,6 +17,8 @@ using namespace mlir::pooling;
 
 Accumulators TileVectorizer::reduceUnrolled(Accumulators accumulators,
                                             Mask mask, bool finishEach) {
+  if (reducesColumnsFirst())
+    return reduceColumns(accumulators);
   std::optional<TapLoader> loader =
       TapLoader::get(context, tile, cursors, mask);
   if (context.longDim && loader->getAxis(*context.longDim).gap.size() != 0)
@@ -114,6 +116,7 @@ void TileVectorizer::reduceTapByTap(const OutputVector &output,
   if (reducer)
     terms.emplace(*reducer).add(accumulators[0]);
 
+  NearTaps::Loads loaded;
   forEachCombination(choices, [&](ArrayRef<int64_t> unrolled) {
     BodyVectorizer body = output.body;
     for (auto [dim, cursor, tap] :
@@ -128,6 +131,8 @@ void TileVectorizer::reduceTapByTap(const OutputVector &output,
       return;
     Mask counts = mask.narrow(b, *valid);
     body.mask = body.mask.narrow(b, counts);
+    if (output.near)
+      output.near->bindTap(body, unrolled, loaded);
 
     if (reducer) {
       Value term = reducer->toPartial(body.computeLanes(pool.combiner->term));

@@ -6,6 +6,7 @@
 
 #include "pooling/Codegen/Passes.h"
 
+#include "InterleavedMath.h"
 #include "TileVectorizer.h"
 
 #include "pooling/Codegen/Support/LocalCleanUp.h"
@@ -23,6 +24,16 @@ namespace mlir::pooling {
 
 using namespace mlir;
 using namespace mlir::pooling;
+
+/// A function such as a power keeps about this many registers alive.
+constexpr int64_t kFunctionRegisters = 8;
+
+/// A GPU hides the latency of a function with other threads.
+static int64_t countInterleavedFunctions(TargetAttr target) {
+  return target.isGpu()
+             ? 1
+             : std::max<int64_t>(target.getRegisters() / kFunctionRegisters, 1);
+}
 
 static Tile getTile(ImplicitLocOpBuilder &b, TileOp op, int64_t lanes) {
   Tile tile;
@@ -145,7 +156,10 @@ LogicalResult PoolVectorizer::vectorize(TileOp op) {
                                 0))
                           : flat);
   }
+  Operation *before = op->getPrevNode();
   (isBox ? vectorizeBox : vectorizeTile)(context, getTile(b, op, lanes));
+  expandLongFunctions(before ? before->getNextNode() : &op->getBlock()->front(),
+                      op, countInterleavedFunctions(scheduled.target));
   return success();
 }
 

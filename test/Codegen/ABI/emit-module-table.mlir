@@ -23,6 +23,35 @@ func.func @pow(%x: memref<?x5xi8>) attributes {pooling.signature = (tensor<?x5xu
 
 // -----
 
+// A variant has no entry of its own.
+// CHECK-NOT:   @small.name
+// CHECK:       llvm.func @any.run_entry
+// CHECK:         call @small.shapes
+// CHECK:         call @small.kernel
+// CHECK:         call @any.shapes
+// CHECK:         call @any.kernel
+// CHECK-NOT:   @small.name
+func.func @any(%x: memref<?xi8>)
+    attributes {pooling.signature = (tensor<?xi8>) -> (), pooling.variants = [@small]} {
+  return
+}
+func.func @small(%x: memref<3xi8>) attributes {pooling.signature = (tensor<?xi8>) -> ()} {
+  return
+}
+
+// -----
+
+// expected-error@+1 {{expected the variant @other to be a kernel with the same signature}}
+func.func @any(%x: memref<?xi8>)
+    attributes {pooling.signature = (tensor<?xi8>) -> (), pooling.variants = [@other]} {
+  return
+}
+func.func @other(%x: memref<3xi8>) attributes {pooling.signature = (tensor<3xi8>) -> ()} {
+  return
+}
+
+// -----
+
 // expected-error@+1 {{the module has no public function to compile}}
 module {
 }

@@ -115,7 +115,8 @@ def EmitModuleTablePass
   let description = [{
     Wraps each kernel and shape function in the signature that
     `pooling-c/Runtime.h` gives it, and defines the `PoolingModule` through
-    which callers find them.
+    which callers find them. If a kernel has `pooling.variants`, its entry points
+    call the first of those whose shape function accepts the sizes.
   }];
   let options = [
     Option<"symbol", "symbol", "std::string", "kDefaultModuleSymbol.str()",

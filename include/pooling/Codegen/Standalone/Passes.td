@@ -25,6 +25,31 @@ def StructureControlFlowPass
   ];
 }
 
+def AddVariantsPass : Pass<"pooling-add-variants", "::mlir::ModuleOp"> {
+  let summary = "Copies a function for dynamic sizes that turn out to be small";
+  let description = [{
+    The schedule for a dynamic size suits a large one. So on a CPU, a public
+    function with a few pools gets variants for the argument that its first
+    dynamic pool reads:
+
+    | That pool has | A variant takes |
+    |---|---|
+    | sliding windows, with channels last | 3 channels as a static size, and for small windows 1, 4 or 2 |
+    | sliding windows along its rows | small planes, and says so in `pooling.short_row` |
+    | tables along its rows | short windows, whose longest length becomes static |
+
+    Each states the sizes that it accepts in its type or by a `cf.assert`. The
+    function lists its variants in `pooling.variants`, and its entry points try
+    them in that order. A function that already has such a list, even an empty
+    one, or that holds a schedule, is left alone.
+  }];
+  let statistics = [Statistic<"numVariants", "num-variants", "Variants added">];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::tensor::TensorDialect"
+  ];
+}
+
 def DecomposePass : Pass<"pooling-decompose", "::mlir::ModuleOp"> {
   let summary = "Rewrites the ops that bufferisation or LLVM lowering lack";
   let description = [{
@@ -79,6 +104,21 @@ def GuardAccessesPass
     "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
     "::mlir::cf::ControlFlowDialect", "::mlir::complex::ComplexDialect",
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"
+  ];
+}
+
+def VectorizeTransposesPass
+    : Pass<"pooling-vectorize-transposes", "::mlir::func::FuncOp"> {
+  let summary = "Transposes dense buffers in square blocks of vectors";
+  let description = [{
+    A large `linalg.transpose` that moves the innermost dimension becomes loops
+    over blocks, which a CPU loads, shuffles and stores as vectors. Dimensions
+    that stay neighbours count as one. With dynamic sizes, the op remains for
+    buffers that are small, or narrower than a block.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"
   ];
 }
 
