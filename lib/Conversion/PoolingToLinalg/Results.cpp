@@ -173,17 +173,29 @@ static Value showPositive(ScalarBuilder &b, Value divisor) {
   return b.max(divisor, b.constant(divisor.getType(), 1));
 }
 
+/// Divides an i16 by a positive constant, which back ends do by a product. For
+/// a negative N, the floor of N / D is the complement of that of ~N / D.
+static Value floorDivShort(ScalarBuilder &b, Value dividend, Value divisor) {
+  Value sign =
+      arith::ShRSIOp::create(b, dividend, b.constant(dividend.getType(), 15));
+  Value quotient = arith::DivUIOp::create(
+      b, arith::XOrIOp::create(b, dividend, sign), divisor);
+  return arith::XOrIOp::create(b, quotient, sign);
+}
+
 Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
   Bounded numerator = b.add(sum, b.mul(divisor, b.bounded(zeroBefore)));
   if (matchPattern(divisor.value, m_One()))
     return finishRounded(numerator);
 
+  double magnitude = std::max(numerator.magnitude, divisor.magnitude);
+  bool isShort = b.getIntegerHolding(magnitude).isInteger(16) &&
+                 matchPattern(divisor.value, m_Constant());
   // Vectors divide floats, not integers. Unless N / D is a multiple of a half,
   // it is 1 / 2D or more from any. A float with p bits is nearer than that to
   // it if |N| < 2^(p - 1), and so rounds to the same integer.
-  double magnitude = std::max(numerator.magnitude, divisor.magnitude);
   for (FloatType real : {b.getF32Type(), b.getF64Type()}) {
-    if (magnitude >= std::exp2(real.getFPMantissaWidth() - 1))
+    if (isShort || magnitude >= std::exp2(real.getFPMantissaWidth() - 1))
       continue;
     Value dividend = b.convert(numerator.value, real);
     Value quotient = b.div(dividend, b.convert(divisor.value, real));
@@ -202,7 +214,8 @@ Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
     dividend = b.sub(zero, dividend);
     denominator = b.sub(zero, denominator);
   }
-  Value floor = b.floorDiv(dividend, showPositive(b, denominator));
+  Value floor = isShort ? floorDivShort(b, dividend, denominator)
+                        : b.floorDiv(dividend, showPositive(b, denominator));
   return finishRounded(
       {roundRatio(b, rounding, dividend, denominator, floor), magnitude});
 }

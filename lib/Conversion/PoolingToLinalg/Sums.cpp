@@ -52,9 +52,14 @@ static Value averageIntegers(const WindowLayout &windows, PoolOpInterface op,
   Type tapType = windows.getElementType();
   double maxTaps = getMaxTaps(windows);
   double maxSum = maxTaps * getMagnitude(tapType);
-  Fold fold{Kind::addi, b.getZeroAttr(b.getIntegerHolding(maxSum)),
+  // A sum of unsigned bytes may use its sign bit too.
+  bool isUnsigned = tapType.isUnsignedInteger(8);
+  Type sumType = b.getIntegerHolding(isUnsigned ? maxSum / 2 : maxSum);
+  Fold fold{Kind::addi, b.getZeroAttr(sumType),
             b.getZeroAttr(getSignless(tapType)), /*transform=*/{}};
-  Bounded sum{foldWindows(windows, fold, b), maxSum};
+  Bounded sum{b.convert(foldWindows(windows, fold, b),
+                        b.getIntegerHolding(maxSum), isUnsigned),
+              maxSum};
 
   // Taking the zero points off the sum leaves the taps a plain addition.
   Type countType = b.getIntegerHolding(maxTaps);
