@@ -38,6 +38,12 @@ POOLING_EXPORT const char *poolingLastError(void);
 /// `cpu`, `features`, `chips`, `tune` and `tune-threads`, as for
 /// `pooling-compile`; `device`, as in OpenCL.h; and `cache`, a folder in which
 /// code is kept for later processes.
+///
+/// `orders` compiles one function alone, for buffers that are not row-major. It
+/// gives the function's position, and then for each input and output a colon
+/// and the dimensions from the outermost in memory, or nothing for row-major.
+/// So "orders=0:0,2,3,1:" reads channels last, and writes channels first. Sizes
+/// are then listed in those orders too.
 POOLING_EXPORT PoolingStatus poolingCompile(const char *source, size_t size,
                                             const char *const *options,
                                             PoolingExecutable **executable);

@@ -9,6 +9,7 @@
 #include "Errors.h"
 
 #include "pooling/Compiler/Compilation.h"
+#include "pooling/Compiler/Orders.h"
 #include "pooling/Compiler/Status.h"
 #include "pooling/Compiler/TensorTypes.h"
 #include "pooling/Support/Interrupts.h"
@@ -63,15 +64,21 @@ static Expected<Call> getCall(const PoolingExecutable *executable,
 static Expected<std::unique_ptr<Executable>>
 compile(StringRef source, const char *const *settings, Progress progress) {
   CompileOptions options;
+  std::optional<StringRef> orders;
   for (; settings && *settings; ++settings) {
     auto [name, value] = StringRef(*settings).split('=');
-    if (Error error = options.set(name, value))
+    if (name == "orders")
+      orders = value;
+    else if (Error error = options.set(name, value))
       return error;
   }
   Expected<Compilation> compilation =
       Compilation::parse({source, "<source>"}, options);
   if (!compilation)
     return compilation.takeError();
+  if (orders)
+    if (Error error = transposeSignature(compilation->getModule(), *orders))
+      return error;
   return std::move(*compilation).load(progress);
 }
 

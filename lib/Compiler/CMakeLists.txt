@@ -10,6 +10,7 @@ add_pooling_library(PoolingCompiler
   ModuleTable.cpp
   NativeExecutable.cpp
   OpenCLTarget.cpp
+  Orders.cpp
   RandomData.cpp
   ReferenceExecutable.cpp
   ROCmTargets.cpp
@@ -34,14 +35,17 @@ add_pooling_library(PoolingCompiler
   MLIRArithDialect
   MLIRBuiltinToLLVMIRTranslation
   MLIRBytecodeWriter
+  MLIRDialectUtils
   MLIRFuncDialect
   MLIRGPUDialect
   MLIRGPUToLLVMIRTranslation
   MLIRLLVMToLLVMIRTranslation
+  MLIRLinalgDialect
   MLIRNVVMToLLVMIRTranslation
   MLIRParser
   MLIRROCDLToLLVMIRTranslation
   MLIRTargetLLVMIRExport
+  MLIRTensorDialect
 
   LLVM_COMPONENTS
   Core

@@ -91,6 +91,9 @@ Expected<std::unique_ptr<Executable>> FunctionTuner::compile() {
     if (auto other = dyn_cast<func::FuncOp>(op);
         !other || other == function || !other.isPublic())
       body.push_back(op.clone());
+  // Its variants are tuned by themselves.
+  for (Operation &op : body)
+    op.removeDiscardableAttr(kVariantsAttrName);
   return load(*module);
 }
 

@@ -11,6 +11,8 @@
 #include "pooling/Compiler/TensorTypes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 #include <array>
 
@@ -210,7 +212,39 @@ Array::Array(nb::handle object, const Twine &name, void *stream)
   else
     viewDLPack(name, stream);
   dense &= reinterpret_cast<uintptr_t>(data) % kElements[element].bytes == 0;
-  dense |= llvm::is_contained(shape, 0);
+  if (llvm::is_contained(shape, 0)) {
+    dense = true;
+    order.clear();
+  }
+}
+
+/// `strides` are not row-major, and count `unit` for each element.
+void Array::findOrder(llvm::SmallVector<int64_t, 6> strides, int64_t unit) {
+  // A dimension of size 1 may have any stride. It stays in front, or else next
+  // to a neighbour, so that it parts no pooled axes.
+  auto rank = static_cast<int64_t>(shape.size());
+  auto isLong = [](int64_t size) { return size != 1; };
+  int64_t first = llvm::find_if(shape, isLong) - shape.begin();
+  int64_t end = shape.rend() - llvm::find_if(llvm::reverse(shape), isLong);
+  for (int64_t dim : llvm::reverse(llvm::seq(rank)))
+    if (shape[dim] == 1)
+      strides[dim] =
+          dim < first ? INT64_MAX : strides[std::min(dim + 1, end - 1)];
+
+  llvm::append_range(order, llvm::seq(rank));
+  llvm::sort(order, [&](int64_t lhs, int64_t rhs) {
+    return std::pair(strides[rhs], lhs) < std::pair(strides[lhs], rhs);
+  });
+  for (int64_t dim : llvm::reverse(order)) {
+    dense &= shape[dim] == 1 || strides[dim] == unit;
+    unit *= shape[dim];
+  }
+}
+
+void Array::transposeToRowMajor() {
+  shape =
+      llvm::map_to_vector<6>(order, [&](int64_t dim) { return shape[dim]; });
+  order.clear();
 }
 
 void Array::viewNumPy(const Twine &name) {
@@ -247,7 +281,8 @@ void Array::viewNumPy(const Twine &name) {
     throw nb::python_error();
   data = buffer.buf;
   shape.assign(buffer.shape, buffer.shape + buffer.ndim);
-  dense &= PyBuffer_IsContiguous(&buffer, 'C') != 0;
+  if (!PyBuffer_IsContiguous(&buffer, 'C'))
+    findOrder({buffer.strides, buffer.strides + buffer.ndim}, buffer.itemsize);
   writable = !buffer.readonly;
   PyBuffer_Release(&buffer);
 }
@@ -349,7 +384,8 @@ void Array::viewTensor(const nb::dlpack::dltensor &tensor, const Twine &name) {
   shape.assign(tensor.shape, tensor.shape + tensor.ndim);
   int64_t stride = 1;
   for (int32_t dim = tensor.ndim - 1; dim >= 0 && tensor.strides; --dim) {
-    dense &= shape[dim] == 1 || tensor.strides[dim] == stride;
+    if (shape[dim] != 1 && tensor.strides[dim] != stride)
+      return findOrder({tensor.strides, tensor.strides + tensor.ndim}, 1);
     stride *= shape[dim];
   }
 }

@@ -9,6 +9,7 @@
 
 #include "pooling-c/Runtime.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
 
@@ -57,7 +58,14 @@ public:
 
   /// Returns whether the elements are row-major, adjacent, aligned and in this
   /// machine's byte order.
-  bool isDense() const { return dense; }
+  bool isDense() const { return dense && order.empty(); }
+  /// If `isDense` would hold for a transpose of the array, lists the dimensions
+  /// from the outermost in memory. Otherwise this is empty.
+  llvm::ArrayRef<int64_t> getOrder() const {
+    return dense ? llvm::ArrayRef(order) : llvm::ArrayRef<int64_t>();
+  }
+  /// Becomes that transpose, though of the same object.
+  void transposeToRowMajor();
   bool isWritable() const { return writable; }
   /// Returns whether the array is neither NumPy's nor PyTorch's.
   bool isForeign() const { return library == Library::Other; }
@@ -70,6 +78,7 @@ private:
   void viewDLPack(const llvm::Twine &name, void *stream);
   void viewTensor(const nanobind::dlpack::dltensor &tensor,
                   const llvm::Twine &name);
+  void findOrder(llvm::SmallVector<int64_t, 6> strides, int64_t unit);
 
   nanobind::object object;
   /// Holds what an `Other` array has exported.
@@ -78,6 +87,7 @@ private:
   void *data = nullptr;
   PoolingElementType element = POOLING_U8;
   llvm::SmallVector<int64_t, 6> shape;
+  llvm::SmallVector<int64_t, 0> order;
   nanobind::dlpack::device device = {nanobind::device::cpu::value, 0};
   bool dense = true;
   bool writable = true;

@@ -12,6 +12,7 @@
 #include "pooling/Compiler/TensorTypes.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/InterleavedRange.h"
 
 #include <atomic>
 #include <list>
@@ -23,6 +24,9 @@ namespace nb = nanobind;
 using namespace mlir::pooling;
 using namespace mlir::pooling::python;
 using llvm::Twine;
+
+/// A smaller input is copied in microseconds, which spares compiling for it.
+constexpr int64_t kMinBytesReadInOrder = 1 << 15;
 
 namespace {
 
@@ -45,6 +49,12 @@ public:
   void chooseStream(const nb::tuple &arrays, nb::handle out);
   void setInputs(const nb::tuple &arrays);
   void setOutputs(nb::handle out);
+  /// Returns the option `orders` of `poolingCompile` if code for the arrays'
+  /// own orders would pay, and else an empty string.
+  std::string describeOrders() const;
+  /// Has `transposed`, which was compiled with those orders, take the call.
+  void redirect(const PoolingExecutable *transposed);
+  void makeRowMajor();
   nb::object run(int32_t threads, bool checkIndices);
 
 private:
@@ -72,7 +82,10 @@ private:
 
 class Executable {
 public:
-  Executable(const nb::bytes &source, const nb::list &options, int32_t threads);
+  /// `compileForOrders` is None, or takes the option `orders` and returns an
+  /// `Executable` or None.
+  Executable(const nb::bytes &source, const nb::list &options, int32_t threads,
+             nb::handle compileForOrders);
   Executable(const Executable &) = delete;
   Executable &operator=(const Executable &) = delete;
   ~Executable();
@@ -88,6 +101,7 @@ private:
   std::unique_ptr<PoolingExecutable, void (*)(PoolingExecutable *)> executable{
       nullptr, poolingDestroy};
   int32_t threads;
+  nb::object compileForOrders;
   /// The GIL guards this.
   mutable std::list<Loan> loans;
 };
@@ -161,7 +175,7 @@ void Call::setInputs(const nb::tuple &arrays) {
       context.stream = stream;
     }
     checkDevice(array, name);
-    inputs.push_back(array.isDense() ? std::move(array) : array.copy(name));
+    inputs.push_back(std::move(array));
   }
 }
 
@@ -177,11 +191,79 @@ void Call::setOutputs(nb::handle out) {
     std::string name = "output " + std::to_string(number);
     output.emplace(arrays[number], name, context.stream);
     checkDevice(*output, name);
-    if (!output->isDense())
-      throw Error(name + " must be dense, row-major and aligned");
     if (!output->isWritable())
       throw Error(name + " is read-only");
   }
+}
+
+static bool hasOtherOrder(const Array &array) {
+  return !array.getOrder().empty();
+}
+
+static bool isWorthCompilingFor(const Array &array) {
+  return hasOtherOrder(array) &&
+         llvm::product_of(getShape(array.getType())) *
+                 kElements[array.getType().elementType].bytes >=
+             kMinBytesReadInOrder;
+}
+
+std::string Call::describeOrders() const {
+  if (llvm::none_of(inputs, hasOtherOrder))
+    return {};
+  llvm::SmallVector<const Array *> arrays(llvm::make_pointer_range(inputs));
+  bool pays = llvm::any_of(inputs, isWorthCompilingFor);
+  for (const std::optional<Array> &output : outputs) {
+    if (!output)
+      continue;
+    arrays.push_back(&*output);
+    pays |= hasOtherOrder(*output);
+  }
+  if (!pays)
+    return {};
+  std::string orders = std::to_string(position);
+  llvm::raw_string_ostream stream(orders);
+  for (const Array *array : arrays)
+    stream << ':' << llvm::interleaved(array->getOrder(), ",");
+  return orders;
+}
+
+void Call::redirect(const PoolingExecutable *transposed) {
+  // Errors must number the dimensions as the caller does.
+  llvm::SmallVector<int64_t, 16> inputSizes, outputSizes;
+  for (const Array &input : inputs)
+    llvm::append_range(inputSizes, getShape(input.getType()));
+  for (const PoolingTensorType &type : getOutputs(function))
+    outputSizes.append(type.rank, 0);
+  int64_t workspaceBytes = 0;
+  check(poolingGetSizes(executable, position, inputSizes.data(),
+                        outputSizes.data(), &workspaceBytes));
+  const int64_t *sizes = outputSizes.data();
+  for (auto [number, output, type] :
+       llvm::enumerate(outputs, getOutputs(function))) {
+    if (output)
+      checkType(*output, {type.elementType, type.rank, sizes},
+                "output " + Twine(number));
+    sizes += type.rank;
+  }
+
+  for (Array &input : inputs)
+    if (hasOtherOrder(input))
+      input.transposeToRowMajor();
+  for (std::optional<Array> &output : outputs)
+    if (output && hasOtherOrder(*output))
+      output->transposeToRowMajor();
+  executable = transposed;
+  position = 0;
+}
+
+void Call::makeRowMajor() {
+  for (auto [number, output] : llvm::enumerate(outputs))
+    if (output && !output->isDense())
+      throw Error("output " + std::to_string(number) +
+                  " must be dense, row-major and aligned");
+  for (auto [number, input] : llvm::enumerate(inputs))
+    if (!input.isDense())
+      input = input.copy("input " + Twine(number));
 }
 
 void *Call::getBuffer(int32_t output, const PoolingTensorType &type) {
@@ -282,8 +364,8 @@ nb::object Call::run(int32_t threads, bool checkIndices) {
 }
 
 Executable::Executable(const nb::bytes &source, const nb::list &options,
-                       int32_t threads)
-    : threads(threads) {
+                       int32_t threads, nb::handle compileForOrders)
+    : threads(threads), compileForOrders(nb::borrow(compileForOrders)) {
   std::vector<const char *> settings;
   for (nb::handle option : options)
     settings.push_back(nb::cast<const char *>(option));
@@ -346,12 +428,20 @@ nb::object Executable::call(int32_t function, const nb::tuple &arrays,
   call.setInputs(arrays);
   if (!out.is_none())
     call.setOutputs(out);
+  nb::object transposed = nb::none();
+  if (std::string orders = call.describeOrders();
+      !orders.empty() && !compileForOrders.is_none())
+    transposed = compileForOrders(orders.c_str());
+  if (!transposed.is_none())
+    call.redirect(nb::cast<const Executable &>(transposed).executable.get());
+  call.makeRowMajor();
   return call.run(threads, checkIndices);
 }
 
 void python::defineExecutable(nb::module_ &module) {
   nb::class_<Executable>(module, "Executable")
-      .def(nb::init<const nb::bytes &, const nb::list &, int32_t>())
+      .def(nb::init<const nb::bytes &, const nb::list &, int32_t, nb::handle>(),
+           nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
       .def("names", &Executable::getNames)
       .def("count_inputs", &Executable::countInputs)
       .def("call", &Executable::call, nb::arg(), nb::arg(), nb::arg().none(),

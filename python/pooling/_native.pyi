@@ -1,9 +1,17 @@
+from collections.abc import Callable
 from typing import Any
 
 class Error(Exception): ...
 
 class Executable:
-    def __init__(self, source: bytes, options: list[str], threads: int, /) -> None: ...
+    def __init__(
+        self,
+        source: bytes,
+        options: list[str],
+        threads: int,
+        compile_for_orders: Callable[[str], Executable | None] | None,
+        /,
+    ) -> None: ...
     def names(self) -> list[bytes]: ...
     def count_inputs(self, function: int, /) -> int: ...
     def call(

@@ -4,6 +4,7 @@ import operator
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +14,7 @@ from ._native import Error
 
 _MAX_THREADS = 1024
 _MAX_SOURCE_BYTES = 1 << 30
+_MAX_ORDERS = 32
 # MLIR that defines a function has braces.
 _FILE_NAME = re.compile(r"[^\n{}]{1,4096}")
 
@@ -63,9 +65,10 @@ class Function(_Immutable):
     def __call__(self, *arrays: Any, out: Any = None, check_indices: bool = False) -> Any:
         """Runs on NumPy or DLPack arrays, and returns one result or a tuple of them.
 
-        An input is copied only if it is not dense and row-major. Results are written to `out`,
-        one array or a tuple, if it is given. They are otherwise new PyTorch tensors if the first
-        input is one, and new NumPy arrays if not.
+        A dense input is read in place. If it is not row-major, the first such call on a CPU
+        compiles code for its order, unless it is small enough to copy. Results are written to
+        `out`, one array or a tuple, if it is given. They are otherwise new row-major PyTorch
+        tensors if the first input is one, and new row-major NumPy arrays if not.
 
         On tensors in a GPU's memory the call only enqueues kernels, on PyTorch's current stream.
         An index out of range then raises from the executable's first call after the GPU has met
@@ -168,6 +171,20 @@ def _spell_shapes(tune: bool | Sequence[Sequence[int]]) -> str:
         ) from None
 
 
+def _load(text: bytes, options: list[str], tuning: list[str], threads: int) -> _native.Executable:
+    """Code for other orders is compiled during a call, and so is not tuned."""
+
+    @lru_cache(_MAX_ORDERS)
+    def compile_for_orders(orders: str) -> _native.Executable | None:
+        try:
+            return _native.Executable(text, [*options, f"orders={orders}"], threads, None)
+        except Error:  # The output of a late stage has its layouts fixed.
+            return None
+
+    hook = compile_for_orders if "target=cpu" in options else None
+    return _native.Executable(text, options + tuning, threads, hook)
+
+
 def compile(
     source: str | bytes | os.PathLike[str],
     *,
@@ -200,7 +217,8 @@ def compile(
     if device is not None:
         settings["device"] = str(device)
     options = [f"{name}={value}" for name, value in settings.items() if value is not None]
+    tuning = []
     if tune is not False:
-        options += [f"tune={_spell_shapes(tune)}", f"tune-threads={int(threads or 0)}"]
-    module = _native.Executable(text, options, int(threads or 0))
+        tuning = [f"tune={_spell_shapes(tune)}", f"tune-threads={int(threads or 0)}"]
+    module = _load(text, options, tuning, int(threads or 0))
     return Executable(module, (text, settings | {"threads": threads, "cache": cache, "tune": tune}))

@@ -39,6 +39,14 @@ def test_dynamic_sizes_are_tuned_on_given_shapes(capsys):
     np.testing.assert_array_equal(tuned(X), EXPECTED)
 
 
+def test_a_variant_is_tuned_if_it_takes_the_shapes(capsys):
+    tuned = pooling.compile(halve("?x?xf32", "?x?xf32"), tune=[(100, 20)], cache=False)
+    report = capsys.readouterr().err
+    assert report.count("tuning @main.variant") == 1
+    assert "cannot tune" not in report
+    np.testing.assert_array_equal(tuned(X[:, :20]), EXPECTED[:, :10])
+
+
 def test_a_schedule_in_the_source_stays(capsys):
     scheduled = run_tool("pooling-compile", halve(), "--emit=scheduled")
     np.testing.assert_array_equal(pooling.compile(scheduled, tune=True, cache=False)(X), EXPECTED)
