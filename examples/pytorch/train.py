@@ -14,7 +14,7 @@ def train(model: nn.Module, forward: Callable[[torch.Tensor], torch.Tensor]) -> 
     losses = []
     for step in range(10):
         labels = torch.arange(8) % 2
-        images = torch.randn(8, 3, 20 + step, 40 - step) + labels.view(-1, 1, 1, 1)
+        images = torch.randn(8, 3, 20 + step % 2, 40 - step % 2) + labels.view(-1, 1, 1, 1)
         optimizer.zero_grad()
         loss = nn.functional.cross_entropy(forward(images), labels)
         loss.backward()
