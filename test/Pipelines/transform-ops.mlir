@@ -3,7 +3,7 @@
 
 module attributes {transform.with_named_sequence} {
   // CHECK-LABEL: func.func @chosen
-  // CHECK:       arith.maximumf {{.*}} : vector<2xf32>
+  // CHECK:       arith.maxsi {{.*}} : vector<2xi32>
   func.func @chosen(%x: tensor<8x16xf32>) -> tensor<7x16xf32> {
     %y = pooling.max %x axes [0] sliding<kernel = [2]> : tensor<8x16xf32> -> tensor<7x16xf32>
     return %y : tensor<7x16xf32>

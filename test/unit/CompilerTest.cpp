@@ -22,7 +22,8 @@ using testing::HasSubstr;
 
 using Handle = std::unique_ptr<PoolingExecutable, decltype(&poolingDestroy)>;
 
-/// The second function keeps its first pool in the workspace.
+/// The second function keeps its first pool in the workspace, since no group
+/// spans a reshape.
 constexpr std::string_view kSource = R"(
   func.func @max(%x: tensor<?xf32>) -> tensor<?xf32> {
     %y = pooling.max %x axes [0] sliding<kernel = [2], stride = [2]>
@@ -32,7 +33,10 @@ constexpr std::string_view kSource = R"(
   func.func @sum_of_maxima(%x: tensor<4xf32>) -> tensor<1xf32> {
     %y = pooling.max %x axes [0] sliding<kernel = [2], stride = [2]>
         : tensor<4xf32> -> tensor<2xf32>
-    %z = pooling.sum %y axes [0] global : tensor<2xf32> -> tensor<1xf32>
+    %row = tensor.expand_shape %y [[0, 1]] output_shape [1, 2]
+        : tensor<2xf32> into tensor<1x2xf32>
+    %sum = pooling.sum %row axes [1] global : tensor<1x2xf32> -> tensor<1x1xf32>
+    %z = tensor.collapse_shape %sum [[0, 1]] : tensor<1x1xf32> into tensor<1xf32>
     return %z : tensor<1xf32>
   }
   func.func @unpool(%x: tensor<2xf32>, %i: tensor<2xi32>) -> tensor<4xf32> {

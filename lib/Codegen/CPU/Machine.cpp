@@ -215,7 +215,7 @@ void Machine::optimize(Module &module) const {
   llvm::ModuleAnalysisManager modules;
   PassInstrumentationCallbacks callbacks;
   callbacks.registerBeforeNonSkippedPassCallback(
-      [](StringRef, Any) { abandonIfInterrupted(); });
+      [](StringRef, const Any &) { abandonIfInterrupted(); });
   PassBuilder builder(machine.get(), PipelineTuningOptions(),
                       /*PGOOpt=*/std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);

@@ -128,7 +128,11 @@ static linalg::GenericOp absorbCrop(RewriterBase &rewriter, const Pool &pool) {
 /// Turns a slice of a pad, which `reduction` reads, into a pad of a slice.
 static void absorbPaddedSlice(RewriterBase &rewriter,
                               linalg::GenericOp reduction) {
-  Pool pool = llvm::cantFail(matchReduction(reduction));
+  std::optional<Pool> matched =
+      llvm::expectedToOptional(matchReduction(reduction));
+  if (!matched)
+    return;
+  const Pool &pool = *matched;
   auto slice = pool.source.getDefiningOp<ExtractSliceOp>();
   if (pool.hasTables || pool.isPadded() || !isPlainSlice(slice))
     return;

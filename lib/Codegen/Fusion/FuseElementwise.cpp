@@ -74,6 +74,38 @@ static void fillUniformInits(RewriterBase &rewriter, const Pool &pool) {
                      .getResult(0));
 }
 
+/// Canonicalisation merges a pool's own pad, which may be huge, into a pad of
+/// other dimensions. Splits them, so that only the other one is a copy.
+static void splitPad(RewriterBase &rewriter, const Pool &pool) {
+  auto pad = pool.source.getDefiningOp<tensor::PadOp>();
+  Value value = pad ? pad.getConstantPaddingValue() : Value();
+  if (!value || pool.isPadded() || pool.hasTables ||
+      pool.reduction->hasAttr(getScheduleAttrName()) ||
+      pad->isAncestor(value.getParentRegion()->getParentOp()))
+    return;
+  SmallVector<OpFoldResult> low = pad.getMixedLowPad(),
+                            high = pad.getMixedHighPad();
+  SmallVector<OpFoldResult> ownLow(low.size(), rewriter.getIndexAttr(0)),
+      ownHigh = ownLow;
+  for (auto [index, dim] : llvm::enumerate(pool.dims)) {
+    if (dim.isPooled()) {
+      std::swap(low[index], ownLow[index]);
+      std::swap(high[index], ownHigh[index]);
+    }
+  }
+  if (llvm::all_of(llvm::concat<OpFoldResult>(low, high), isZeroInteger) ||
+      llvm::all_of(llvm::concat<OpFoldResult>(ownLow, ownHigh), isZeroInteger))
+    return;
+  rewriter.setInsertionPoint(pad);
+  Value copy =
+      tensor::PadOp::create(rewriter, pad.getLoc(), /*resultType=*/Type(),
+                            pad.getSource(), low, high, value);
+  Value own = tensor::PadOp::create(rewriter, pad.getLoc(), pad.getType(), copy,
+                                    ownLow, ownHigh, value, /*nofold=*/true);
+  rewriter.replaceOp(pad, own);
+  resolveResultSizes(own.getDefiningOp());
+}
+
 /// Moves arithmetic on sizes, which has no vector form, out of the body.
 static void hoistSizes(linalg::GenericOp op) {
   for (Operation &inner : llvm::make_early_inc_range(*op.getBody()))
@@ -318,6 +350,9 @@ struct FuseElementwisePass
 
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
+    // Pools may share a pad, so each is matched again in its turn.
+    for (const Pool &pool : findPools())
+      splitPad(rewriter, llvm::cantFail(matchReduction(pool.reduction)));
     SmallVector<Pool, 0> pools = findPools();
     for (const Pool &pool : pools)
       fillUniformInits(rewriter, pool);

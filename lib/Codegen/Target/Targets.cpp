@@ -98,8 +98,8 @@ static int64_t readCacheFact(unsigned index, StringRef name) {
 /// cannot use. The first cache of a level is that of data.
 static void addHostCaches(Facts &facts) {
   int64_t lastLevel = 0;
-  for (unsigned index = 0; int64_t level = readCacheFact(index, "level");
-       ++index) {
+  for (unsigned index = 0; readCacheFact(index, "level") != 0; ++index) {
+    int64_t level = readCacheFact(index, "level");
     int64_t bytes =
         std::min<int64_t>(readCacheFact(index, "size") * 1024, INT32_MAX);
     int64_t ways = readCacheFact(index, "ways_of_associativity");

@@ -24,7 +24,8 @@ using namespace mlir::pooling;
 static SmallVector<int64_t> getOffsets(tensor::ConcatOp op) {
   SmallVector<int64_t> offsets{0};
   for (Value input : op.getInputs()) {
-    int64_t size = cast<ShapedType>(skipCasts(input).getType()).getDimSize(op.getDim());
+    int64_t size =
+        cast<ShapedType>(skipCasts(input).getType()).getDimSize(op.getDim());
     if (ShapedType::isDynamic(size))
       return {};
     offsets.push_back(offsets.back() + size);
@@ -89,8 +90,8 @@ void Concatenations::replace(SmallVectorImpl<Operation *> &unused) const {
       begins[op.getDim()] = b.getIndexAttr(offsets[operand]);
       Value source = skipCasts(input);
       Value part = memref::SubViewOp::create(
-          b, buffer.memref, begins, tensor::getMixedSizes(b, b.getLoc(), source),
-          strides);
+          b, buffer.memref, begins,
+          tensor::getMixedSizes(b, b.getLoc(), source), strides);
       bufferization::MaterializeInDestinationOp::create(b, source, part)
           .setWritable(true);
     }

@@ -317,3 +317,19 @@ def test_relu_and_stem_are_one_kernel(channels_last, compiled_targets):
         }}"""
     assert count_kernels_and_temporaries(source) == (1, 0)
     Case(source, [x], [y]).check(compiled_targets)
+
+
+def test_a_huge_pad_behind_a_pad_of_another_dimension(compiled_targets):
+    source = """
+        func.func @main(%x: tensor<2x1xf32>) -> tensor<2x2xf32> {
+          %zero = arith.constant 0.0 : f32
+          %wide = tensor.pad %x low[0, 1] high[0, 0] {
+          ^bb0(%i: index, %j: index):
+            tensor.yield %zero : f32
+          } : tensor<2x1xf32> to tensor<2x2xf32>
+          %y = pooling.sum %wide axes [0]
+              sliding<kernel = [2], stride = [68719476736], high = [68719476736]>
+              : tensor<2x2xf32> -> tensor<2x2xf32>
+          return %y : tensor<2x2xf32>
+        }"""
+    Case(source, [np.float32([[1], [2]])], [np.float32([[0, 3], [0, 0]])]).check(compiled_targets)

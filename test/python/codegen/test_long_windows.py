@@ -57,7 +57,9 @@ def test_random_box(rare_seed, targets):
     fields = f"tile = {tile}, lanes = {lanes}, box = {[1, count, 1][: len(tile)]}"
     fields += f", task = {[1] * len(tile)}" * chance(rng, 0.5)
     fields += ", defer_nan = true" * ("pooling.max" in case.source and chance(rng, 0.7))
-    scheduled = emit(case.source, "--target=cpu", "--emit=scheduled").decode()
+    # The schedule is for the function's own sizes, and not for those of its variants.
+    source = case.source.replace(" {", " attributes {pooling.variants = []} {", 1)
+    scheduled = emit(source, "--target=cpu", "--emit=scheduled").decode()
     case.source, count = SCHEDULE.subn(f"#pooling_codegen.schedule<cpu, {fields}>", scheduled)
     assert count == 1
     case.check(on_cpus(targets))

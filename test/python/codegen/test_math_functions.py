@@ -156,6 +156,6 @@ def test_lp_and_its_gradient(p, compiled_targets):
 def test_no_library_is_called(fused):
     lines = [f"%r = math.{name} %x0 : TYPE" for name in FUNCTIONS]
     source = module([*lines, power_line(2.7)], [np.zeros(64, np.float32)], fused)
-    assert count_kernels_and_temporaries(source) == (len(lines) + 1, 0)
+    assert count_kernels_and_temporaries(source) == (1 if fused else len(lines) + 1, 0)
     assembly = run_tool("pooling-compile", source, "--emit=asm")
     assert not [name for name in [*FUNCTIONS, "pow", "fma"] if f"{name}f" in assembly]
