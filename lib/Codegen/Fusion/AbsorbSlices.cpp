@@ -105,6 +105,16 @@ static bool hasValidTapsEverywhere(const Pool &pool) {
   });
 }
 
+/// Whether `crop` is known to keep the one output of each global window. A loop
+/// of dynamic length that indexes no input would make the reduction no pool.
+static bool keepsGlobalDims(const Pool &pool, ExtractSliceOp crop) {
+  SmallVector<bool> hasLoop = llvm::map_to_vector(
+      pool.dims, [](const PoolDim &dim) { return dim.outputLoop.has_value(); });
+  return llvm::all_of_zip(
+      pool.toResultDims<bool>(hasLoop, false), crop.getStaticSizes(),
+      [](bool isLoop, int64_t size) { return isLoop || size == 1; });
+}
+
 /// Moves a crop of the results of `pool` to the operands of its reduction,
 /// which it returns.
 static linalg::GenericOp absorbCrop(RewriterBase &rewriter, const Pool &pool) {
@@ -116,7 +126,9 @@ static linalg::GenericOp absorbCrop(RewriterBase &rewriter, const Pool &pool) {
   for (linalg::GenericOp op : llvm::reverse(ops)) {
     SmallVector<ExtractSliceOp> crops = findCrops(op);
     linalg::GenericOp part =
-        crops.empty() ? nullptr : computeOnly(rewriter, op, crops);
+        crops.empty() || !keepsGlobalDims(pool, crops.front())
+            ? nullptr
+            : computeOnly(rewriter, op, crops);
     if (!part)
       break;
     if (op == pool.reduction)

@@ -85,6 +85,8 @@ class HeapStatistics(ctypes.Structure):
 
 
 def measure_memory():
+    # Python's cache of attributes keeps up to 4,096 names alive.
+    sys._clear_type_cache()
     gc.collect()
     mallinfo2 = ctypes.CDLL(None).mallinfo2
     mallinfo2.restype = HeapStatistics
