@@ -50,6 +50,10 @@ LINE = _sliding("line", "kernel = [25]", (90,), (66,))
 CUBE = _sliding(
     "cube", "kernel = [3, 3, 3], stride = [2, 2, 2], padding = same_end", (5, 6, 8), (3, 3, 4)
 )
+MIRROR = _sliding("mirror", f"kernel = [3, 3], {PADS}, border = reflect", (9, 12), (9, 12))
+IMAGE = _sliding("image", f"kernel = [3, 3], {PADS}", (90, 200), (90, 200))
+# Several blocks share each of these windows.
+FIELD = Window("field", "global", (1000, 1024), (1, 1))
 GLOBAL = Window("global", "global", (7, 7), (1, 1))
 PLANE = Window("plane", "global", (36, 40), (1, 1))
 ADAPTIVE = Window("adaptive", "adaptive<size = [3, 7]>", (10, 23), (3, 7))
@@ -58,7 +62,7 @@ FRACTIONAL = Window("fractional", "fractional<size = [7, 9], kernel = [2, 2]>", 
 
 @dataclass(frozen=True)
 class Case:
-    """`op` is a pool, a pool's name and `_grad`, `unpool` or `unpool_grad`."""
+    """`op` is a pool, a pool's name and `_grad`, `unpool`, `unpool_grad`, or the group `top_hat`."""
 
     op: str
     window: Window
@@ -84,7 +88,7 @@ class Case:
 
     @property
     def is_exact(self) -> bool:
-        return self.op in ("max", "min", "unpool", "unpool_grad")
+        return self.op in ("max", "min", "top_hat", "unpool", "unpool_grad")
 
     def mlir(self) -> str:
         x, y, i = (self._type(name) for name in "xyi")
@@ -101,6 +105,12 @@ class Case:
             case "unpool_grad":
                 results = "%y"
                 lines = [f"%y = pooling.unpool_grad %x, %i axes {axes} {space} : {x}, {i} -> {y}"]
+            case "top_hat":
+                lines = [
+                    f"%eroded = pooling.min %x {window} : {x} -> {x}",
+                    f"%opened = pooling.max %eroded {window} : {x} -> {x}",
+                    f"%y = arith.subf %x, %opened : {x}",
+                ]
             case "max_grad":
                 results = "%dx"
                 gradient = f"select_grad %dy, %x, %i {window} {space}"
@@ -216,6 +226,10 @@ STATIC_CASES = (
     Case("avg_grad", STEM, "f16"),
     Case("avg_grad", ADAPTIVE, "f32"),
     Case("lp_grad", SAME, "f32", "p 3.0 abs"),
+    Case("avg", MIRROR, "f32"),
+    Case("avg_grad", MIRROR, "f32"),
+    Case("avg", FIELD, "f32", channels=1, batch=1),
+    Case("top_hat", IMAGE, "f32", channels=4, batch=1),
 )
 DYNAMIC_CASES = (
     Case("max", STEM, "f16", index="i64", channels=11),
@@ -224,6 +238,7 @@ DYNAMIC_CASES = (
     Case("avg", PLANE, "f32"),
     Case("avg", ADAPTIVE, "bf16"),
     Case("max_grad", STEM, "f32", index="i32"),
+    Case("top_hat", SAME, "f32"),
 )
 
 

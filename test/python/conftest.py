@@ -16,7 +16,7 @@ os.environ.setdefault("POCL_CACHE_DIR", str(Path(__file__).parents[2] / "build/p
 pytest.register_assert_rewrite("harness")
 
 TARGETS = "reference,cpu,cuda-emulator"
-QUICK_CASES = 96
+QUICK_CASES = 48
 
 
 def pytest_addoption(parser):
