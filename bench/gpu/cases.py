@@ -53,7 +53,7 @@ CUBE = _sliding(
 MIRROR = _sliding("mirror", f"kernel = [3, 3], {PADS}, border = reflect", (9, 12), (9, 12))
 IMAGE = _sliding("image", f"kernel = [3, 3], {PADS}", (90, 200), (90, 200))
 # Several blocks share each of these windows.
-FIELD = Window("field", "global", (1000, 1024), (1, 1))
+FIELD = Window("field", "global", (1500, 1408), (1, 1))
 GLOBAL = Window("global", "global", (7, 7), (1, 1))
 PLANE = Window("plane", "global", (36, 40), (1, 1))
 ADAPTIVE = Window("adaptive", "adaptive<size = [3, 7]>", (10, 23), (3, 7))

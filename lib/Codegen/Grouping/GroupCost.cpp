@@ -38,6 +38,8 @@ struct Prices {
   double nest, member, row;
   /// What a box may read and write, so that its members find it in a cache.
   double maxBytes;
+  /// The boxes that can run at once, and the work that is worth one of them.
+  double workers, leastTask;
 };
 } // namespace
 
@@ -49,6 +51,8 @@ Prices::Prices(TargetAttr target) : target(target) {
     member = 50;
     row = 0;
     maxBytes = 1 << 16;
+    workers = static_cast<double>(target.getSaturatingThreads()) / 1024;
+    leastTask = 1 << 13;
     return;
   }
   lanes = round = std::max<int64_t>(target.getVectorBits() / 32, 1);
@@ -56,6 +60,8 @@ Prices::Prices(TargetAttr target) : target(target) {
   member = 100;
   row = 2;
   maxBytes = static_cast<double>(target.getL2Bytes()) / 4;
+  workers = 8;
+  leastTask = 1 << 15;
 }
 
 double Prices::getMemoryTime(double bytes, double run) const {
@@ -276,8 +282,11 @@ double BoxSearch::estimateTime(ArrayRef<int64_t> box) const {
   double rereads = std::max(bytes / numBoxes / prices.maxBytes, 1.0);
   double memory = prices.getMemoryTime(bytes, run) *
                   std::min(rereads, static_cast<double>(group.members.size()));
-  return overlap(numBoxes * estimateCompute(layout), memory, kExposedInGroup) +
-         prices.nest;
+  double time =
+      overlap(numBoxes * estimateCompute(layout), memory, kExposedInGroup);
+  // Too few boxes leave threads idle, which separate nests would have used.
+  double wanted = std::min(prices.workers, time / prices.leastTask);
+  return time * std::max(wanted / numBoxes, 1.0) + prices.nest;
 }
 
 /// Grows `box` along whichever dimension gains most, in long steps and then in

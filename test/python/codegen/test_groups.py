@@ -53,3 +53,16 @@ def test_a_border_on_the_dynamic_result_of_a_group(compiled_targets):
     x = np.arange(16, dtype=np.float32)
     # The minima are 0 1 3 5 7 9 11 13, and their maxima 1 5 9 13.
     Case(source, [x], [np.float32([13 + 1 + 5, 5 + 9 + 13])]).check(compiled_targets)
+
+
+@pytest.mark.parametrize("target", ["cpu", "cuda"])
+def test_the_chunks_of_a_huge_window_stay_apart(target):
+    """One box would hold them all, and so run on one thread or block."""
+    source = """
+        func.func @main(%x: tensor<1500x1408xf32>) -> tensor<1x1xf32> {
+          %y = pooling.avg %x axes [0, 1] global : tensor<1500x1408xf32> -> tensor<1x1xf32>
+          return %y : tensor<1x1xf32>
+        }"""
+    text = run_tool("pooling-compile", source, f"--target={target}", "--emit=scheduled")
+    assert text.count("schedule<") == 2
+    assert "group<" not in text
