@@ -62,7 +62,7 @@ FRACTIONAL = Window("fractional", "fractional<size = [7, 9], kernel = [2, 2]>", 
 
 @dataclass(frozen=True)
 class Case:
-    """`op` is a pool, a pool's name and `_grad`, `unpool`, `unpool_grad`, or the group `top_hat`."""
+    """`op` is a pool, its name and `_grad`, `unpool`, `unpool_grad`, or the group `top_hat`."""
 
     op: str
     window: Window
