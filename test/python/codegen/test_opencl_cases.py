@@ -33,3 +33,9 @@ def pytest_generate_tests(metafunc):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_random_cases(family, seeds):
     check_together({f"{family}[{seed}]": FAMILIES[family](seed) for seed in seeds})
+
+
+@pytest.mark.usefixtures("opencl_device")
+def test_a_loop_inside_one_whose_length_differs_between_work_items():
+    """PoCL ran the inner one in step, and so gave each work-item the first one's outer loop."""
+    check_together({"adaptive": test_every_attribute.draw_case(1100)})

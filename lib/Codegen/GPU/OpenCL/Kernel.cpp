@@ -101,6 +101,18 @@ LogicalResult KernelPrinter::printRegion(Region &region,
   return success();
 }
 
+/// In a kernel with barriers, PoCL runs all work-items in step through a loop
+/// whose bounds they share, even inside code that only some of them reach.
+static bool mayBeRunInStep(scf::ForOp loop) {
+  auto hasBarrier = [](Operation *root) {
+    return root->walk([](gpu::BarrierOp) { return WalkResult::interrupt(); })
+        .wasInterrupted();
+  };
+  auto kernel = loop->getParentOfType<gpu::GPUFuncOp>();
+  return loop->getParentOp() != kernel && !hasBarrier(loop) &&
+         hasBarrier(kernel);
+}
+
 LogicalResult KernelPrinter::printFor(scf::ForOp loop) {
   Variables carried = declare(loop.getRegionIterArgs(), loop.getInitArgs());
   bind(loop.getResults(), carried);
@@ -109,9 +121,12 @@ LogicalResult KernelPrinter::printFor(scf::ForOp loop) {
   std::string end = out.getScalar(loop.getUpperBound());
   out.bind(loop.getInductionVar(), {name});
   bool isSigned = !loop.getUnsignedCmp();
+  std::string begin = out.getScalar(loop.getLowerBound());
+  // This term is 0, but makes the bound each work-item's own.
+  if (mayBeRunInStep(loop))
+    begin += " + (get_local_id(0) >> 16)";
   out.open(format("for ({0} {1} = {2}; {3} < {4}; {1} += {5})", type.getName(),
-                  name, out.getScalar(loop.getLowerBound()),
-                  isSigned ? type.asSigned(name) : name,
+                  name, begin, isSigned ? type.asSigned(name) : name,
                   isSigned ? type.asSigned(end) : end,
                   out.getScalar(loop.getStep())));
   LogicalResult result = printRegion(loop.getRegion(), carried);
