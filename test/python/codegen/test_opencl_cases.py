@@ -22,6 +22,8 @@ FAMILIES = {
 
 
 def pytest_generate_tests(metafunc):
+    if "seeds" not in metafunc.fixturenames:
+        return
     option = metafunc.config.option
     end = option.first_seed - (-option.opencl_cases // len(FAMILIES))
     starts = range(option.first_seed, end, CASES_PER_PROGRAM)
