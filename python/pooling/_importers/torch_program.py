@@ -1,7 +1,7 @@
 """Translates the graph of an exported PyTorch program."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -66,13 +66,18 @@ def _is_mutation(node: Node) -> bool:
     return bool(aten_name(node)) and schema_of(node).is_mutable
 
 
-def _check_unaliased(mutation: Node) -> None:
-    """Makes sure that an in-place op changes nothing but its own result."""
+def _check_unaliased(mutation: Node, state: Mapping[str, str]) -> None:
+    """Makes sure that an in-place op changes nothing but its own result.
+
+    `state` has the user's name for each node that is a parameter, a buffer or a captured tensor.
+    """
     node: Any = mutation
     while aten_name(node) and (node is mutation or schema_of(node).returns[0].alias_info):
         node = node.args[0]
         if sum(aten_name(user) != "sym_size" for user in node.users) > 1:
             raise Error("it changes a tensor that has other uses")
+    if node.name in state:
+        raise Error(f"it changes '{state[node.name]}', which a compiled function cannot keep")
 
 
 def _live_nodes(graph: torch.fx.Graph, patterns: dict[Node, LpPool]) -> list[Node]:
@@ -174,7 +179,7 @@ class _Importer:
         if name in _POSITION_ARITHMETIC and (positions := self._fold(node)) is not None:
             return positions
         if _is_mutation(node):
-            _check_unaliased(node)
+            _check_unaliased(node, {k: s.target for k, s in self._specs.items() if s.target})
         arguments = named_arguments(node)
         if any(p.is_out for p in schema_of(node).arguments) or node.target is _VIEW_AS_DTYPE:
             raise Error("this overload is not supported")

@@ -202,7 +202,7 @@ class Translator:
             offset: Size = positions.start
             length = len(positions)
         else:
-            # Export has guarded on the bounds lying within the axis.
+            # A call is refused unless the bounds lie within the axis.
             offset = size + start if start < 0 else start
             stop = 0 if end == _END else end
             is_static = (start < 0) == (end < 0 or end == _END)

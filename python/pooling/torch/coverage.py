@@ -36,7 +36,9 @@ def _takes_sliding_window(op: AtenOp, arguments: Arguments, sizes: Sequence[int]
         arguments.per_axis(name, op.rank, [default])
         for name, default in (("kernel_size", 0), ("padding", -1), ("dilation", 1))
     )
-    if arguments.get("dilation") == [] or {len(kernel), len(padding), len(dilation)} != {op.rank}:
+    stride = arguments.per_axis("stride", op.rank, kernel)
+    lengths = set(map(len, (kernel, stride, padding, dilation)))
+    if arguments.get("dilation") == [] or lengths != {op.rank} or min(stride) < 1:
         return False
     if op.name.startswith("avg_pool3d") and any(map(int.__gt__, kernel, sizes)):
         return False

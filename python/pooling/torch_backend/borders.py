@@ -29,6 +29,8 @@ def pad_windows(windows: Windows, padding: Padding) -> Windows | None:
     window, options = windows.window, windows.options
     if not isinstance(window, Sliding) or window.ceil or not set(padding.dims) <= set(windows.axes):
         return None
+    if not padding.dims:
+        return windows
     own = zip(windows.axes, window.low, window.high, strict=True)
     padded = {axis for axis, low, high in own if low or high}
     if padding.mode == "zero":

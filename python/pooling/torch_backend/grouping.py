@@ -42,6 +42,19 @@ class Group:
         return list(dict.fromkeys(x for x in operands if x not in self.members))
 
 
+Evaluation = tuple[Term, Group | None]
+"""A term, and the group that computes it, or None for Inductor."""
+
+
+@dataclass
+class Plan:
+    groups: list[Group]
+    # Each has the evaluations that it reads, and comes after them.
+    evaluations: dict[Evaluation, list[Evaluation]]
+    # The terms that depend on a result's gradient.
+    backward: set[Term]
+
+
 def _is_fused_by_inductor(term: Term) -> bool:
     """Whether Inductor computes `term` in one loop with elementwise ops beside it."""
     if term.kind is not Kind.FOREIGN:
@@ -100,7 +113,7 @@ class _Grouping:
         # The terms from which groups grow.
         self._seeds: set[Term] = set()
 
-    def run(self) -> list[Group]:
+    def run(self) -> Plan:
         groups = []
         for candidates in sorted(self._find_components(), key=lambda c: c[0] in self._backward):
             group = Group(self._cut(candidates), candidates[0] in self._backward)
@@ -112,8 +125,8 @@ class _Grouping:
                 groups.append(group)
                 if not group.is_backward and not any(map(self._lifting.is_mutated, group.reads)):
                     self._recomputable |= group.members
-        self._find_results()
-        return [group for group in groups if group.results]
+        evaluations = self._find_evaluations()
+        return Plan([group for group in groups if group.results], evaluations, self._backward)
 
     @staticmethod
     def _is_output(term: Term) -> bool:
@@ -277,28 +290,31 @@ class _Grouping:
         strides = x.nodes[0].meta["val"].stride()
         return any(x.shape[axis] != 1 and example_size(strides[axis]) == 1 for axis in windows.axes)
 
-    def _find_results(self) -> None:
+    def _find_evaluations(self) -> dict[Evaluation, list[Evaluation]]:
         """Follows the graph's results back, to what each group must compute and return."""
-        pending: list[tuple[Term, Group | None]] = [(root, None) for root in self._lifting.roots]
-        needed = set()
+        returned = set()
+
+        def read(term: Term, reader: Group | None) -> Evaluation:
+            if reader and term in reader.members:
+                return term, reader
+            returned.add(term)
+            return term, self._homes.get(term)
+
+        pending = [read(root, None) for root in self._lifting.roots]
+        found: dict[Evaluation, list[Evaluation]] = {}
         while pending:
-            term, group = pending.pop()
-            if group and term not in group.members:
-                group = None
-            if (term, group) in needed:
-                continue
-            needed.add((term, group))
-            if not group and term in self._homes:
-                pending.append((term, self._homes[term]))
-            else:
-                pending += [(x, group) for x in term.operands]
+            if (own := pending.pop()) not in found:
+                found[own] = [read(x, own[1]) for x in own[0].operands]
+                pending += found[own]
         order = {term: position for position, term in enumerate(self._terms)}
-        for term, group in sorted(needed, key=lambda pair: order[pair[0]]):
+        found = {own: found[own] for own in sorted(found, key=lambda own: order[own[0]])}
+        for term, group in found:
             if group:
                 group.steps.append(term)
-            elif term in self._homes:
-                self._homes[term].results.append(term)
+                if term in returned and self._homes.get(term) is group:
+                    group.results.append(term)
+        return found
 
 
-def find_groups(lifting: Lifting, sizes: Sizes, takes_all: bool) -> list[Group]:
+def plan_groups(lifting: Lifting, sizes: Sizes, takes_all: bool) -> Plan:
     return _Grouping(lifting, sizes, takes_all).run()

@@ -2,7 +2,8 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Set
 from dataclasses import replace
 from typing import Any
 
@@ -40,6 +41,21 @@ def _storage(node: Node) -> int | None:
     return value.untyped_storage()._cdata if is_dense else None
 
 
+def _implies_mutation(node: Node) -> bool:
+    """Whether the first operand of `node` is changed in place, in the graph or just after it."""
+    # AOTAutograd clones an input that it updates afterwards, and nothing else in the graph tells.
+    if aten_name(node) == "clone":
+        return not node.kwargs and node.all_input_nodes[0].op == "placeholder"
+    return bool(aten_name(node)) and schema_of(node).is_mutable
+
+
+def _views_among_results(graph: Graph) -> set[Node]:
+    """The views through which results share their memory. A group would make copies of them."""
+    counts = Counter(map(_storage, graph.output_node().all_input_nodes))
+    views = (node for node in graph.nodes if getattr(node.target, "is_view", False))
+    return {node for node in views if counts[_storage(node)] > 1}
+
+
 def _device(pool: Node) -> torch.device:
     device: torch.device = pool.all_input_nodes[0].meta["val"].device
     return device
@@ -70,9 +86,9 @@ def _padding(name: str, arguments: dict[str, Any], rank: int) -> Padding | None:
 
 
 class Lifting:
-    """The terms of `graph`, whose results are the operands of `roots`."""
+    """The terms of `graph`, whose results are the operands of `roots`. `unfit` stay foreign."""
 
-    def __init__(self, graph: Graph, sizes: Sizes, is_worthwhile: Policy) -> None:
+    def __init__(self, graph: Graph, sizes: Sizes, is_worthwhile: Policy, unfit: Set[Node]) -> None:
         self.terms = Terms()
         self.roots: list[Term] = []
         self._sizes = sizes
@@ -80,13 +96,17 @@ class Lifting:
         self._of: dict[Node, Term] = {}
         # For an op with values and indices: the values, and the pool that has those indices.
         self._pairs: dict[Node, tuple[Term, Term]] = {}
-        mutations = [n for n in graph.nodes if aten_name(n) and schema_of(n).is_mutable]
+        self._unfit = unfit | _views_among_results(graph)
+        mutations = filter(_implies_mutation, graph.nodes)
         self._mutated = {_storage(node.all_input_nodes[0]) for node in mutations} - {None}
         for node in graph.nodes:
             # Inductor may yet remove a copy, and read the original.
             if aten_name(node) in _COPIES and _storage(node.all_input_nodes[0]) in self._mutated:
                 self._mutated.add(_storage(node))
+            known = len(self.terms.all)
             self._of[node] = term = self._lift(node)
+            for new in self.terms.all[known:]:
+                new.origin = node
             if not node.users:
                 self.roots.append(term)
 
@@ -100,7 +120,7 @@ class Lifting:
         try:
             if isinstance(value := node.meta.get("val"), torch.Tensor):
                 shape, dtype = self._type_of(value)
-            term = self._restate(node, shape, dtype)
+            term = None if node in self._unfit else self._restate(node, shape, dtype)
         except Error:
             pass
         if not term:

@@ -18,11 +18,12 @@ from .._importers.torch_patterns import aten_name
 from .._native import Error
 from . import decompositions
 from .group_op import GROUP
-from .grouping import Group, find_groups
+from .grouping import Group, plan_groups
 from .lifting import REDUCTIONS, Lifting
 from .programs import encode
 from .sizes import Sizes, add_call, example_size
 from .terms import Term
+from .vetting import find_unfit_nodes
 
 # Below this many taps, Inductor's code ends before a call of ours has begun. Its global pools are
 # vector code in any layout, and stay ahead for longer.
@@ -54,8 +55,12 @@ def _memory_order(node: Node) -> list[int]:
     return sorted(long_dims, key=lambda dim: -example_size(value.stride(dim)))
 
 
+def _depends_on_strides(node: Node) -> bool:
+    is_reinterpreting = node.target is torch.ops.aten.view.dtype
+    return is_reinterpreting or aten_name(node).startswith(("as_strided", "view_as_complex"))
+
+
 def _replace(old: Node, new: Node, keeps_strides: bool) -> None:
-    """`keeps_strides` is for a graph with `as_strided`, whose result depends on them."""
     graph, aten, value = old.graph, torch.ops.aten, old.meta["val"]
     if keeps_strides and _memory_order(new) != _memory_order(old):
         order = complete_order(_memory_order(old), range(value.ndim))
@@ -74,7 +79,7 @@ class _Rewriter:
         self._options = options
         self._positions = {node: position for position, node in enumerate(graph.nodes)}
         self._results: dict[Term, Node] = {}
-        self._keeps_strides = any(aten_name(node).startswith("as_strided") for node in graph.nodes)
+        self._keeps_strides = any(map(_depends_on_strides, graph.nodes))
 
     def insert(self, group: Group) -> None:
         graph, inputs = self._graph, group.inputs
@@ -131,14 +136,23 @@ class TakeGroups(CustomGraphPass):
             else taps >= _LEAST_TAPS
         )
 
+    def _choose_groups(self, graph: Graph, sizes: Sizes) -> list[Group]:
+        unfit: set[Node] = set()
+        while True:
+            lifting = Lifting(graph, sizes, self._is_worthwhile, unfit)
+            plan = plan_groups(lifting, sizes, "target" in self._options)
+            # An unfit node is the origin of no term that a group may take, so each round adds some.
+            if not (more := find_unfit_nodes(plan, self._options)):
+                return plan.groups
+            unfit |= more
+
     def _take_groups(self, graph: Graph) -> None:
         decompositions.decompose_norms_before_pools(graph)
         sizes = Sizes(graph)
         _compute_sizes_from_inputs(graph, sizes)
         graph.eliminate_dead_code()
-        lifting = Lifting(graph, sizes, self._is_worthwhile)
         rewriter = _Rewriter(graph, sizes, self._options)
-        for group in find_groups(lifting, sizes, "target" in self._options):
+        for group in self._choose_groups(graph, sizes):
             rewriter.insert(group)
         stable_topological_sort(graph)
         graph.eliminate_dead_code()

@@ -84,6 +84,8 @@ class Term:
     shape: tuple[Extent, ...]
     # None for a foreign value that no group can read, such as a tuple.
     dtype: torch.dtype | None
+    # The node whose restatement made this term. A decoded term has none.
+    origin: Node = field(init=False)
     # The nodes that compute this value. A term that a simplification made may have none.
     nodes: list[Node] = field(default_factory=list)
     # Set if this value is another one with a padding around it.

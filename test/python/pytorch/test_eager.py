@@ -97,6 +97,12 @@ def test_values_and_strides(name, rank):
     check(run_all, tensors, check_stride=True)
 
 
+@pytest.mark.parametrize("stride", [-1, 0, [1, 1, 1]])
+def test_a_whole_window_still_needs_a_valid_stride(stride):
+    with enabled("reference"), pytest.raises(RuntimeError, match="stride"):
+        functional.avg_pool2d(torch.ones(1, 2, 4, 4), 4, stride)
+
+
 def test_random_calls(seed):
     """Many of these are bad calls, which must raise what PyTorch does."""
     draw = random.Random(seed)

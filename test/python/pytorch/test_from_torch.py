@@ -272,6 +272,15 @@ def changes_its_input(x):
     return pool(x)
 
 
+class Counter(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("steps", torch.zeros(1))
+
+    def forward(self, x):
+        return pool(x) * self.steps.add_(1)
+
+
 NO_DATA = X2.to("meta")
 REFUSALS = {
     "aten.sin.default (node 'sin'): this op is not supported": (lambda x: pool(x.sin()), X2),
@@ -281,6 +290,7 @@ REFUSALS = {
     "only the constant indices that spell a pad": (lambda x: pool(x[:, [1, 0]]), X2),
     "cannot clamp tensor<2x3x4x5xf64> to [nan": (lambda x: pool(x).clamp(min=torch.nan), X2),
     "it changes a tensor that has other uses": (changes_a_view, X2),
+    "steps', which a compiled function cannot keep": (Counter(), X2),
     "aten.zero_.default": (changes_its_input, X2),
     "result 1 is not a tensor": (lambda x: (pool(x), 3), X2),
     "cannot take the max pool of tensor<2x3x8x10xi64>": (pool, X2.long()),

@@ -2,6 +2,7 @@
 
 import math
 import random
+from unittest import mock
 
 import pytest
 import torch
@@ -9,6 +10,7 @@ from torch.nn import functional
 from torch.testing import assert_close
 from torch.utils.checkpoint import checkpoint
 
+import pooling
 from cpu.torch_programs import PROGRAMS
 from torch_compile import check, compile_pools, image, without_code_generation
 
@@ -98,6 +100,7 @@ def causal(x):
         (lambda x: functional.avg_pool2d(causal(x), (4, 1), 1), "low = [3], border = edge"),
         (lambda x: -functional.max_pool2d(-functional.pad(x, [1] * 4, "replicate"), 3), "= edge"),
         (lambda x: -functional.max_pool2d(-x, 3, 1), "pooling.min"),
+        (lambda x: functional.avg_pool2d(functional.pad(wrap_by_hand(x), [0] * 4), 3), "wrap"),
         (lambda x: functional.local_response_norm(x, 4), "low = [2], high = [1]"),
         (lambda x: functional.interpolate(x, (4, 3), mode="area"), "adaptive"),
     ],
@@ -207,11 +210,82 @@ def test_a_gradient_does_not_read_a_changed_input():
     assert_close(derive(compile_pools(model)), derive(model))
 
 
-def test_as_strided_sees_the_strides_of_eager_mode():
+def test_a_gradient_does_not_read_an_input_that_changes_after_the_graph():
     def model(x):
-        return functional.avg_pool3d(x, 2).as_strided((4, 5), (7, 2))
+        y = functional.avg_pool2d(x * 2, 3, 1, 1).square()
+        x.add_(1)
+        return y
 
-    check(model, image(2, 3, 4, 4, 4, channel=1))
+    def derive(function):
+        return torch.autograd.grad(function(leaf * 1).sum(), leaf)
+
+    leaf = image(2, 3, 6, 6).requires_grad_()
+    assert_close(derive(compile_pools(model)), derive(model))
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda y: y.as_strided((4, 5), (7, 2)),
+        lambda y: torch.view_as_real(torch.view_as_complex(y) * 1j),
+        lambda y: y.view(torch.float64).clone(),
+    ],
+    ids=["strided", "complex", "wider"],
+)
+def test_views_see_the_strides_of_eager_mode(view):
+    check(lambda x: view(functional.adaptive_max_pool3d(x, 2)), image(2, 3, 4, 4, 4, channel=1))
+
+
+def test_results_share_memory_as_in_eager_mode():
+    def model(x):
+        y = functional.avg_pool2d(x, 2)
+        return y, y.view(y.shape), (transposed := y.mT), functional.max_pool2d(transposed, 2)
+
+    def change(function):
+        results = function(x)
+        results[0].add_(1)
+        return results
+
+    x = image(2, 3, 8, 12)
+    assert_close(change(compile_pools(model)), change(model))
+
+
+def peaks_of_padded(x):
+    heat = functional.pad(x, [1] * 4, "replicate").sigmoid()
+    return functional.max_pool2d(heat, 3, 1) == heat[..., 1:-1, 1:-1]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        lambda x: (x.sigmoid().amax((2, 3)), x.exp().amin((2, 3)), x.tanh().amax((2, 3))),
+        lambda x: functional.avg_pool2d(x, 5, 1, 2).amax(1),
+        lambda x: (y := x.tanh()) * (functional.max_pool2d(y, 13, 1, 6) <= y),
+        peaks_of_padded,
+    ],
+    ids=["extrema", "extrema of averages", "peaks", "peaks of padded"],
+)
+def test_a_comparison_sees_one_rounding_of_a_value(model):
+    check(model, image(2, 8, 16, 16).requires_grad_(), compiled=compile_pools(model, target="cpu"))
+
+
+def test_groups_that_cannot_be_calls_stay_with_inductor():
+    def model(x):
+        count = functional.avg_pool2d(torch.ones(1, 1, 10, 10), 3, 1, 1)
+        grad = torch.func.grad(lambda x: (functional.max_pool2d(x, 5) * x[..., :2, :2]).sum())(x)
+        return functional.avg_pool2d(x, 3, 1, 1) / count, grad
+
+    def whole(x):
+        return functional.max_pool2d(x.sin(), 32)
+
+    check(model, image(2, 3, 10, 10))
+    check(whole, image(4, 64, 32, 32).requires_grad_(), compiled=compile_pools(whole, target=None))
+
+
+def test_a_group_that_the_compiler_refuses_stays_with_inductor(record):
+    with mock.patch("pooling.torch_backend.vetting.compile", side_effect=pooling.Error("refused")):
+        check(torch.nn.MaxPool2d(2), image(2, 3, 4, 4).requires_grad_())
+    assert not record.sources
 
 
 def test_results_may_change_in_place():
@@ -258,6 +332,7 @@ def draw_step(draw):
     amounts = (pads[1], pads[1], pads[0], pads[0])
     mode = draw.choice(["reflect", "replicate", "circular", "constant"])
     pool = draw.choice([functional.max_pool2d, functional.avg_pool2d])
+    dims = draw.choice([(2, 3), 1])
 
     def pad(x):
         return functional.pad(x, amounts, mode)
@@ -275,6 +350,7 @@ def draw_step(draw):
             lambda x, y: torch.where(x > 0.1, y, x * 0.5),
             lambda x, y: (x + y).relu(),
             lambda x, y: torch.min(x, y * 2),
+            lambda x, y: y - x.amax(dims, keepdim=True),
             lambda x, y: x * y[:, :1],
             lambda x, y: x.float().double(),
             lambda x, y: x.sin(),
