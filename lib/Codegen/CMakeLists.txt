@@ -35,6 +35,7 @@ add_pooling_library(PoolingCodegen
   Match/TableWindows.cpp
   Scatter/Bands.cpp
   Scatter/LaneBody.cpp
+  Scatter/Odometer.cpp
   Scatter/Regions.cpp
   Scatter/Runs.cpp
   Scatter/Scatter.cpp

@@ -20,9 +20,10 @@ inline constexpr StringLiteral kScatterTypeKey = "type";
 /// minor.
 inline constexpr StringLiteral kScatterDimsKey = "dims";
 /// A gradient's entries for its pooled dimensions. Along each, the taps of
-/// window `o` lie in `o * stride - low + [0, extent)`.
+/// window `o` are among `o * stride - low + [0, kernel) * dilation`.
 inline constexpr StringLiteral kScatterAxesKey = "axes",
-                               kScatterExtentKey = "extent",
+                               kScatterKernelKey = "kernel",
+                               kScatterDilationKey = "dilation",
                                kScatterStrideKey = "stride",
                                kScatterLowKey = "low";
 /// A gradient's entry that equals the `kTargetsAttrName` of its targets.

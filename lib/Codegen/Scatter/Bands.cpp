@@ -30,7 +30,11 @@ public:
   void build();
 
 private:
-  void buildBand(const Index &plane, const IndexRange &band);
+  /// Builds the band that has the same `part` of each of `ownPlanes`.
+  void buildBand(const IndexRange &ownPlanes, const IndexRange &part);
+  /// Returns the row of the result, counted through all planes, that lies
+  /// `reach` after the start of `window`.
+  Index getRowReached(const Index &window, const Index &reach);
   /// Stores the sums at `position` of a band that starts at `origin` of the
   /// result: a whole vector, or else `count` lanes. Sums in place start from 0.
   void store(const Index &origin, const Index &position, const Index &count);
@@ -41,13 +45,14 @@ private:
   const GradientScatter &scatter;
   TargetAttr target;
   FlatMemRef result;
-  /// What an epilogue reads besides the sums.
+  linalg::GenericOp epilogue;
+  /// What the epilogue reads besides the sums.
   DenseMap<Value, FlatMemRef> views;
   Runs runs;
   int64_t lanes;
   /// The windows along the first pooled dimension.
   WindowAxis rows;
-  Index rowSize, planeSize;
+  Index rowSize, windowsPerRow, planeSize, planes = 1;
   std::optional<Sums> sums;
 };
 } // namespace
@@ -55,14 +60,17 @@ private:
 Bands::Bands(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
              TargetAttr target, Value memref)
     : b(b), scatter(scatter), target(target), result(b, target, memref),
-      runs(b, scatter, target, result), lanes(runs.getLanes()),
-      rows(scatter.windows[scatter.firstAxis]) {
+      epilogue(scatter.getEpilogue()), runs(b, scatter, target, result),
+      lanes(runs.getLanes()), rows(scatter.windows[scatter.firstAxis]) {
   rows.inputSize = result.getSize(scatter.firstAxis);
-  rows.outputSize = runs.getSize(scatter.firstAxis);
+  rows.outputSize = runs.getIndices().getSize(scatter.firstAxis);
+  windowsPerRow = max(runs.getIndices().getStride(scatter.firstAxis), 1);
   rowSize = max(result.getStride(scatter.firstAxis), 1);
   planeSize = pin(result.getStride(scatter.firstAxis) * rows.inputSize);
-  if (linalg::GenericOp last = scatter.getEpilogue())
-    for (Value input : last.getInputs())
+  for (unsigned dim : llvm::seq(scatter.firstAxis))
+    planes = pin(planes * result.getSize(dim));
+  if (epilogue)
+    for (Value input : epilogue.getInputs())
       if (skipCasts(input) != scatter.sums)
         views.try_emplace(input, viewForLoops(b, target, input));
 }
@@ -74,29 +82,39 @@ void Bands::store(const Index &origin, const Index &position,
           ? arith::ConstantOp::create(
                 b, b.getZeroAttr(getLanesType(result.getElementType(), lanes)))
           : sums->take(position);
-  if (linalg::GenericOp last = scatter.getEpilogue()) {
+  if (epilogue && !sums->areInPlace()) {
     Mask live;
     if (!count.is(lanes))
       live.perLane = buildFirstLanes(b, count, lanes, /*bits=*/32);
-    value = computeOnLanes(b, last, lanes, /*loops=*/{}, [&](OpOperand &input) {
-      auto view = views.find(input.get());
-      return view == views.end()
-                 ? value
-                 : view->second.load(origin + position, lanes, live);
-    });
+    value =
+        computeOnLanes(b, epilogue, lanes, /*loops=*/{}, [&](OpOperand &input) {
+          auto view = views.find(input.get());
+          return view == views.end()
+                     ? value
+                     : view->second.load(origin + position, lanes, live);
+        });
   }
   result.store(value, origin + position, count);
 }
 
-void Bands::buildBand(const Index &plane, const IndexRange &band) {
-  SmallVector<Index> planeSizes, coordinates;
-  for (unsigned dim : llvm::seq(scatter.firstAxis))
-    planeSizes.push_back(result.getSize(dim));
-  if (!planeSizes.empty())
-    coordinates = delinearize(b, plane, planeSizes);
-  Index origin = plane * planeSize + band.begin, size = band.end - band.begin;
-  Index first = rows.outputsSpanning(floorDiv(band.begin, rowSize)).begin;
-  Index end = rows.outputsSpanning(floorDiv(band.end - 1, rowSize)).end;
+Index Bands::getRowReached(const Index &window, const Index &reach) {
+  SmallVector<Index> place =
+      delinearize(b, max(window, 0), {planes, rows.outputSize, windowsPerRow});
+  return place[0] * rows.inputSize +
+         min(max(rows.start(place[1]) + reach, 0), rows.inputSize);
+}
+
+void Bands::buildBand(const IndexRange &ownPlanes, const IndexRange &part) {
+  Index lastPlane = ownPlanes.end - 1;
+  Index origin = pin(ownPlanes.begin * planeSize + part.begin);
+  Index size = pin(lastPlane * planeSize + part.end - origin);
+  Index first =
+      pin((ownPlanes.begin * rows.outputSize +
+           rows.outputsSpanning(floorDiv(part.begin, rowSize)).begin) *
+          windowsPerRow);
+  Index end = pin((lastPlane * rows.outputSize +
+                   rows.outputsSpanning(floorDiv(part.end - 1, rowSize)).end) *
+                  windowsPerRow);
 
   auto storeTail = [&] {
     Index whole = floorDiv(size, lanes) * lanes;
@@ -108,21 +126,24 @@ void Bands::buildBand(const Index &plane, const IndexRange &band) {
 
   // A round stores the sums that lie before its windows, or clears those in
   // place up to their end. One more round does the rest.
-  int64_t atOnce = runs.getRowsAtOnce();
+  Index atOnce = runs.getWindowsAtOnce();
   Index rounds = ceilDiv(max(end - first, 0), atOnce);
   auto buildRound = [&](const Index &round, ArrayRef<Value> stored) {
     Index next = first + round * atOnce;
-    Index row = rows.start(next) + (sums->areInPlace() ? rows.span(atOnce) : 0);
-    Index limit = min(row, rows.inputSize) * rowSize - band.begin +
-                  (sums->areInPlace() ? lanes - 1 : 0);
+    IndexRange windows{next, min(next + atOnce, end)};
+    Index limit =
+        sums->areInPlace()
+            ? getRowReached(windows.end - 1, rows.extent()) * rowSize + lanes -
+                  1
+            : getRowReached(windows.begin, 0) * rowSize;
     Index isLast = max(round - rounds + 1, 0);
-    Index vectors = floorDiv(min(max(limit, isLast * size), size), lanes);
+    Index vectors =
+        floorDiv(min(max(limit - origin, isLast * size), size), lanes);
     buildLoop(b, Index(b, stored[0]), vectors, [&](const Index &vector) {
       store(origin, vector * lanes, lanes);
     });
-    IndexRange windows{next, min(next + atOnce, end)};
     buildIf(b, windows.end - windows.begin - 1,
-            [&] { runs.add(coordinates, windows, band, *sums); });
+            [&] { runs.add(windows, {origin, origin + size}, *sums); });
     return SmallVector<Value>{vectors.getValue(b)};
   };
   buildLoop(b, Index(0), rounds + 1, /*step=*/1, Index(0).getValue(b),
@@ -131,44 +152,57 @@ void Bands::buildBand(const Index &plane, const IndexRange &band) {
     storeTail();
 }
 
+/// Whether `op` only narrows a float, and so leaves 0 as it is.
+static bool isTruncation(linalg::GenericOp op) {
+  Block *body = op.getBody();
+  return op.getNumDpsInputs() == 1 && llvm::hasNItems(*body, 2) &&
+         isa<arith::TruncFOp>(body->front()) &&
+         body->front().getOperand(0) == body->getArgument(0) &&
+         body->back().getOperand(0) == body->front().getResult(0);
+}
+
 void Bands::build() {
-  Index planes = 1;
-  for (unsigned dim : llvm::seq(scatter.firstAxis))
-    planes = pin(planes * result.getSize(dim));
   Index parts = min(floorDiv(kWantedBands, max(planes, 1)),
                     floorDiv(planeSize, kMinTaskElements));
-  parts = min(parts, floorDiv(rows.inputSize, rows.kernel * kMinWindowsHigh));
-  Index bandSize =
+  parts = min(parts, floorDiv(rows.inputSize, rows.extent() * kMinWindowsHigh));
+  Index partSize =
       max(ceilDiv(ceilDiv(planeSize, max(parts, 1)), lanes) * lanes, lanes);
-  Index perPlane = pin(ceilDiv(planeSize, bandSize));
-  Index count = pin(planes * perPlane);
+  Index perPlane = pin(ceilDiv(planeSize, partSize));
+  Index planesPerBand = pin(ceilDiv(kMinTaskElements, max(planeSize, 1)));
+  Index groups = pin(ceilDiv(planes, planesPerBand));
+  Index count = pin(groups * perPlane), bandSize = partSize * planesPerBand;
 
-  double overlap = 1;
-  for (const WindowAxis &window : scatter.windows)
-    overlap *=
-        static_cast<double>(ceilDiv(window.kernel, window.stride).getStatic());
+  // The windows of a round may pass the rows that a plane has after its last.
+  Index rowsAtOnce = ceilDiv(runs.getWindowsAtOnce(), windowsPerRow);
+  Index planesAtOnce =
+      min(ceilDiv(rowsAtOnce, max(rows.outputSize, 1)), planesPerBand - 1);
   Index underWindows =
-      min(rows.span(runs.getRowsAtOnce()), rows.inputSize) * rowSize + lanes;
-  bool isInPlace = Sums::arePlain(overlap) && !scatter.getEpilogue();
-  Index ringSize = isInPlace ? 0 : min(underWindows, bandSize);
+      rows.span(rowsAtOnce + 1) +
+      planesAtOnce * max(rows.inputSize - rows.start(rows.outputSize), 0);
+  double overlap = runs.getOverlap();
+  bool isInPlace = Sums::arePlain(overlap) &&
+                   (!epilogue || (overlap == 1 && isTruncation(epilogue)));
+  Index ringSize =
+      isInPlace ? 0 : min(underWindows * rowSize + lanes, bandSize);
   Index perTask =
       max(ceilDiv(max(ringSize * kMinRingUses, kMinTaskElements), bandSize),
           ceilDiv(count, kMaxTasks));
   Index tasks = pin(ceilDiv(count, perTask));
   if (isInPlace)
-    sums.emplace(b, result);
+    sums.emplace(b, result, overlap);
   else
     sums.emplace(b, target, getElementTypeOrSelf(scatter.sums), overlap,
                  ringSize, tasks, lanes);
 
   buildParallel(b, tasks, [&](ArrayRef<Index> task) {
     sums->startTask(task.front());
-    runs.startTask();
+    runs.startTask(*sums);
     Index begin = task.front() * perTask;
     buildLoop(b, begin, {begin + perTask, count}, [&](const Index &number) {
-      SmallVector<Index> place = delinearize(b, number, {planes, perPlane});
-      Index start = place[1] * bandSize;
-      buildBand(place[0], {start, min(start + bandSize, planeSize)});
+      SmallVector<Index> place = delinearize(b, number, {groups, perPlane});
+      Index plane = place[0] * planesPerBand, start = place[1] * partSize;
+      buildBand({plane, min(plane + planesPerBand, planes)},
+                {start, min(start + partSize, planeSize)});
     });
     runs.finishTask();
   });

@@ -5,13 +5,12 @@
 //===----------------------------------------------------------------------===//
 //
 // A plane is the result over the dimensions from the first pooled one on, and a
-// row is one step along that dimension. A band is a run of a plane's memory:
-// all of it, unless there are few planes.
+// row is one step along that dimension. A band is a run of the result's
+// memory: several small planes, one plane, or a part of one if there are few.
 //
-// One thread goes through the windows over a band, a few rows of them at a
-// time. It clears each row just before they reach it. Sums of another type than
-// the result lie in a ring instead, which a row leaves once they have passed
-// it.
+// One thread goes through the windows over a band, some hundreds at a time. It
+// clears each row just before they reach it. Sums of another type than the
+// result lie in a ring instead, which a row leaves once they have passed it.
 //
 //===----------------------------------------------------------------------===//
 

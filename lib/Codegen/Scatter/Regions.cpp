@@ -11,6 +11,7 @@
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -23,6 +24,8 @@ using namespace mlir::pooling;
 static constexpr int64_t kWantedRegions = 32;
 static constexpr int64_t kMinRegionElements = 8192;
 static constexpr int64_t kChunksPerRegion = 16;
+/// A plane is cut along its first dimension that has this many windows.
+static constexpr int64_t kMinCutWindows = 4;
 /// Fewer elements are not worth waking a thread for.
 static constexpr int64_t kMinTaskElements = 32768;
 
@@ -87,6 +90,22 @@ void IndexBuilder::loop(Value begin, Value end,
   body(op.getInductionVar());
 }
 
+void IndexBuilder::scalarLoop(Value begin, Value end,
+                              function_ref<void(Value)> body) {
+  auto never = getAttr<LLVM::LoopVectorizeAttr>(
+      /*disable=*/getBoolAttr(true), nullptr, nullptr, nullptr, nullptr,
+      nullptr, nullptr);
+  loop(begin, end, [&](Value number) {
+    if (scf::ForOp op = scf::getForInductionVarOwner(number);
+        op && number != begin)
+      op->setDiscardableAttr(
+          "loop_annotation",
+          LLVM::LoopAnnotationAttr::get(getContext(), {}, never, {}, {}, {}, {},
+                                        {}, {}, {}, {}, {}, {}, {}, {}, {}));
+    body(number);
+  });
+}
+
 Value IndexBuilder::viewFlat(Value tensor) {
   int64_t rank = cast<ShapedType>(tensor.getType()).getRank();
   if (rank != 1) {
@@ -131,8 +150,18 @@ Regions::Regions(IndexBuilder &b, const UnpoolScatter &scatter,
   Value parts =
       b.div(b.mul(positions, channels), b.constant(kMinRegionElements));
   parts = b.min(parts, b.div(b.constant(kWantedRegions), planes));
-  regionsPerPlane = b.max(b.min(parts, positions), b.constant(1));
-  maxRegionSize = b.ceilDiv(positions, regionsPerPlane);
+  // Windows mostly lie side by side. If a cut ran through a row of them, two
+  // regions would read its indices, and mispredict whose each one is.
+  Value one = b.constant(1), unit = one, step = one;
+  for (size_t dim : llvm::reverse(llvm::seq(first, first + count))) {
+    Value window = b.max(b.div(shape[dim], sourceShape[dim]), one);
+    unit = b.select(b.isLess(sourceShape[dim], b.constant(kMinCutWindows)),
+                    unit, b.mul(window, step));
+    step = b.mul(step, shape[dim]);
+  }
+  maxRegionSize = b.min(
+      b.mul(b.ceilDiv(b.ceilDiv(positions, parts), unit), unit), positions);
+  regionsPerPlane = b.max(b.ceilDiv(positions, maxRegionSize), one);
 
   Value work = b.add(maxRegionSize, b.div(sources, regionsPerPlane));
   regionsPerTask = getShare(b.mul(work, channels));

@@ -42,6 +42,8 @@ public:
   Value product(ArrayRef<Value> factors);
 
   void loop(Value begin, Value end, function_ref<void(Value)> body);
+  /// The same, but LLVM must not vectorise it.
+  void scalarLoop(Value begin, Value end, function_ref<void(Value)> body);
   /// Returns `tensor` as a read-only buffer of one dimension.
   Value viewFlat(Value tensor);
   /// Returns `value` as `type`, which differs at most in signedness.

@@ -16,6 +16,8 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -27,15 +29,19 @@ static constexpr int64_t kMaxSteps = 31;
 static constexpr int64_t kWordBits = 64;
 /// The bits of a vector are whole bytes.
 static constexpr int64_t kMinLanes = 8, kMaxLanes = 16;
-/// Fewer windows are not worth a pass over the sums.
-static constexpr int64_t kMinWindowsAtOnce = 512;
-static constexpr int64_t kFewSteps = 4;
+/// A vector's terms are scattered this many steps after they were queued.
+static constexpr int64_t kLag = 4;
+/// Merging pays if this many steps share a tap and the vectors are full. With
+/// many channels it pays later, since no addition then waits for the last.
+static constexpr double kMinSharing = 3.7, kMinChannelSharing = 10;
 static constexpr double kOuterPenalty = 1.5;
-/// What a dynamic size is taken for.
-static constexpr int64_t kLargeSize = 1024;
 
-static int64_t estimate(const Index &size) {
-  return size.getConstant().value_or(kLargeSize);
+/// Returns the share of lanes that a row of `length` fills.
+static double estimateBusyLanes(const Index &length, int64_t lanes) {
+  std::optional<int64_t> known = length.getConstant();
+  return known ? static_cast<double>(*known) /
+                     static_cast<double>(llvm::alignTo(*known, lanes))
+               : 0.8;
 }
 
 static Value getSplat(ImplicitLocOpBuilder &b, Type type, int64_t value) {
@@ -47,282 +53,280 @@ static Value compare(ImplicitLocOpBuilder &b, CmpIPredicate predicate,
   return arith::CmpIOp::create(b, predicate, lhs, rhs);
 }
 
+static Index toIndex(ImplicitLocOpBuilder &b, Value number) {
+  return {b, b.createOrFold<arith::IndexCastUIOp>(b.getIndexType(), number)};
+}
+
+/// Windows share taps only if they lie a multiple of this apart.
+static int64_t getPeriod(const WindowAxis &window) {
+  return window.dilation / std::gcd(window.stride, window.dilation);
+}
+
+/// Returns how many of `count` windows may hold one position.
+static int64_t countSharing(const WindowAxis &window, const Index &count) {
+  int64_t period = getPeriod(window);
+  return std::min(ceilDiv(window.extent(), window.stride * period).getStatic(),
+                  ceilDiv(count, period).getConstant().value_or(INT64_MAX));
+}
+
 Runs::Runs(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
            TargetAttr target, const FlatMemRef &result)
     : b(b), scatter(scatter), target(target),
-      targetType(getElementTypeOrSelf(scatter.targets->getResult(0))),
-      sumType(getElementTypeOrSelf(scatter.sums)),
+      lanes(target.getVectorBits() / 32 >= kMaxLanes ? kMaxLanes : kMinLanes),
+      targetType(VectorType::get(
+          lanes, getElementTypeOrSelf(scatter.targets->getResult(0)))),
+      sumType(VectorType::get(lanes, getElementTypeOrSelf(scatter.sums))),
       indices(viewForLoops(b, target, scatter.indices)), result(result),
-      laneDim(scatter.windows.size() - 1) {
+      distance(lanes), maxSteps(kMaxSteps) {
   views.try_emplace(scatter.indices, indices);
   SmallVector<Value> inputs = linalg::GenericOp(scatter.targets).getInputs();
   inputs.push_back(scatter.values);
   for (Value input : inputs)
     if (isa<TensorType>(input.getType()) && !views.contains(input))
       views.try_emplace(input, viewForLoops(b, target, input));
-
-  chooseLanes();
-  chooseRuns();
+  chooseDistance();
 }
 
-void Runs::chooseLanes() {
-  while (laneDim > scatter.firstAxis && getSize(laneDim).is(1))
-    --laneDim;
-  // A table along the pixels would need a gather.
-  if (laneDim > scatter.firstAxis + 1 &&
-      estimate(getSize(laneDim)) < kMinLanes &&
-      llvm::all_of(linalg::GenericOp(scatter.targets).getIndexingMapsArray(),
-                   std::mem_fn(&AffineMap::isIdentity)))
-    pixelSize = getSize(laneDim--).getStatic();
-  lanes = target.getVectorBits() / 32 >= kMaxLanes &&
-                  estimate(getLength(laneDim)) > kMinLanes
-              ? kMaxLanes
-              : kMinLanes;
+double Runs::getOverlap() const {
+  double overlap = 1;
+  for (auto [dim, window] : llvm::enumerate(scatter.windows))
+    overlap *= static_cast<double>(countSharing(window, indices.getSize(dim)));
+  return overlap;
 }
 
-/// A run goes where the most steps share a tap. An inner dimension is nearer in
-/// memory, so an outer one must do clearly better.
-void Runs::chooseRuns() {
-  runDim = laneDim;
-  double best = 0;
-  for (unsigned dim :
-       llvm::reverse(llvm::seq(scatter.firstAxis, laneDim + 1))) {
+/// A run goes where the most steps share a tap, if enough do. An inner
+/// dimension is nearer in memory, so an outer one must do clearly better.
+void Runs::chooseDistance() {
+  bool areSumsCostly =
+      sumType.getElementType().isF64() && !Sums::arePlain(getOverlap());
+  double least = areSumsCostly ? kMinSharing / 2 : kMinSharing;
+  int64_t channels = 1;
+  for (unsigned dim : llvm::reverse(
+           llvm::seq<unsigned>(scatter.firstAxis, scatter.windows.size()))) {
     const WindowAxis &window = scatter.windows[dim];
-    int64_t distance = dim == laneDim ? lanes : 1;
-    int64_t steps = std::min(estimate(getLength(dim)) / distance, kMaxSteps);
-    int64_t sharing = dim == laneDim && pixelSize > 1
-                          ? 1
-                          : llvm::divideCeilSigned(window.kernel.getStatic(),
-                                                   window.stride * distance);
-    // Without any sharing, a few steps still spread the cost of a run.
-    auto merit = static_cast<double>(std::min(sharing, steps) *
-                                     std::min(steps, kFewSteps));
-    if (merit > kOuterPenalty * best) {
-      best = merit;
-      runDim = dim;
-    }
-  }
-  step = runDim == laneDim ? lanes : 1;
-  // A run down the rows keeps them all in use, and the longer it is than a
-  // window, the less that gains.
-  const WindowAxis &window = scatter.windows[runDim];
-  maxSteps = runDim == scatter.firstAxis && runDim != laneDim &&
-                     window.kernel.getStatic() < kMaxSteps * window.stride / 4
-                 ? kMaxSteps / 2
-                 : kMaxSteps;
-  if (std::optional<int64_t> size = getLength(runDim).getConstant()) {
-    int64_t steps = llvm::divideCeilSigned(*size, step);
-    maxSteps =
-        llvm::divideCeilSigned(steps, llvm::divideCeilSigned(steps, maxSteps));
+    const Index &size = indices.getSize(dim);
+    if (window.kernel.is(1) && dim + 1 == scatter.windows.size())
+      channels = size.getConstant().value_or(lanes);
+    Index nearest = max(indices.getStride(dim), 1) * getPeriod(window);
+    Index skipped = ceilDiv(lanes, nearest), apart = nearest * skipped;
+    int64_t windowsPerStep = skipped.getConstant().value_or(1);
+    double sharing = static_cast<double>(countSharing(window, size)) /
+                     static_cast<double>(windowsPerStep);
+    double merit =
+        std::min<double>(sharing, kMaxSteps) * estimateBusyLanes(apart, lanes);
+    if (merit <
+        (channels < lanes ? least : std::max(least, kMinChannelSharing)))
+      continue;
+    least = kOuterPenalty * merit;
+    merges = true;
+    distance = Index(b, apart.getFoldResult(b));
+    // A run down the rows keeps them all in use, and the longer it is than a
+    // window, the less that gains.
+    maxSteps = dim == scatter.firstAxis && sharing < kMaxSteps / 4.0
+                   ? kMaxSteps / 2
+                   : kMaxSteps;
   }
 }
 
-int64_t Runs::getRowsAtOnce() const {
-  if (runDim == scatter.firstAxis)
-    return maxSteps * step;
-  return llvm::divideCeilSigned(kMinWindowsAtOnce,
-                                estimate(indices.getStride(scatter.firstAxis)));
-}
-
-void Runs::startTask() {
+void Runs::startTask(const Sums &sums) {
+  auto makeScratch = [&](std::optional<FlatMemRef> &memory, int64_t size,
+                         Type type) {
+    memory.emplace(b, target, createTaskScratch(b, size, type));
+  };
   int64_t size = (kMaxSteps + 1) * lanes;
-  queuedSlots.emplace(b, target, createTaskScratch(b, size, targetType));
-  queuedTotals.emplace(b, target, createTaskScratch(b, size, sumType));
-  queuedEnds.emplace(b, target, createTaskScratch(b, size / 8, b.getI8Type()));
-  greatest.emplace(b, target, createTaskScratch(b, lanes, targetType));
-  greatest->store(getSplat(b, getLanesType(targetType, lanes), 0), 0);
+  makeScratch(queuedSlots, size, targetType.getElementType());
+  makeScratch(queuedTerms, size, sums.getTermType());
+  if (merges)
+    makeScratch(queuedEnds, size / 8, b.getI8Type());
+  makeScratch(greatest, lanes, targetType.getElementType());
+  greatest->store(getSplat(b, targetType, 0), 0);
+
+  SmallVector<Index> sizes;
+  for (unsigned dim : llvm::seq<unsigned>(scatter.windows.size()))
+    sizes.push_back(indices.getSize(dim));
+  unsigned first = scatter.firstAxis;
+  odometer.emplace(b, sizes, first,
+                   result.getStride(first) * result.getSize(first), targetType);
+  step = odometer->broadcast(distance);
 }
 
 void Runs::finishTask() const {
   Value worst = vector::ReductionOp::create(b, vector::CombiningKind::MAXUI,
                                             greatest->load(0, lanes));
-  cf::AssertOp::create(
-      b,
-      compare(b, CmpIPredicate::ne, worst, getSplat(b, targetType, kBadTarget)),
-      scatter.badIndexMessage);
+  cf::AssertOp::create(b,
+                       compare(b, CmpIPredicate::ne, worst,
+                               getSplat(b, worst.getType(), kBadTarget)),
+                       scatter.badIndexMessage);
 }
 
-//===----------------------------------------------------------------------===//
-// Loops
-//===----------------------------------------------------------------------===//
-
-void Runs::forEachRun(Run run, ArrayRef<IndexRange> box, unsigned dim,
-                      RunBody body) const {
-  if (dim > laneDim)
-    return body(run);
-  const IndexRange &range = box[dim];
-  Index size = range.end - range.begin;
-  int64_t distance = dim == laneDim ? lanes : 1;
-  int64_t stepsAtOnce = dim == runDim ? maxSteps : 1;
-  Index steps = floorDiv(size, distance);
-  buildLoop(b, Index(0), ceilDiv(steps, stepsAtOnce), [&](const Index &number) {
-    Run inner = run;
-    inner.origin[dim] = range.begin + number * (stepsAtOnce * distance);
-    if (dim == runDim)
-      inner.steps = min(steps - number * stepsAtOnce, stepsAtOnce);
-    forEachRun(inner, box, dim + 1, body);
-  });
-  if (dim != laneDim)
-    return;
-  Index rest = size - steps * lanes;
-  buildIf(b, rest - 1, [&] {
-    run.origin[dim] = range.end - rest;
-    run.live = buildFirstLanes(b, rest, lanes, /*bits=*/32);
-    body(run);
-  });
-}
-
-void Runs::add(ArrayRef<Index> plane, const IndexRange &rows,
-               const IndexRange &band, const Sums &sums) const {
-  Run run{SmallVector<Index>(plane), /*steps=*/1, /*live=*/{}};
-  run.origin.resize(scatter.windows.size());
-  SmallVector<IndexRange> box;
-  for (unsigned dim : llvm::seq(laneDim + 1))
-    box.push_back(dim == scatter.firstAxis ? rows
-                                           : IndexRange{0, getLength(dim)});
-  forEachRun(run, box, scatter.firstAxis, [&](const Run &own) {
-    merge(own, band, sums);
-    drain(own.steps + 1, sums);
+void Runs::add(const IndexRange &windows, const IndexRange &band,
+               const Sums &sums) const {
+  auto scatterRun = [&](const Run &run) {
+    if (merges)
+      scatterTotals(run, band, sums);
+    else
+      scatterEach(run, band, sums);
+  };
+  const Index &total = indices.getNumElements();
+  Index width = min(distance, windows.end - windows.begin);
+  Index columns = distance.is(lanes) ? 1 : ceilDiv(width, lanes);
+  buildLoop(b, Index(0), columns, [&](const Index &column) {
+    Index first = windows.begin + column * lanes;
+    Index steps = ceilDiv(windows.end - first, distance);
+    Index whole =
+        min(steps, ceilDiv(max(total - lanes + 1 - first, 0), distance));
+    Value own;
+    if (distance.getConstant().value_or(1) % lanes != 0)
+      own = buildFirstLanes(b, min(distance - column * lanes, lanes), lanes,
+                            /*bits=*/32);
+    scatterRun({first, whole, own, /*live=*/{}});
+    buildIf(b, steps - whole - 1, [&] {
+      Index last = first + whole * distance;
+      scatterRun(
+          {last, 1, own, buildFirstLanes(b, total - last, lanes, /*bits=*/32)});
+    });
   });
 }
 
 //===----------------------------------------------------------------------===//
-// One run
+// Reading windows
 //===----------------------------------------------------------------------===//
 
-Index Runs::getOffset(ArrayRef<Index> position) const {
-  SmallVector<Index> row(position);
-  Index inRow = std::exchange(row[laneDim], 0);
-  return indices.getOffset(row) + inRow;
-}
-
-Value Runs::loadTargets(ArrayRef<Index> position, Value live) const {
-  SmallVector<Value> loops = llvm::map_to_vector(
-      position, [&](const Index &index) { return index.getValue(b); });
-  loops[laneDim] = arith::AddIOp::create(
-      b, broadcastToLanes(b, loops[laneDim], lanes),
-      arith::ConstantOp::create(
-          b, b.getIndexVectorAttr(llvm::to_vector(llvm::seq(lanes)))));
-  if (pixelSize > 1) {
-    // Vectors divide 32-bit integers faster.
-    Type wide = loops[laneDim].getType(),
-         type = getLanesType(
-             getLength(laneDim).getConstant().value_or(INT64_MAX) <= INT32_MAX
-                 ? b.getI32Type()
-                 : b.getI64Type(),
-             lanes);
-    Value channel = arith::IndexCastUIOp::create(b, type, loops[laneDim]);
-    Value size = getSplat(b, type, pixelSize);
-    loops[laneDim] = arith::IndexCastUIOp::create(
-        b, wide, arith::DivUIOp::create(b, channel, size));
-    loops[laneDim + 1] = arith::IndexCastUIOp::create(
-        b, wide, arith::RemUIOp::create(b, channel, size));
-  }
-
+Value Runs::loadTargets(const Index &window, ArrayRef<Value> reading,
+                        Value live) const {
+  SmallVector<Value> loops =
+      llvm::map_to_vector(reading.drop_back(), [&](Value digit) -> Value {
+        return arith::IndexCastOp::create(
+            b, getLanesType(b.getIndexType(), lanes), digit);
+      });
+  Mask mask = Mask().narrow(b, live);
   linalg::GenericOp op = scatter.targets;
   Value targets = computeOnLanes(b, op, lanes, loops, [&](OpOperand &input) {
     const FlatMemRef &view = views.at(input.get());
     AffineMap map = op.getMatchingIndexingMap(&input);
-    Index offset = map.isIdentity() ? getOffset(position)
-                                    : position[map.getDimPosition(0)];
-    return map.isFunctionOfDim(laneDim)
-               ? view.load(offset, lanes, Mask().narrow(b, live))
-               : view.load(offset, /*lanes=*/1);
+    return map.isIdentity() ? view.load(window, lanes, mask)
+                            : view.gather(reading[map.getDimPosition(0)], mask);
   });
-  return Mask().narrow(b, live).select(
-      b, targets, getSplat(b, targets.getType(), kNoTarget));
+  return mask.select(b, targets, getSplat(b, targetType, kNoTarget));
 }
 
-Value Runs::loadValues(ArrayRef<Index> position, Value live) const {
+Value Runs::loadValues(const Index &window, Value live) const {
   auto view = views.find(scatter.values);
   Value values = view == views.end()
                      ? broadcastToLanes(b, scatter.values, lanes)
-                     : view->second.load(getOffset(position), lanes,
-                                         Mask().narrow(b, live));
-  Type type = getLanesType(sumType, lanes);
-  return values.getType() == type ? values
-                                  : arith::ExtFOp::create(b, type, values);
+                     : view->second.load(window, lanes, Mask().narrow(b, live));
+  return values.getType() == sumType
+             ? values
+             : arith::ExtFOp::create(b, sumType, values);
 }
 
-void Runs::queue(const Index &step, Value slots, Value totals,
-                 Value ends) const {
-  queuedSlots->store(slots, step * lanes);
-  queuedTotals->store(totals, step * lanes);
-  queuedEnds->store(vector::BitCastOp::create(
-                        b, VectorType::get(lanes / 8, b.getI8Type()), ends),
-                    step * (lanes / 8));
-}
-
-/// Runs that take turns defeat the hardware's prefetcher. This fetches what the
-/// next run along `runDim` needs at the same step.
-void Runs::prefetch(SmallVector<Index> position) const {
-  position[runDim] = position[runDim] + maxSteps * step;
-  Index offset = getOffset(position);
+/// Runs that take turns defeat the hardware's prefetcher, and so does the pause
+/// for the scalar loop. This fetches what the next run needs at the same step.
+void Runs::prefetch(const Index &window) const {
   for (Value tensor : {scatter.indices, scatter.values})
     if (auto view = views.find(tensor); view != views.end())
-      for (int64_t lane = 0; lane < lanes;
-           lane +=
-           llvm::divideCeilSigned(target.getCacheLine() * 8,
-                                  getBitWidth(view->second.getElementType())))
-        view->second.prefetch(offset + lane);
-
-  for (auto [coordinate, window] : llvm::zip_equal(position, scatter.windows))
-    coordinate = coordinate * window.stride;
-  Index inRow = std::exchange(position[laneDim], 0);
-  result.prefetch(result.getOffset(position) + inRow);
+      view->second.prefetch(window + getWindowsAtOnce(), lanes);
 }
 
-void Runs::merge(const Run &run, const IndexRange &band,
-                 const Sums &sums) const {
-  Type type = getLanesType(targetType, lanes);
-  auto broadcast = [&](const Index &index) {
-    return broadcastToLanes(
-        b, b.createOrFold<arith::IndexCastOp>(targetType, index.getValue(b)),
-        lanes);
+SmallVector<Value> Runs::walk(const Run &run, const IndexRange &band,
+                              ArrayRef<Value> inits, StepBody body) const {
+  Value zeros = getSplat(b, targetType, 0);
+  Value size =
+      Mask().narrow(b, run.own).select(b, odometer->splat(band.size()), zeros);
+  auto takeStep = [&](const Index &number, ArrayRef<Value> carried) {
+    Value worst = carried[inits.size()];
+    ArrayRef<Value> reading = carried.drop_front(inits.size() + 1);
+    Index window = run.first + number * distance;
+    prefetch(window);
+    Value targets = loadTargets(window, reading, run.live);
+    Value positions = arith::AddIOp::create(b, targets, reading.back());
+    Value counts = buildAnd(b, compare(b, CmpIPredicate::sge, targets, zeros),
+                            compare(b, CmpIPredicate::ult, positions, size));
+    SmallVector<Value> next =
+        body({number, positions, counts, loadValues(window, run.live)},
+             carried.take_front(inits.size()));
+    next.push_back(arith::MaxUIOp::create(b, worst, targets));
+    llvm::append_range(next, odometer->add(reading, step));
+    return next;
   };
-  Value begin = broadcast(band.begin), size = broadcast(band.end - band.begin);
-  auto isInBand = [&](Value position) {
-    return compare(b, CmpIPredicate::ult, position, size);
+  SmallVector<Value> first(inits);
+  first.push_back(greatest->load(0, lanes));
+  llvm::append_range(first, odometer->countFrom(run.first, band.begin));
+  SmallVector<Value> last =
+      buildLoop(b, Index(0), run.steps, /*step=*/1, first, takeStep);
+  greatest->store(last[inits.size()], 0);
+  last.truncate(inits.size());
+  return last;
+}
+
+//===----------------------------------------------------------------------===//
+// Scattering
+//===----------------------------------------------------------------------===//
+
+void Runs::scatterEach(const Run &run, const IndexRange &band,
+                       const Sums &sums) const {
+  auto drain = [&](const Index &entry) {
+    Value slot = queuedSlots->load(entry, /*lanes=*/1);
+    OpBuilder::InsertionGuard guard(b);
+    if (!sums.takesZeros())
+      enterIf(b, compare(b, CmpIPredicate::sge, slot,
+                         getSplat(b, slot.getType(), 0)));
+    sums.add(toIndex(b, slot), queuedTerms->load(entry, /*lanes=*/1));
   };
+  walk(run, band, /*inits=*/{}, [&](const Step &now, ArrayRef<Value>) {
+    // Adding 0 to the band's first sum is cheaper than a branch.
+    Value none = getSplat(b, targetType, sums.takesZeros() ? 0 : kNoTarget);
+    Mask counts{/*uniform=*/{}, now.counts};
+    Value zeros = arith::ConstantOp::create(b, b.getZeroAttr(sumType));
+    queuedSlots->store(counts.select(b, sums.getSlot(now.positions), none),
+                       now.number * lanes);
+    queuedTerms->store(sums.prepare(counts.select(b, now.values, zeros)),
+                       now.number * lanes);
+    // The scalar ops of one step overlap with the vector ops of the next.
+    buildIf(b, now.number - kLag, [&] {
+      for (int64_t lane : llvm::seq(lanes))
+        drain((now.number - kLag) * lanes + lane);
+    });
+    return SmallVector<Value>();
+  });
+  buildLoop(b, max(run.steps - kLag, 0) * lanes, run.steps * lanes, drain);
+}
+
+void Runs::scatterTotals(const Run &run, const IndexRange &band,
+                         const Sums &sums) const {
   int64_t bytes = queuedEnds->getNumElements().getStatic();
   queuedEnds->store(getSplat(b, VectorType::get(bytes, b.getI8Type()), 0), 0);
-
-  auto takeStep = [&](const Index &number, ArrayRef<Value> carried) {
-    Value before = carried[0], totals = carried[1], worst = carried[2];
-    SmallVector<Index> position = run.origin;
-    position[runDim] = position[runDim] + number * step;
-    prefetch(position);
-    Value targets = loadTargets(position, run.live);
-    Value values = loadValues(position, run.live);
-    Value now = b.createOrFold<arith::SubIOp>(targets, begin);
-    Value differs = compare(b, CmpIPredicate::ne, now, before);
-    queue(number, sums.getSlot(before), totals,
-          buildAnd(b, isInBand(before), differs));
-    return SmallVector<Value>{
-        now,
-        arith::SelectOp::create(b, differs, values,
-                                arith::AddFOp::create(b, totals, values)),
-        arith::MaxUIOp::create(b, worst, targets)};
+  Value nowhere = getSplat(b, targetType, kNoTarget);
+  auto queue = [&](const Index &number, Value positions, Value totals,
+                   Value areComplete) {
+    Value ends = buildAnd(b, areComplete,
+                          compare(b, CmpIPredicate::ne, positions, nowhere));
+    queuedSlots->store(sums.getSlot(positions), number * lanes);
+    queuedTerms->store(totals, number * lanes);
+    queuedEnds->store(vector::BitCastOp::create(
+                          b, VectorType::get(lanes / 8, b.getI8Type()), ends),
+                      number * (lanes / 8));
   };
-  Value zeros =
-      arith::ConstantOp::create(b, b.getZeroAttr(getLanesType(sumType, lanes)));
-  SmallVector<Value> last =
-      buildLoop(b, Index(0), run.steps, /*step=*/1,
-                {getSplat(b, type, kNoTarget), zeros, greatest->load(0, lanes)},
-                takeStep);
-  queue(run.steps, sums.getSlot(last[0]), last[1], isInBand(last[0]));
-  greatest->store(last[2], 0);
+  Value zeros = arith::ConstantOp::create(b, b.getZeroAttr(sumType));
+  SmallVector<Value> last = walk(
+      run, band, {nowhere, zeros}, [&](const Step &now, ArrayRef<Value> old) {
+        Value positions =
+            arith::SelectOp::create(b, now.counts, now.positions, nowhere);
+        Value differs = compare(b, CmpIPredicate::ne, positions, old[0]);
+        queue(now.number, old[0], old[1], differs);
+        Value totals = arith::AddFOp::create(b, old[1], now.values);
+        return SmallVector<Value>{
+            positions, arith::SelectOp::create(b, differs, now.values, totals)};
+      });
+  queue(run.steps, last[0], last[1], /*areComplete=*/{});
+  drainEnds(run.steps + 1, sums);
 }
 
-void Runs::drain(const Index &steps, const Sums &sums) const {
+void Runs::drainEnds(const Index &steps, const Sums &sums) const {
   auto toWord = [&](Value vector) -> Value {
     Value words = vector::BitCastOp::create(
         b, VectorType::get(1, b.getIntegerType(kWordBits)), vector);
     return vector::ExtractOp::create(b, words, int64_t{0});
-  };
-  auto toIndex = [&](Value number) {
-    return Index(
-        b, b.createOrFold<arith::IndexCastUIOp>(b.getIndexType(), number));
   };
   // The first lane is a word's highest bit on a big-endian CPU.
   SmallVector<bool> isFirst(kWordBits, false);
@@ -334,13 +338,14 @@ void Runs::drain(const Index &steps, const Sums &sums) const {
       b, Index(0), ceilDiv(steps * lanes, kWordBits), [&](const Index &number) {
         Value word =
             toWord(queuedEnds->load(number * (kWordBits / 8), kWordBits / 8));
-        buildLoop(b, Index(0), toIndex(math::CtPopOp::create(b, word)),
+        buildLoop(b, Index(0), toIndex(b, math::CtPopOp::create(b, word)),
                   /*step=*/1, word, [&](const Index &, ArrayRef<Value> left) {
                     Value bit = math::CountTrailingZerosOp::create(b, left[0]);
-                    Index entry = number * kWordBits +
-                                  toIndex(arith::XOrIOp::create(b, bit, flip));
-                    sums.add(toIndex(queuedSlots->load(entry, /*lanes=*/1)),
-                             queuedTotals->load(entry, /*lanes=*/1));
+                    Index entry =
+                        number * kWordBits +
+                        toIndex(b, arith::XOrIOp::create(b, bit, flip));
+                    sums.add(toIndex(b, queuedSlots->load(entry, /*lanes=*/1)),
+                             queuedTerms->load(entry, /*lanes=*/1));
                     Value less = arith::SubIOp::create(
                         b, left[0], getSplat(b, word.getType(), 1));
                     return SmallVector<Value>{

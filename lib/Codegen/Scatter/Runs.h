@@ -4,10 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Where windows overlap, neighbours mostly have the same winner. So a vector of
-// windows runs along one dimension, and each lane adds up its values for as
-// long as their target stays the same. Only the totals are scattered, one by
-// one:
+// A run decodes and checks some vectors of indices into a queue, from which a
+// scalar loop scatters the values.
+//
+// Where many windows overlap, neighbours mostly have the same winner. So the
+// run steps from each window to its neighbour along one dimension, and each
+// lane adds up its values for as long as their target stays the same. Only the
+// totals are scattered:
 //
 //   targets   7  7  7  9  9  12       for k windows over each input, about
 //   values    a  b  c  d  e  f        2 / (k + 1) of the steps end a total
@@ -18,6 +21,7 @@
 #ifndef POOLING_LIB_CODEGEN_SCATTER_RUNS_H
 #define POOLING_LIB_CODEGEN_SCATTER_RUNS_H
 
+#include "Odometer.h"
 #include "Scatter.h"
 #include "Sums.h"
 
@@ -31,61 +35,68 @@ public:
 
   /// Builds what a task needs before and after its runs. The latter reports a
   /// bad index.
-  void startTask();
+  void startTask(const Sums &sums);
   void finishTask() const;
-  /// Adds the values of the windows `rows`, along the first pooled dimension,
-  /// of the plane at `plane`. Only the targets in `band` count, and their
-  /// positions in `sums` start with it.
-  void add(ArrayRef<Index> plane, const IndexRange &rows,
-           const IndexRange &band, const Sums &sums) const;
+  /// Adds the values of `windows`, which are at most `getWindowsAtOnce()` and
+  /// numbered in row-major order. Only the targets in the `band` of the result
+  /// count, and their positions in `sums` start with it. Fewer windows may be
+  /// followed by none that reach the band.
+  void add(const IndexRange &windows, const IndexRange &band,
+           const Sums &sums) const;
 
   int64_t getLanes() const { return lanes; }
-  /// How many such rows are best added at once.
-  int64_t getRowsAtOnce() const;
-  /// The number of windows along `dim`.
-  const Index &getSize(unsigned dim) const { return indices.getSize(dim); }
+  Index getWindowsAtOnce() const { return distance * maxSteps; }
+  const FlatMemRef &getIndices() const { return indices; }
+  /// The most windows over one position.
+  double getOverlap() const;
 
 private:
-  /// Up to `kMaxSteps` vectors from `origin` on, each `step` further along
-  /// `runDim`. `live` has the lanes inside the row, or is null for all.
+  /// `steps` vectors from the window `first` on, each `distance` further. Only
+  /// their `own` lanes count, and only their `live` lanes lie in the tensor.
+  /// Null stands for all.
   struct Run {
-    SmallVector<Index> origin;
-    Index steps;
-    Value live;
+    Index first, steps;
+    Value own, live;
   };
-  using RunBody = function_ref<void(const Run &)>;
 
-  void chooseLanes();
-  void chooseRuns();
-  /// These count channels along `laneDim`.
-  Index getLength(unsigned dim) const {
-    return getSize(dim) * (dim == laneDim ? pixelSize : 1);
-  }
-  Index getOffset(ArrayRef<Index> position) const;
-  void forEachRun(Run run, ArrayRef<IndexRange> box, unsigned dim,
-                  RunBody body) const;
-  Value loadTargets(ArrayRef<Index> position, Value live) const;
-  Value loadValues(ArrayRef<Index> position, Value live) const;
-  void prefetch(SmallVector<Index> position) const;
-  void merge(const Run &run, const IndexRange &band, const Sums &sums) const;
-  void queue(const Index &step, Value slots, Value totals, Value ends) const;
-  void drain(const Index &steps, const Sums &sums) const;
+  /// The targets of a vector as positions in the band, and which lie in it.
+  struct Step {
+    Index number;
+    Value positions, counts, values;
+  };
+  using StepBody =
+      function_ref<SmallVector<Value>(const Step &, ArrayRef<Value> carried)>;
+
+  void chooseDistance();
+  Value loadTargets(const Index &window, ArrayRef<Value> reading,
+                    Value live) const;
+  Value loadValues(const Index &window, Value live) const;
+  void prefetch(const Index &window) const;
+  /// Checks the indices of `run`, and calls `body` for each of its steps.
+  SmallVector<Value> walk(const Run &run, const IndexRange &band,
+                          ArrayRef<Value> inits, StepBody body) const;
+  void scatterEach(const Run &run, const IndexRange &band,
+                   const Sums &sums) const;
+  void scatterTotals(const Run &run, const IndexRange &band,
+                     const Sums &sums) const;
+  void drainEnds(const Index &steps, const Sums &sums) const;
 
   ImplicitLocOpBuilder &b;
   const GradientScatter &scatter;
   TargetAttr target;
-  Type targetType, sumType;
+  int64_t lanes;
+  VectorType targetType, sumType;
   FlatMemRef indices, result;
   DenseMap<Value, FlatMemRef> views;
-  /// The dimensions along which the lanes lie, and along which a run goes.
-  unsigned laneDim, runDim;
-  int64_t lanes, step, maxSteps;
-  /// If more than 1, the lanes span pixels of this many channels, and positions
-  /// along `laneDim` count channels.
-  int64_t pixelSize = 1;
-  /// For each step of a run: the slots and totals before it, and a bit for each
-  /// lane whose total is complete. Then the greatest targets of the task.
-  std::optional<FlatMemRef> queuedSlots, queuedTotals, queuedEnds, greatest;
+  /// Whether lanes add up their values until their target changes.
+  bool merges = false;
+  Index distance;
+  int64_t maxSteps;
+  std::optional<Odometer> odometer;
+  Odometer::Reading step;
+  /// For each step of a run: its slots and terms, and if runs merge, a bit for
+  /// each lane whose total is complete. Then the greatest targets of the task.
+  std::optional<FlatMemRef> queuedSlots, queuedTerms, queuedEnds, greatest;
 };
 
 } // namespace mlir::pooling

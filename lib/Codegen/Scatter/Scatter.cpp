@@ -165,21 +165,26 @@ static LogicalResult matchWindows(GradientScatter &scatter,
     return list ? list.asArrayRef() : ArrayRef<int64_t>();
   };
   ArrayRef<int64_t> axes = getList(kScatterAxesKey),
-                    extents = getList(kScatterExtentKey),
+                    kernels = getList(kScatterKernelKey),
+                    dilations = getList(kScatterDilationKey),
                     strides = getList(kScatterStrideKey),
                     lows = getList(kScatterLowKey);
-  if (axes.empty() || !llvm::all_equal({axes.size(), extents.size(),
-                                        strides.size(), lows.size()}))
+  if (axes.empty() ||
+      !llvm::all_equal({axes.size(), kernels.size(), dilations.size(),
+                        strides.size(), lows.size()}))
     return failure();
   int64_t rank = cast<ShapedType>(scatter.indices.getType()).getRank();
   scatter.windows.resize(rank);
-  for (auto [dim, extent, stride, low] :
-       llvm::zip_equal(axes, extents, strides, lows)) {
-    if (dim < 0 || dim >= rank || std::min(extent, stride) < 1 || low < 0 ||
-        !llvm::isUInt<32>(std::max({extent, stride, low})))
+  for (auto [dim, kernel, dilation, stride, low] :
+       llvm::zip_equal(axes, kernels, dilations, strides, lows)) {
+    if (dim < 0 || dim >= rank || std::min({kernel, dilation, stride}) < 1 ||
+        low < 0 ||
+        !llvm::isInt<32>(std::max({kernel, dilation, stride, low})) ||
+        !llvm::isInt<32>((kernel - 1) * dilation))
       return failure();
     WindowAxis &window = scatter.windows[dim];
-    window.kernel = extent;
+    window.kernel = kernel;
+    window.dilation = dilation;
     window.stride = stride;
     window.low = low;
   }

@@ -18,6 +18,7 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -45,8 +46,9 @@ static void buildStores(IndexBuilder &b, const UnpoolScatter &scatter,
     b.loop(zero, b.mul(region.size, channels), [&](Value offset) {
       memref::StoreOp::create(b, nothing, result, b.add(region.offset, offset));
     });
-    b.loop(region.firstSource, region.endSource, [&](Value source) {
-      b.loop(zero, channels, [&](Value channel) {
+    // The vector scatter instructions are slower than one store after another.
+    b.scalarLoop(region.firstSource, region.endSource, [&](Value source) {
+      b.scalarLoop(zero, channels, [&](Value channel) {
         Value from = b.add(b.mul(source, channels), channel);
         Value position = regions.readPosition(from);
         Value own = b.sub(position, region.begin);

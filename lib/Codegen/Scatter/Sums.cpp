@@ -86,7 +86,21 @@ Value Sums::getSlot(Value position) const {
   return b.createOrFold<arith::AndIOp>(position, mask);
 }
 
+Value Sums::prepare(Value values) const {
+  if (!hasOneTerm)
+    return values;
+  // A sum starts from 0, and so is never -0.
+  auto wide = cast<VectorType>(values.getType());
+  values = arith::AddFOp::create(
+      b, values, arith::ConstantOp::create(b, b.getZeroAttr(wide)));
+  return wide.getElementType() == type
+             ? values
+             : arith::TruncFOp::create(b, wide.clone(type), values);
+}
+
 void Sums::add(const Index &slot, Value term) const {
+  if (hasOneTerm)
+    return buffer->store(term, start + slot);
   term = convertScalarToDtype(b, b.getLoc(), term, storedType,
                               /*isUnsignedCast=*/false);
   Value old = buffer->load(start + slot, /*lanes=*/1);

@@ -20,9 +20,11 @@ public:
   /// Whether this many terms may be added one by one in their own type.
   static bool arePlain(double maxTerms);
 
-  /// Keeps plain sums in `result`.
-  Sums(ImplicitLocOpBuilder &b, const FlatMemRef &result)
-      : b(b), type(result.getElementType()), storedType(type), buffer(result) {}
+  /// Keeps plain sums in `result`. If each has one term at most, the result may
+  /// have a narrower type than the terms.
+  Sums(ImplicitLocOpBuilder &b, const FlatMemRef &result, double maxTerms)
+      : b(b), type(result.getElementType()), storedType(type),
+        hasOneTerm(maxTerms == 1), buffer(result) {}
   /// Makes a ring of at least `size` sums of `type`, each of up to `maxTerms`
   /// terms, for each of `numTasks` tasks.
   Sums(ImplicitLocOpBuilder &b, TargetAttr target, Type type, double maxTerms,
@@ -35,6 +37,11 @@ public:
   void startBand(const Index &origin);
   /// Returns the slot of `position`, a scalar or a vector of integers.
   Value getSlot(Value position) const;
+  /// Turns a vector of values into the terms that `add` takes.
+  Value prepare(Value values) const;
+  /// Whether a term of 0 leaves any sum as it is.
+  bool takesZeros() const { return !hasOneTerm; }
+  Type getTermType() const { return type; }
   void add(const Index &slot, Value term) const;
   /// Returns a ring's sums at a vector of positions, and resets them to 0.
   /// `position` is a multiple of its lanes.
@@ -46,7 +53,7 @@ private:
   ImplicitLocOpBuilder &b;
   TargetAttr target;
   Type type, storedType;
-  bool isCompensated = false;
+  bool hasOneTerm = false, isCompensated = false;
   int64_t lanes = 1;
   /// A ring's number of slots, which is a power of two, and of stored numbers.
   Index slots, length;

@@ -12,6 +12,7 @@ add_pooling_library(PoolingToLinalg
   PoolingToLinalg.cpp
   Reductions.cpp
   Results.cpp
+  RowGradient.cpp
   Sums.cpp
   Unpool.cpp
   WindowLayout.cpp

@@ -20,8 +20,9 @@ static constexpr double kMinChunkElements = 32768, kMinChunkTaps = 64;
 /// Fewer chunks to a window do not pay for a second pool.
 static constexpr int64_t kMinChunks = 8;
 /// With half the roundings, a float sum compensates more often, which only a
-/// window that outgrows the caches hides.
-static constexpr double kMinSummedElements = 1 << 21;
+/// window that outgrows the caches hides. Threads can share more channels than
+/// these without chunks.
+static constexpr double kMinSummedElements = 1 << 21, kTaskChannels = 256;
 /// Only whole dimensions are reduced as one run of memory, so chunks need rows
 /// that fill several vectors.
 static constexpr int64_t kMinRow = 64;
@@ -42,7 +43,8 @@ static int64_t chooseChunkLength(const WindowLayout &windows, bool isFloatSum) {
     rowTaps *= atLeast(axis.kernel);
   if ((channels == 1 && last.kernel.getStatic() < kMinRow) ||
       (isFloatSum &&
-       atLeast(first.kernel) * rowTaps * channels < kMinSummedElements))
+       atLeast(first.kernel) * rowTaps * std::min(channels, kTaskChannels) <
+           kMinSummedElements))
     return 0;
 
   int64_t taps = first.kernel.getStatic();

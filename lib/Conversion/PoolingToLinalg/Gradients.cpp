@@ -12,6 +12,7 @@
 #include "Borders.h"
 #include "Lowerings.h"
 #include "Reductions.h"
+#include "RowGradient.h"
 #include "WinnerCheck.h"
 #include "pooling/Support/ScatterMark.h"
 
@@ -20,10 +21,11 @@ using namespace mlir::pooling;
 using arith::CmpFPredicate;
 using arith::CmpIPredicate;
 
-/// A CPU gathers a max gradient up to this many windows over a position, and
-/// without channels, up to this many comparisons for each window.
-static constexpr double kMaxGatheredOverlap = 9, kMaxGatheredArea = 31;
-static constexpr int64_t kMinChannels = 8;
+/// A CPU gathers a max gradient up to this many windows over a position, and up
+/// to this many comparisons for each window.
+static constexpr double kMaxGatheredOverlap = 9, kMaxGatheredArea = 16;
+/// Fewer positions in a row, or fewer channels, leave too many lanes idle.
+static constexpr int64_t kMinGatheredRow = 12, kMinGatheredChannels = 8;
 
 namespace {
 /// The part of the lowering that all gradients share.
@@ -34,11 +36,6 @@ public:
         epilogue(builder, windows.inputShape), op(op), grad(grad) {
     windows.checks.requireShape(grad, "grad", windows.outputShape);
   }
-
-  /// Returns what the current position receives from the window at `output`,
-  /// whose gradient is `dy`.
-  using Share =
-      function_ref<Value(GenericBuilder &, Value dy, ValueRange output)>;
 
   /// Returns a tensor of the sum of the shares of each position.
   Value reduce(Share getShare);
@@ -86,16 +83,11 @@ Value Gather::getDistance(GenericBuilder &b, const PooledAxis &axis,
 
 Value Gather::isTap(GenericBuilder &b, ValueRange output) const {
   Value result;
-  for (const PooledAxis &axis : windows.axes) {
-    if (axis.dilation == 1 || axis.kernel.is(1))
-      continue;
-    Type integerType = getDistanceType(axis);
-    Value distance = getDistance(b, axis, output, integerType);
-    Value rest = arith::RemUIOp::create(b, distance,
-                                        b.constant(integerType, axis.dilation));
-    result = b.both(
-        result, b.compare(CmpIPredicate::eq, rest, b.constant(integerType, 0)));
-  }
+  for (const PooledAxis &axis : windows.axes)
+    if (axis.hasGaps())
+      result = b.both(
+          result, isOnTap(b, axis,
+                          getDistance(b, axis, output, getDistanceType(axis))));
   return result;
 }
 
@@ -155,7 +147,7 @@ static bool areOwnWinners(SelectGradOp op) {
 
 /// Whether a scatter is less work than the gather, which compares each position
 /// with all windows over it, though on vectors.
-static bool suitsScatter(const WindowLayout &windows) {
+static bool suitsScatter(const WindowLayout &windows, bool hasOwnWinners) {
   if (windows.getBorder() == Border::Wrap)
     return false;
   auto isHuge = [](const PooledAxis &own) {
@@ -174,27 +166,30 @@ static bool suitsScatter(const WindowLayout &windows) {
     overlap *= static_cast<double>(axis.maxOutputsSpanning().getStatic());
     step *= static_cast<double>(axis.stride);
   }
-  // With channels last, a gather needs no shuffles for its strides, but a few
-  // channels leave most of its lanes idle.
-  int64_t channels = 1;
-  if (windows.axes.back().dim + 1 <
-      static_cast<int64_t>(windows.inputShape.size()))
-    channels = windows.inputShape.back().getConstant().value_or(kMinChannels);
-  return overlap > kMaxGatheredOverlap ||
-         (channels == 1 ? overlap * step > kMaxGatheredArea
-                        : channels < kMinChannels);
+  if (overlap > kMaxGatheredOverlap || overlap * step > kMaxGatheredArea)
+    return true;
+  // A scatter takes any shape alike, but cannot share a nest with its pool.
+  bool hasChannels =
+      windows.axes.back().dim + 1 < windows.input.getType().getRank();
+  return !hasOwnWinners &&
+         (llvm::any_of(windows.axes, std::mem_fn(&PooledAxis::hasGaps)) ||
+          windows.inputShape.back().getConstant().value_or(0) <
+              (hasChannels ? kMinGatheredChannels : kMinGatheredRow));
 }
 
 static void markGradient(const WindowLayout &windows, Value sums,
                          Value targets) {
   Builder b(sums.getContext());
-  SmallVector<int64_t> axes, extents, strides, lows;
+  SmallVector<int64_t> axes, kernels, dilations, strides, lows;
   for (const PooledAxis &own : windows.axes) {
     WindowAxis axis = widenByBorder(own);
     // A dynamic SAME pad is less than the extent.
     int64_t slack = axis.low.getConstant() ? 0 : axis.extent().getStatic() - 1;
     axes.push_back(own.dim);
-    extents.push_back(axis.extent().getStatic() + slack);
+    bool isDense = slack > 0 || axis.kernel.is(1);
+    kernels.push_back(
+        (isDense ? axis.extent() + slack : axis.kernel).getStatic());
+    dilations.push_back(isDense ? 1 : axis.dilation);
     strides.push_back(axis.stride);
     lows.push_back(axis.low.getConstant().value_or(slack));
   }
@@ -202,7 +197,8 @@ static void markGradient(const WindowLayout &windows, Value sums,
   targets.getDefiningOp()->setDiscardableAttr(kTargetsAttrName, link);
   NamedAttribute entries[] = {
       {kScatterAxesKey, b.getDenseI64ArrayAttr(axes)},
-      {kScatterExtentKey, b.getDenseI64ArrayAttr(extents)},
+      {kScatterKernelKey, b.getDenseI64ArrayAttr(kernels)},
+      {kScatterDilationKey, b.getDenseI64ArrayAttr(dilations)},
       {kScatterStrideKey, b.getDenseI64ArrayAttr(strides)},
       {kScatterLowKey, b.getDenseI64ArrayAttr(lows)},
       {kScatterTargetsKey, link}};
@@ -220,17 +216,14 @@ static Value namesOwnTap(GenericBuilder &b, const Gather &gather,
   // the index's side, neither side depends on both the window and the position,
   // so a tile computes each once. Both sides may wrap around.
   Type type = index.getType();
-  auto isDense = [](const PooledAxis &axis) {
-    return axis.dilation == 1 || axis.kernel.is(1);
-  };
   Value start = space.linearize(b, type, [&](int64_t dim) {
     const PooledAxis &axis = *gather.windows.findAxis(dim);
     return b.mul(b.convert(output[dim], type),
-                 b.constant(type, isDense(axis) ? axis.stride : 0));
+                 b.constant(type, axis.hasGaps() ? 0 : axis.stride));
   });
   Value own = space.linearize(b, type, [&](int64_t dim) {
     const PooledAxis &axis = *gather.windows.findAxis(dim);
-    if (isDense(axis))
+    if (!axis.hasGaps())
       return b.add(b.loop(dim, type), b.capture(axis.low, type));
     Type wide = gather.getDistanceType(axis);
     Value tap =
@@ -248,7 +241,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   windows.checks.requireShape(op.getIndices(), "indices", windows.outputShape);
   Type indexType = getElementTypeOrSelf(op.getIndices());
   IndexSpace space = windows.getIndexSpace(op.getIndexSpace(), indexType);
-  bool mayScatter = suitsScatter(windows);
+  bool mayScatter = suitsScatter(windows, areOwnWinners(op));
   Value targets;
   if (mayScatter || !areOwnWinners(op))
     targets = checkWinners(windows, op, space, /*findsTargets=*/mayScatter);
@@ -287,6 +280,9 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, AvgGradOp op) {
       return b.div(dy, count);
     return b.mul(dy, b.div(b.constant(gather.type, 1), count));
   };
+  if (!op.getAbs() && suitsRows(gather.windows))
+    return {
+        sumGradientByRows(gather.windows, op.getGrad(), gather.type, divide)};
   bool isUniform = gather.windows.isUniform(divisor);
   auto getShare = [&](GenericBuilder &b, Value dy, ValueRange output) {
     return isUniform ? dy : divide(b, dy, output);

@@ -28,6 +28,14 @@ static bool mayHaveEmptyWindow(const WindowAxis &axis, const Index &overhang) {
          !isKnownAtLeast(axis.extent(), overhang + 1);
 }
 
+Value pooling::isOnTap(GenericBuilder &b, const PooledAxis &axis,
+                       Value distance) {
+  Type type = distance.getType();
+  Value rest =
+      arith::RemUIOp::create(b, distance, b.constant(type, axis.dilation));
+  return b.compare(arith::CmpIPredicate::eq, rest, b.constant(type, 0));
+}
+
 /// Checks a dynamic `size` against the greatest for which positions along
 /// `axis` fit in 64 bits, unless no memory holds a tensor that long.
 static void checkPositionsFit(const Checks &checks, const WindowAxis &axis,

@@ -26,7 +26,12 @@ struct PooledAxis : WindowAxis {
   bool mayBeEmpty;
 
   bool isStatic() const { return inputSize.getConstant().has_value(); }
+  bool hasGaps() const { return dilation > 1 && !kernel.is(1); }
 };
+
+/// Returns whether a window has a tap this far from its start, if it spans
+/// that.
+Value isOnTap(GenericBuilder &b, const PooledAxis &axis, Value distance);
 
 /// Windows along the dimension `dim`, listed one by one.
 struct AxisTables {

@@ -45,12 +45,8 @@ static Value hasTapAt(GenericBuilder &b, const WindowLayout &windows,
     return isBelow(b, distance, b.convert(length, type));
   }
   Value isSpanned = isBelow(b, distance, b.capture(axis.extent(), type));
-  if (axis.dilation == 1 || axis.kernel.is(1))
-    return isSpanned;
-  Value rest =
-      arith::RemUIOp::create(b, distance, b.constant(type, axis.dilation));
-  return b.both(isSpanned,
-                b.compare(CmpIPredicate::eq, rest, b.constant(type, 0)));
+  return axis.hasGaps() ? b.both(isSpanned, isOnTap(b, axis, distance))
+                        : isSpanned;
 }
 
 /// Returns whether the current fractional window may reach `position`, given
@@ -126,18 +122,17 @@ static Value namesTap(GenericBuilder &b, const WindowLayout &windows,
   return isValid;
 }
 
-/// Whether the valid taps of a window are a box of a bounded size in the space
-/// of the indices.
+/// Whether a window spans a box of a bounded size in the space of the indices.
 static bool hasBoxes(const WindowLayout &windows, SelectGradOp op) {
   return isa<SlidingAttr>(windows.window) && !windows.hasBorder() &&
          !op.getIndexSpace().isWithinWindow() &&
          llvm::all_of(windows.axes, [](const PooledAxis &axis) {
-           return axis.dilation == 1 && axis.kernel.getStatic() <= UINT16_MAX;
+           return axis.extent().getStatic() <= UINT16_MAX;
          });
 }
 
-/// Returns whether the index lies in such a box, without dividing. From the
-/// box's corner, it is a few steps along each dimension.
+/// Returns whether the index names a tap in such a box, without dividing by a
+/// size. From the box's corner, it is a few steps along each dimension.
 static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
                        SelectGradOp op, const IndexSpace &space) {
   Type type = getPositionType(windows, space);
@@ -148,11 +143,11 @@ static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
     Value start = windows.getStart(b, axis, type);
     return axis.low.is(0) ? start : b.max(start, b.constant(type, 0));
   };
-  auto countTaps = [&](const PooledAxis &axis) {
-    Value kernel = b.capture(axis.kernel, type);
+  auto getLength = [&](const PooledAxis &axis) {
+    Value extent = b.capture(axis.extent(), type);
     if (axis.low.is(0) && axis.overhang.is(0))
-      return kernel;
-    Value end = b.add(windows.getStart(b, axis, type), kernel);
+      return extent;
+    Value end = b.add(windows.getStart(b, axis, type), extent);
     return b.sub(b.min(end, b.capture(axis.inputSize, type)), getFirst(axis));
   };
   rest = b.sub(rest, space.linearize(b, type, [&](int64_t dim) {
@@ -163,18 +158,28 @@ static Value liesInBox(GenericBuilder &b, const WindowLayout &windows,
   for (int64_t dim : space.dims) {
     const PooledAxis *axis = windows.findAxis(dim);
     Value stride = b.capture(space.strides[dim], type);
-    Value count = axis ? countTaps(*axis) : b.constant(type, 1);
-    isValid = b.both(isValid, isBelow(b, rest, b.mul(count, stride)));
-    if (!axis || dim == space.dims.back())
+    Value length = axis ? getLength(*axis) : b.constant(type, 1);
+    isValid = b.both(isValid, isBelow(b, rest, b.mul(length, stride)));
+    if (!axis)
       continue;
-    // A subtraction that goes below zero wraps around, and is not the lesser.
-    Index most =
-        axis->isStatic() ? min(axis->kernel, axis->inputSize) : axis->kernel;
+    bool isLast = dim == space.dims.back();
+    Value taken = isLast ? rest : b.constant(type, 0);
+    Index most = axis->isStatic() ? min(axis->extent(), axis->inputSize)
+                                  : axis->extent();
     for (uint64_t steps = llvm::bit_floor<uint64_t>(most.getStatic() - 1);
-         steps > 0; steps /= 2) {
-      Value distance =
-          b.mul(stride, b.constant(type, static_cast<int64_t>(steps)));
-      rest = arith::MinUIOp::create(b, rest, b.sub(rest, distance));
+         steps > 0 && !isLast; steps /= 2) {
+      Value count = b.constant(type, static_cast<int64_t>(steps));
+      Value leap = b.mul(stride, count);
+      if (axis->hasGaps())
+        taken = b.select(isBelow(b, rest, leap), taken, b.add(taken, count));
+      // A subtraction that goes below zero wraps around, and is not the lesser.
+      rest = arith::MinUIOp::create(b, rest, b.sub(rest, leap));
+    }
+    if (axis->hasGaps()) {
+      Value distance = b.add(
+          taken, b.sub(getFirst(*axis), windows.getStart(b, *axis, type)));
+      isValid = b.both(isValid,
+                       isOnTap(b, *axis, b.convert(distance, b.getI32Type())));
     }
   }
   if (!index.getType().isInteger(64) || type.isInteger(64))

@@ -1,4 +1,4 @@
-// RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target=target=cpu --pooling-scatter-by-region \
+// RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target='target=cpu triple=x86_64-linux-gnu cpu=x86-64-v4' --pooling-scatter-by-region \
 // RUN:   | FileCheck %s --implicit-check-not=pooling.scatter --implicit-check-not=pooling.targets
 // RUN: pooling-opt %s --convert-pooling-to-linalg --pooling-attach-target=target=cuda --pooling-scatter-by-region \
 // RUN:   | FileCheck %s --check-prefix=GPU --implicit-check-not=pooling.scatter --implicit-check-not=affine.parallel
@@ -41,8 +41,7 @@ func.func @dimensions_apart(%y: tensor<2x3x4xf32>, %i: tensor<2x3x4xi32>) -> ten
 // CHECK-LABEL: @many_windows_overlap
 // CHECK-NOT:     linalg
 // CHECK:         affine.parallel
-// CHECK:           memref.alloca() {pooling.scratch} : memref<128xf64>
-// CHECK:           math.cttz
+// CHECK:           memref.alloca() {pooling.scratch} : memref<1024xf64>
 // CHECK:           arith.addf {{.*}} : f64
 // CHECK:           cf.assert %{{.*}}, "pooling.select_grad: an index is out of range for its window"
 // CHECK-NOT:     linalg
@@ -54,6 +53,15 @@ func.func @many_windows_overlap(%dy: tensor<8x61xf32>, %x: tensor<8x100xf32>, %i
   return %dx : tensor<8x100xf32>
 }
 
+// Neighbours down the rows mostly share their winner, so only their totals are scattered.
+// CHECK-LABEL: @runs_merge
+// CHECK:         math.cttz
+func.func @runs_merge(%dy: tensor<92x96xf32>, %x: tensor<100x96xf32>, %i: tensor<92x96xi64>) -> tensor<100x96xf32> {
+  %dx = pooling.select_grad %dy, %x, %i axes [0, 1] sliding<kernel = [9, 3], low = [0, 1], high = [0, 1]> indices<[0, 1]>
+      : tensor<92x96xf32>, tensor<100x96xf32>, tensor<92x96xi64> -> tensor<100x96xf32>
+  return %dx : tensor<100x96xf32>
+}
+
 // CHECK-LABEL: @few_windows_overlap
 // CHECK-NOT:     affine.parallel
 // CHECK:         arith.addf {{.*}} : f32
@@ -61,6 +69,32 @@ func.func @few_windows_overlap(%dy: tensor<8x49xf32>, %x: tensor<8x100xf32>, %i:
   %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [3], stride = [2]> indices<[1]>
       : tensor<8x49xf32>, tensor<8x100xf32>, tensor<8x49xi64> -> tensor<8x100xf32>
   return %dx : tensor<8x100xf32>
+}
+
+// One vector takes the windows of several planes, and no run merges.
+// CHECK-LABEL: @short_rows
+// CHECK:         affine.parallel
+// CHECK:           vector<16xi64>
+// CHECK-NOT:       math.cttz
+// CHECK:           arith.addf {{.*}} : f32
+func.func @short_rows(%dy: tensor<512x3xf32>, %x: tensor<512x4xf32>, %i: tensor<512x3xi64>) -> tensor<512x4xf32> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [2]> indices<[1]>
+      : tensor<512x3xf32>, tensor<512x4xf32>, tensor<512x3xi64> -> tensor<512x4xf32>
+  return %dx : tensor<512x4xf32>
+}
+
+// Without overlap, halves are stored in the result, with no ring of sums.
+// CHECK-LABEL: @no_overlap
+// CHECK-NOT:     memref.alloca() {{.*}}xf32>
+// CHECK:         affine.parallel
+// CHECK-NOT:       memref.alloca() {{.*}}xf32>
+// CHECK:           arith.truncf {{.*}} to vector<16xf16>
+// CHECK-NOT:       arith.addf {{.*}} : f{{16|32}}
+// CHECK:         return
+func.func @no_overlap(%dy: tensor<8x50xf16>, %x: tensor<8x1000xf16>, %i: tensor<8x50xi64>) -> tensor<8x1000xf16> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [20], stride = [20]> indices<[1]>
+      : tensor<8x50xf16>, tensor<8x1000xf16>, tensor<8x50xi64> -> tensor<8x1000xf16>
+  return %dx : tensor<8x1000xf16>
 }
 
 // Few terms are added in the result, which is the host's own memory.

@@ -1,6 +1,8 @@
 """Unpool and max gradients, at sizes for which a CPU splits their planes among threads."""
 
 import math
+import platform
+import random
 
 import ml_dtypes
 import numpy as np
@@ -10,6 +12,7 @@ import pooling
 import stock
 from harness import Case, one_op, run, run_guarded, run_tool
 
+FEATURES = ["", "-avx512f"] if platform.machine() == "x86_64" else [""]
 NAMES = {
     np.float64: "f64",
     np.float32: "f32",
@@ -27,6 +30,10 @@ def spell(shape, dtype, dynamic=False):
 
 def interpret(source, *inputs):
     return Case(source, list(inputs), list(run(source, inputs, "reference")))
+
+
+def is_scattered(source):
+    return '"reduction"' not in run_tool("pooling-compile", source, "--emit=scheduled")
 
 
 # The shapes of the values and the result, the axes, the index space, and the two element types.
@@ -129,13 +136,58 @@ def test_gradient(name, dynamic):
     case = make_gradient(name, dynamic)
     executable = pooling.compile(case.source, threads=3)
     case.compare(run_guarded(executable, case.inputs))
-    assert "math.cttz" in run_tool("pooling-compile", case.source, "--emit=scheduled")
+    assert is_scattered(case.source)
     *operands, right = case.inputs
     for wrong in (-1, 35, 2**40):
         indices = right.copy()
         indices.flat[-1] = wrong
         with pytest.raises(pooling.Error, match="out of range"):
             executable(*operands, indices)
+
+
+def draw_windows(draw):
+    """Returns a shape, its pooled axes, and their clauses. Planes are tiny or large."""
+    rank = draw.randint(1, 3)
+    size = draw.choice([2, 4, 9, 20, 300_000]) if rank == 1 else draw.choice([3, 6, 19, 60, 400])
+    sizes = [draw.randint(2, min(size, 50 if rank == 3 else size)) for _ in range(rank)]
+    channels = draw.choice([[], [], [3], [20]]) if math.prod(sizes) < 20_000 else []
+    planes = draw.randint(1, max(120_000 // math.prod(sizes + channels), 2))
+    lists = {"kernel": [], "stride": [], "dilation": [], "low": [], "high": []}
+    for size in sizes:
+        kernel = draw.randint(1, draw.choice([3, 40 // rank**2]))
+        dilation = draw.choice([1, 1, 1, 2, 3])
+        extent = (kernel - 1) * dilation + 1
+        low = draw.choice([0, extent // 2, extent + 1])
+        high = max(draw.choice([0, extent // 2, extent]), extent - size - low)
+        row = kernel, draw.choice([1, 1, 2, kernel, extent + 2]), dilation, low, high
+        for values, value in zip(lists.values(), row, strict=True):
+            values.append(value)
+    window = ", ".join(f"{name} = {values}" for name, values in lists.items())
+    axes = list(range(1, rank + 1))
+    return (planes, *sizes, *channels), f"axes {axes} sliding<{window}>"
+
+
+def test_random_gradient(rare_seed):
+    """The values are whole numbers, whose sums are exact."""
+    draw, rng = random.Random(rare_seed), np.random.default_rng(rare_seed)
+    shape, windows = draw_windows(draw)
+    dtype = draw.choice([np.float32, np.float64, ml_dtypes.bfloat16])
+    clauses = f"{windows} indices<{list(range(len(shape)))}>"
+    x = rng.standard_normal(shape).astype(dtype)
+    any_x, any_indices = (spell(shape, t, dynamic=True) for t in (dtype, np.int64))
+    pool = one_op(f"max %x0 {clauses}", [spell(shape, dtype)], any_x, any_indices)
+    maxima, indices = run(pool, [x], "cpu")
+    dy = rng.integers(-3, 9, indices.shape).astype(dtype)
+    # An empty window passes on nothing.
+    named = np.isfinite(maxima)
+    expected = np.bincount(indices[named], dy[named].astype(float), x.size).reshape(shape)
+
+    dynamic = draw.random() < 0.3
+    types = [spell(a.shape, a.dtype.type, dynamic) for a in (dy, x, indices)]
+    source = one_op(f"select_grad %x0, %x1, %x2 {clauses}", types, types[1])
+    executable = pooling.compile(source, threads=3, features=draw.choice(FEATURES))
+    [result] = run_guarded(executable, [dy, x, indices])
+    assert result.tobytes() == expected.astype(dtype).tobytes(), source
 
 
 @pytest.mark.parametrize(("dtype", "bound"), [(np.float32, 2e-6), (np.float64, 2e-6 / 2**29)])
@@ -161,7 +213,7 @@ def test_a_uniform_gradient():
     }"""
     indices = np.arange(41) + np.random.default_rng(0).integers(20, size=(2, 41))
     interpret(source, np.zeros((2, 60), np.float32), indices).check(["cpu"])
-    assert "math.cttz" in run_tool("pooling-compile", source, "--emit=scheduled")
+    assert is_scattered(source)
 
 
 @pytest.mark.parametrize("kind", ["unpool", "gradient"])
