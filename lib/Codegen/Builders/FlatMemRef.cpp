@@ -233,9 +233,13 @@ Value FlatMemRef::gatherNear(const Index &offset, ArrayRef<int64_t> steps,
   return buildShuffles(b, wanted);
 }
 
-void FlatMemRef::prefetch(const Index &offset) const {
-  memref::PrefetchOp::create(b, flat, offset.getValue(b), /*isWrite=*/false,
-                             /*localityHint=*/3, /*isDataCache=*/true);
+void FlatMemRef::prefetch(const Index &offset, int64_t count) const {
+  int64_t line = llvm::divideCeilSigned(target.getCacheLine() * 8,
+                                        getBitWidth(getElementType()));
+  for (int64_t next = 0; next < count; next += line)
+    memref::PrefetchOp::create(b, flat, (offset + next).getValue(b),
+                               /*isWrite=*/false,
+                               /*localityHint=*/3, /*isDataCache=*/true);
 }
 
 void FlatMemRef::store(Value value, const Index &offset) const {

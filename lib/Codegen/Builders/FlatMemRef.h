@@ -60,8 +60,8 @@ public:
   /// `mask` is on for any lane, all must lie in the buffer.
   Value gatherNear(const Index &offset, ArrayRef<int64_t> steps,
                    Mask mask) const;
-  /// The element need not lie in the buffer.
-  void prefetch(const Index &offset) const;
+  /// Fetches `count` elements, which need not lie in the buffer.
+  void prefetch(const Index &offset, int64_t count = 1) const;
   void store(Value value, const Index &offset) const;
   /// Stores only the first `count` lanes, which unless constant are not all.
   void store(Value value, const Index &offset, const Index &count) const;

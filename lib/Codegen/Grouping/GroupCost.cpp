@@ -22,6 +22,7 @@ constexpr double kExposedAlone = 0.5, kExposedInGroup = 0.6;
 /// Windows share most of their work in tiles of this length.
 constexpr double kLongTile = 6;
 constexpr double kCutRowCost = 1.15;
+constexpr double kMinRunLines = 2;
 
 namespace {
 /// What things cost on one kind of processor, in operations on a vector of
@@ -73,9 +74,12 @@ double Prices::getMemoryTime(double bytes, double run) const {
     return price(0.28, 32);
   if (bytes <= static_cast<double>(target.getL2Bytes()))
     return price(0.05, 16);
-  return bytes <= static_cast<double>(target.getLlcBytes()) / 2
-             ? price(0.12, 24)
-             : price(0.16, 96);
+  // No prefetcher follows runs of a line or so, and each waits for memory.
+  double waits = std::max(
+      kMinRunLines * static_cast<double>(target.getCacheLine()) / run, 1.0);
+  return waits * (bytes <= static_cast<double>(target.getLlcBytes()) / 2
+                      ? price(0.12, 24)
+                      : price(0.16, 96));
 }
 
 /// A tile's arithmetic hides much of the time of its accesses, or the reverse.

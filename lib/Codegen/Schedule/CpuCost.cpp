@@ -29,6 +29,7 @@ constexpr double kTileOverhead = 4;
 constexpr double kStreamCost = 3.5;
 /// The cost of a conflict miss in the L1 cache.
 constexpr double kConflictCost = 5;
+constexpr double kCoresPerLastCache = 8;
 
 Value pooling::skipSlices(Value tensor) {
   while (auto slice = tensor.getDefiningOp<tensor::ExtractSliceOp>())
@@ -45,8 +46,10 @@ static double estimateInputBytes(const Candidate &candidate) {
     return bytes;
   }
   for (const PoolDim &dim : candidate.pool->dims)
-    bytes *= static_cast<double>(estimateSize(dim.window.inputSize));
-  return bytes;
+    bytes *= static_cast<double>(estimateSize(
+        dim.inverse ? dim.window.outputSize : dim.window.inputSize));
+  // A gradient's result pushes its source out of the cache, as do any indices.
+  return candidate.pool->isSlidingGradient() ? 2 * bytes : bytes;
 }
 
 bool pooling::isCached(const Candidate &candidate) {
@@ -56,6 +59,11 @@ bool pooling::isCached(const Candidate &candidate) {
 
 bool pooling::fitsLastCache(const Candidate &candidate) {
   return estimateInputBytes(candidate) <=
+         static_cast<double>(candidate.target.getLlcBytes());
+}
+
+bool pooling::fitsOwnShareOfLastCache(const Candidate &candidate) {
+  return estimateInputBytes(candidate) * kCoresPerLastCache <=
          static_cast<double>(candidate.target.getLlcBytes());
 }
 

@@ -58,9 +58,7 @@ static int64_t getWantedSize(const Candidate &candidate, unsigned dim) {
 
 bool pooling::tryRepeatingTables(Candidate &candidate) {
   const Pool &pool = *candidate.pool;
-  if (candidate.lanes == 1 || llvm::none_of(pool.dims, [](const PoolDim &dim) {
-        return dim.inverse.has_value();
-      }))
+  if (candidate.lanes == 1 || !pool.isSlidingGradient())
     return false;
 
   Candidate tiled = candidate;

@@ -8,6 +8,8 @@
 
 #include "TileWork.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
 using namespace mlir;
 using namespace mlir::pooling;
 
@@ -21,6 +23,10 @@ constexpr int64_t kMaxUnrolledEntries = 8;
 /// A tile of pixels that share vectors takes about this many along a row, and
 /// unrolls up to this many taps there.
 constexpr int64_t kPixelVectors = 6, kMaxPixelTaps = 64;
+
+/// With lanes over taps, a tile has this many vectors of accumulators, if its
+/// rows fill them this often.
+constexpr int64_t kTapAccumulators = 4, kMinTapRounds = 4;
 
 /// A prefetch must reach a few misses ahead.
 constexpr int64_t kPrefetchBytes = 4096, kPrefetchPixels = 4;
@@ -116,6 +122,16 @@ static void addAccumulators(Candidate &candidate, int64_t count) {
         step * (numTiles > 1 && size < count ? size + size % 2 : size);
     return;
   }
+}
+
+/// Where windows are too few for that, each gets several vectors of taps.
+static void widenLanesOverTaps(Candidate &candidate) {
+  int64_t taps = estimateSize(candidate.getWindow(candidate.innermost).kernel);
+  for (int64_t count = computeProduct(candidate.tile);
+       2 * count <= kTapAccumulators &&
+       taps >= kMinTapRounds * 2 * candidate.lanes;
+       count *= 2)
+    candidate.lanes *= 2;
 }
 
 static SmallVector<unsigned> getUnrolledPooledDims(const Candidate &candidate) {
@@ -276,9 +292,10 @@ static std::optional<int64_t> getPlaneAroundStrip(const Candidate &candidate) {
 /// side, or a part of each pixel in a plane.
 static void choosePrefetch(Candidate &candidate) {
   const Pool &pool = *candidate.pool;
-  if (const PoolDim &row = pool.dims[candidate.innermost];
-      row.start && !row.inverse && candidate.laneUse == LaneUse::Outputs &&
-      !pool.hasConstantTables(candidate.innermost) && !isCached(candidate)) {
+  bool hasComputedRow = pool.dims[candidate.innermost].start &&
+                        !pool.hasConstantTables(candidate.innermost);
+  if ((hasComputedRow || pool.isSlidingGradient()) &&
+      candidate.laneUse == LaneUse::Outputs && !isCached(candidate)) {
     candidate.prefetch = kPrefetchBytes / candidate.getTapBytes();
     return;
   }
@@ -290,11 +307,18 @@ static void choosePrefetch(Candidate &candidate) {
     int64_t channels =
         estimateSize(candidate.getWindow(candidate.innermost).inputSize);
     // Beyond the last cache, such prefetches take the place of better ones.
-    if (pool.dims[candidate.innermost - 1].isWhole &&
-        fitsLastCache(candidate) &&
-        candidate.getNumTiles(candidate.innermost) > 1 &&
-        channels < kMaxPrefetchElements / kPrefetchPixels)
+    if (!fitsLastCache(candidate) ||
+        channels >= kMaxPrefetchElements / kPrefetchPixels)
+      return;
+    const PoolDim &pixels = pool.dims[candidate.innermost - 1];
+    Index nextTile = Index(channels) * pixels.window.stride *
+                     candidate.tile[candidate.innermost - 1];
+    if (pixels.isWhole && candidate.getNumTiles(candidate.innermost) > 1)
       candidate.prefetch = kPrefetchPixels * channels;
+    if (!pixels.isWhole && !fitsOwnShareOfLastCache(candidate) &&
+        nextTile.getConstant().value_or(INT64_MAX) < kMaxPrefetchElements)
+      candidate.prefetch = std::max(
+          nextTile.getStatic(), kPrefetchBytes / 2 / candidate.getTapBytes());
     return;
   }
   // A strip ends before a prefetch within it would pay, so fetch the next one.
@@ -381,7 +405,8 @@ Candidate pooling::chooseCpuSchedule(const Pool &pool, TargetAttr target,
         "taps beat shuffling taps into lanes of outputs";
     candidate.laneUse = LaneUse::Taps;
     candidate.lanes = lanes;
-    addAccumulators(candidate, 4);
+    addAccumulators(candidate, kTapAccumulators);
+    widenLanesOverTaps(candidate);
   } else {
     vectorizeOutputs(candidate, lanes);
   }

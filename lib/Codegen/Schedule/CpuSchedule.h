@@ -27,6 +27,8 @@ Value skipSlices(Value tensor);
 /// taken for a host's tile, and so counts with the rest of its tensor.
 bool isCached(const Candidate &candidate);
 bool fitsLastCache(const Candidate &candidate);
+/// Whether it stays there while the other cores are busy too.
+bool fitsOwnShareOfLastCache(const Candidate &candidate);
 /// Returns the operations that functions such as `exp` add to each load.
 double countMathOps(const Pool &pool);
 /// Returns the time for each vector of outputs, in vector operations.

@@ -58,6 +58,7 @@ Value BodyVectorizer::compute(Value inBody) {
     llvm::SaveAndRestore restore(mask);
     if (op != context.pool.reduction && !mask.uniform)
       mask.uniform = arith::ConstantOp::create(b, b.getBoolAttr(true));
+    prefetch(extract.getTensor(), position);
     bind(inBody, read(extract.getTensor(), position));
   } else if (Operation *cast = inBody.getDefiningOp(); isSignCast(cast)) {
     bind(inBody, compute(cast->getOperand(0)));
@@ -102,6 +103,17 @@ Coordinate BodyVectorizer::getCoordinate(Value inBody) {
                    llvm::map_range(steps, std::mem_fn(&APInt::getSExtValue)))};
   return isVector(value) ? Coordinate{0, {}, value}
                          : Coordinate{Index(b, value)};
+}
+
+void BodyVectorizer::prefetch(Value tensor,
+                              ArrayRef<Coordinate> position) const {
+  // Tables have fewer dimensions, and stay in the cache.
+  if (prefetchDistance == 0 || position.size() != context.pool.dims.size() ||
+      matchPattern(tensor, m_Constant()) ||
+      llvm::any_of(position, std::mem_fn(&Coordinate::perLane)))
+    return;
+  const FlatMemRef &buffer = context.getInput(tensor);
+  buffer.prefetch(buffer.getLaneOffset(position) + prefetchDistance, lanes);
 }
 
 static DenseElementsAttr getConstantTable(Value tensor) {
@@ -215,6 +227,8 @@ Value BodyVectorizer::computeArgument(BlockArgument argument) {
     auto loop = dyn_cast<AffineDimExpr>(expr);
     position.push_back(loop ? loops[loop.getPosition()] : Coordinate());
   }
+  if (operand->get() != context.pool.source)
+    prefetch(operand->get(), position);
   return read(operand->get(), position);
 }
 

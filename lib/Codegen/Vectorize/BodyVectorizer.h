@@ -34,12 +34,15 @@ public:
   /// computed.
   SmallVector<Coordinate> loops;
   Mask mask;
+  /// If set, each read of a whole tensor also prefetches this many elements on.
+  int64_t prefetchDistance = 0;
 
 private:
   Value getSteps(const Coordinate &coordinate) const;
   Value materialize(const Coordinate &coordinate) const;
   Coordinate getCoordinate(Value inBody);
   Value read(Value tensor, ArrayRef<Coordinate> position);
+  void prefetch(Value tensor, ArrayRef<Coordinate> position) const;
   Value readNear(Value tensor, const Index &first,
                  ArrayRef<Coordinate> position);
   Value computeArgument(BlockArgument argument);

@@ -21,10 +21,12 @@ void pooling::buildEpilogue(const TileContext &context,
   // The epilogue's loops are the dimensions of the reduction's results.
   SmallVector<Coordinate> position = pool.toResultDims(output, Coordinate());
 
+  int64_t distance = lanes > 1 ? context.schedule.getPrefetch() : 0;
   SmallVector<Value> values(reduced);
   for (linalg::GenericOp op : pool.epilogue) {
     BodyVectorizer body(context, op, position, lanes);
     body.mask = mask;
+    body.prefetchDistance = distance;
     for (OpOperand &operand : op->getOpOperands()) {
       auto result = dyn_cast<OpResult>(skipCasts(operand.get()));
       if (result && result.getOwner() == producer)
@@ -36,6 +38,10 @@ void pooling::buildEpilogue(const TileContext &context,
       values.push_back(body.computeLanes(yielded));
     producer = op;
   }
-  for (auto [result, value] : llvm::zip_equal(context.results, values))
-    result.store(value, result.getLaneOffset(position), numStored);
+  for (auto [result, value] : llvm::zip_equal(context.results, values)) {
+    Index offset = result.getLaneOffset(position);
+    if (distance && !context.hasStagedResults)
+      result.prefetch(offset + distance, lanes);
+    result.store(value, offset, numStored);
+  }
 }

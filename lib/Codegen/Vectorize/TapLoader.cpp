@@ -205,11 +205,13 @@ Value TapLoader::computeFromTap(Value inBody, Value tap, int64_t width) const {
 }
 
 Value TapLoader::computeAt(Value inBody, ArrayRef<Coordinate> position,
-                           int64_t width, Mask where) const {
+                           int64_t width, Mask where,
+                           int64_t prefetchDistance) const {
   const Pool &pool = context.pool;
   BodyVectorizer body(context, pool.reduction, context.getLoops(position),
                       width);
   body.mask = where;
+  body.prefetchDistance = prefetchDistance;
   for (auto [dim, coordinate] : llvm::zip_equal(pool.dims, position))
     if (dim.position)
       body.bind(dim.position, coordinate);
@@ -258,8 +260,11 @@ Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
       context.spread(origin, masksLanes(rowDim) ? offsets[rowDim] : 0, width);
   Mask where = mask.narrow(b, getValidLanes(getChunk(rowDim)));
 
+  int64_t distance = !context.hasStagedSource && startsOwnLine(offsets, width)
+                         ? context.schedule.getPrefetch()
+                         : 0;
   if (pool.hasTables) {
-    Value value = computeAt(inBody, position, width, where);
+    Value value = computeAt(inBody, position, width, where, distance);
     if (!skipsPadding || !isValid.uniform)
       return value;
     Value identity = arith::ConstantOp::create(b, pool.combiner->identity);
@@ -267,8 +272,7 @@ Value TapLoader::load(Value inBody, ArrayRef<int64_t> offsets, int64_t width) {
   }
 
   const FlatMemRef &source = context.source;
-  if (int64_t distance = context.schedule.getPrefetch();
-      distance && !context.hasStagedSource && startsOwnLine(offsets, width))
+  if (distance)
     source.prefetch(source.getLaneOffset(position) + distance);
   Value tap = readTaps(position, width, where, mask);
   if (!skipsPadding)

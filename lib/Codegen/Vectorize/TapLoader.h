@@ -95,7 +95,7 @@ private:
   Value getLanesBelow(const Index &base, Image image, bool isEnd, Chunk chunk);
   Value computeFromTap(Value inBody, Value tap, int64_t width) const;
   Value computeAt(Value inBody, ArrayRef<Coordinate> position, int64_t width,
-                  Mask where) const;
+                  Mask where, int64_t prefetchDistance = 0) const;
   /// Whether this load is the one for a cache line that no earlier tile read.
   bool startsOwnLine(ArrayRef<int64_t> offsets, int64_t width) const;
   Chunk findUnalignedChunk(int64_t offset) const;

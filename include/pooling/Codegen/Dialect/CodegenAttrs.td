@@ -71,8 +71,8 @@ def PoolingCodegen_ScheduleAttr : AttrDef<PoolingCodegen_Dialect, "Schedule"> {
       loops only over the taps that all windows of a tile have in common.
     - `task` (CPU) is the number of tiles that one parallel task covers, or 0
       for all of them. Without `task` the kernel is serial.
-    - `prefetch` (CPU) is the software prefetch distance of sliding and global
-      windows, in elements of the input.
+    - `prefetch` (CPU) is the software prefetch distance, in elements. It holds
+      for the input, for what the epilogue reads and for the results.
     - `defer_nan` (CPU) computes a tile's maxima or minima as if there were no
       NaN, which on x86 takes a third of the instructions, and computes the tile
       again exactly if it may have read one.

@@ -144,6 +144,10 @@ struct Pool {
     return combiner &&
            (!hasTables || getSharedValues() == ArrayRef(combiner->term));
   }
+  bool isSlidingGradient() const {
+    return llvm::any_of(
+        dims, [](const PoolDim &dim) { return dim.inverse.has_value(); });
+  }
   /// The dimension along which source and results are contiguous.
   unsigned getInnermostDim() const;
   unsigned getLastPooledDim() const;
