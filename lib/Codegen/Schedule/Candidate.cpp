@@ -79,10 +79,11 @@ double Candidate::countTaps() const {
 }
 
 double Candidate::getOverlap() const {
-  double overlap = countTaps();
+  double overlap = 1;
   for (const PoolDim &dim : pool->dims)
-    overlap /= static_cast<double>(dim.isWhole ? estimateSize(dim.window.kernel)
-                                               : dim.window.stride);
+    if (!dim.isWhole && !dim.window.outputSize.is(1))
+      overlap *= static_cast<double>(estimateSize(dim.window.kernel)) /
+                 static_cast<double>(dim.window.stride);
   return overlap;
 }
 

@@ -16,6 +16,8 @@ using namespace mlir::pooling;
 /// From this many pixels in a window on, a tile should take more than one cache
 /// line of each.
 constexpr double kMaxScatteredTaps = 16;
+/// From this many taps on, a chain through all of them is bound by latency.
+constexpr double kMaxChainedTaps = 25;
 /// A tile with up to this many loads can take twice the channels.
 constexpr double kFewLoads = 40;
 /// A row with constant tables is unrolled whole, so its windows must be short.
@@ -100,8 +102,15 @@ static bool prefersLanesOverTaps(const Candidate &candidate, int64_t lanes) {
            candidate.decide(Decision::LanesOverTaps, taps > lanes / 2);
   bool areApart = dim.window.stride >= lanes ||
                   estimateSize(dim.window.outputSize) <= lanes / 2;
+  // A loop over the rows of a window would shuffle each of them.
+  bool hasManyRows =
+      taps > lanes / 4 && dim.window.stride >= taps &&
+      countMathOps(*candidate.pool) == 0 &&
+      candidate.countTaps() >
+          kMaxSequentialTaps * (dim.window.outputSize.getConstant() ? 2 : 1);
   return taps >= lanes / 4 && (areApart || dim.window.stride >= lanes / 4) &&
-         candidate.decide(Decision::LanesOverTaps, taps >= lanes && areApart);
+         candidate.decide(Decision::LanesOverTaps,
+                          hasManyRows || (taps >= lanes && areApart));
 }
 
 /// A loop over taps is bound by latency unless it has several accumulators.
@@ -224,7 +233,12 @@ static void tileSmallWindows(Candidate &candidate) {
       candidate.unrollUpTo(kMaxSequentialTaps, 4);
     }
   } else if (!pool.combiner) {
-    candidate.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
+    // Each tap waits for the last, so a loop takes several vectors of channels.
+    if (inner.isPooled() || !inner.window.outputSize.getConstant() ||
+        candidate.decide(Decision::UnrollAny,
+                         candidate.countTaps() < kMaxChainedTaps ||
+                             candidate.getNumTiles(candidate.innermost) < 4))
+      candidate.unrollUpTo(kMaxSequentialTaps, kMaxSequentialTaps);
   } else if (!isGlobal) {
     unrollSeparable(candidate);
   }

@@ -47,7 +47,7 @@ def _view(shape: Sequence[int], strides: Sequence[int], order: Sequence[int]) ->
 
 
 def _as_operand(x: torch.Tensor, view: Any) -> torch.Tensor:
-    x = x.detach() if x.requires_grad else x
+    x = x.detach() if x.requires_grad and torch.is_grad_enabled() else x
     x = x.view(torch.int8) if x.dtype is torch.bool else x
     return x.as_strided(*view) if view else x
 
