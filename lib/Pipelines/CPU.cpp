@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/Pipelines.h"
 
+#include "Options.h"
 #include "pooling/Codegen/ABI/Passes.h"
 
 #include "pooling/Codegen/CPU/Passes.h"
@@ -32,16 +33,13 @@ void pooling::buildCPUPipeline(OpPassManager &pm,
 }
 
 namespace {
-struct CPUPipelineOptions : PassPipelineOptions<CPUPipelineOptions> {
+struct CPUPipelineOptions : ModuleOptions<CPUPipelineOptions> {
   Option<unsigned> vectorBits{
       *this, "vector-bits",
       llvm::cl::desc("Width of the vector registers (default: the host's)")};
   Option<unsigned> vectorRegisters{
       *this, "vector-registers",
       llvm::cl::desc("Number of vector registers (default: the host's)")};
-  Option<std::string> symbol{*this, "symbol",
-                             llvm::cl::desc("The name of the PoolingModule"),
-                             llvm::cl::init(kDefaultModuleSymbol.str())};
 };
 } // namespace
 

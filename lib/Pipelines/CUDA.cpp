@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/CUDA.h"
 
+#include "Options.h"
 #include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/GPU/Passes.h"
 #include "pooling/Pipelines/GPU.h"
@@ -45,19 +46,13 @@ void pooling::buildCUDAPipeline(OpPassManager &pm, const CUDAOptions &options,
 }
 
 namespace {
-struct CUDAPipelineOptions : PassPipelineOptions<CUDAPipelineOptions> {
+struct CUDAPipelineOptions : DeviceOptions<CUDAPipelineOptions> {
   ListOption<std::string> chips{
       *this, "chips",
       llvm::cl::desc("The chips to compile for (default: sm_75,sm_80,sm_90)")};
   Option<ImageFormat> format{
       *this, "format", llvm::cl::desc("The kind of image"),
       llvm::cl::init(ImageFormat::Fatbin), getImageFormatValues()};
-  Option<bool> assumeAligned{
-      *this, "assume-aligned",
-      llvm::cl::desc("The caller aligns every buffer to 16 bytes")};
-  Option<std::string> symbol{*this, "symbol",
-                             llvm::cl::desc("The name of the PoolingModule"),
-                             llvm::cl::init(kDefaultModuleSymbol.str())};
 };
 } // namespace
 

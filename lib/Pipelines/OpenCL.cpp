@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/OpenCL.h"
 
+#include "Options.h"
 #include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/CPU/Passes.h"
 #include "pooling/Codegen/GPU/OpenCL/Passes.h"
@@ -51,12 +52,9 @@ void pooling::buildOpenCLPipeline(OpPassManager &pm, StringRef chip,
 }
 
 namespace {
-struct OpenCLPipelineOptions : PassPipelineOptions<OpenCLPipelineOptions> {
+struct OpenCLPipelineOptions : ModuleOptions<OpenCLPipelineOptions> {
   Option<std::string> chip{
       *this, "chip", llvm::cl::desc("generic (the default), mali or adreno")};
-  Option<std::string> symbol{*this, "symbol",
-                             llvm::cl::desc("The name of the PoolingModule"),
-                             llvm::cl::init(kDefaultModuleSymbol.str())};
 };
 } // namespace
 

@@ -6,6 +6,7 @@
 
 #include "pooling/Pipelines/ROCm.h"
 
+#include "Options.h"
 #include "pooling/Codegen/ABI/Passes.h"
 #include "pooling/Codegen/GPU/Passes.h"
 #include "pooling/Codegen/GPU/ROCDL/Chips.h"
@@ -51,17 +52,11 @@ void pooling::buildROCmPipeline(OpPassManager &pm, const ROCmOptions &options,
 }
 
 namespace {
-struct ROCmPipelineOptions : PassPipelineOptions<ROCmPipelineOptions> {
+struct ROCmPipelineOptions : DeviceOptions<ROCmPipelineOptions> {
   ListOption<std::string> chips{
       *this, "chips",
       llvm::cl::desc(
           "The chips to compile for (default: gfx90a,gfx942,gfx1100)")};
-  Option<bool> assumeAligned{
-      *this, "assume-aligned",
-      llvm::cl::desc("The caller aligns every buffer to 16 bytes")};
-  Option<std::string> symbol{*this, "symbol",
-                             llvm::cl::desc("The name of the PoolingModule"),
-                             llvm::cl::init(kDefaultModuleSymbol.str())};
 };
 } // namespace
 

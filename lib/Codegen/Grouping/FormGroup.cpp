@@ -69,6 +69,10 @@ static ScheduleAttr scheduleOnCpu(const GroupLayout &layout, unsigned number) {
   if (candidate.hasTwoSweeps)
     candidate = alone;
   candidate.task.clear();
+  if (candidate.laneUse == LaneUse::Taps)
+    candidate.lanes =
+        std::min(candidate.lanes,
+                 getBoxUnit(layout.group, candidate.innermost, layout.target));
   // Only the first member that reads a tensor waits for memory.
   bool isFirstReader =
       !layout.buffers.contains(whole.source) &&
@@ -185,6 +189,7 @@ void GroupFormer::copyFor(ArrayRef<OpOperand *> reads, Value tensor,
 /// An op that no pool can take becomes the epilogue of a copy.
 void GroupFormer::makePoolsOfElementwiseOps() const {
   for (linalg::GenericOp op : findMarked(/*reductions=*/false)) {
+    // An earlier copy may have taken it into its epilogue.
     if (llvm::any_of(matchMembers(findMarked(/*reductions=*/true)),
                      [&](const Member &member) {
                        return llvm::is_contained(member.ops, op);

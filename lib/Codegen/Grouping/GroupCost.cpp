@@ -13,6 +13,7 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
+/// Boxes matter only for large tensors, so a dynamic size is taken for one.
 constexpr int64_t kTypicalSize = 256;
 constexpr unsigned kMaxWholeDims = 3;
 /// A box must be faster by this factor to be worth its larger scratch memory.
@@ -22,6 +23,7 @@ constexpr double kExposedAlone = 0.5, kExposedInGroup = 0.6;
 /// Windows share most of their work in tiles of this length.
 constexpr double kLongTile = 6;
 constexpr double kCutRowCost = 1.15;
+/// A run of fewer cache lines is fetched as slowly as one of this many.
 constexpr double kMinRunLines = 2;
 
 namespace {
@@ -74,7 +76,6 @@ double Prices::getMemoryTime(double bytes, double run) const {
     return price(0.28, 32);
   if (bytes <= static_cast<double>(target.getL2Bytes()))
     return price(0.05, 16);
-  // No prefetcher follows runs of a line or so, and each waits for memory.
   double waits = std::max(
       kMinRunLines * static_cast<double>(target.getCacheLine()) / run, 1.0);
   return waits * (bytes <= static_cast<double>(target.getLlcBytes()) / 2

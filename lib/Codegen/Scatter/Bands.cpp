@@ -142,8 +142,10 @@ void Bands::buildBand(const IndexRange &ownPlanes, const IndexRange &part) {
     buildLoop(b, Index(b, stored[0]), vectors, [&](const Index &vector) {
       store(origin, vector * lanes, lanes);
     });
-    buildIf(b, windows.end - windows.begin - 1,
-            [&] { runs.add(windows, {origin, origin + size}, *sums); });
+    buildIf(b, windows.end - windows.begin - 1, [&] {
+      runs.add(windows, {origin, origin + size}, origin + vectors * lanes,
+               *sums);
+    });
     return SmallVector<Value>{vectors.getValue(b)};
   };
   buildLoop(b, Index(0), rounds + 1, /*step=*/1, Index(0).getValue(b),

@@ -35,6 +35,8 @@ static constexpr int64_t kLag = 4;
 /// many channels it pays later, since no addition then waits for the last.
 static constexpr double kMinSharing = 3.7, kMinChannelSharing = 10;
 static constexpr double kOuterPenalty = 1.5;
+/// With more elements for each window, the stores are long streams.
+static constexpr int64_t kMaxPrefetchedSpread = 4;
 
 /// Returns the share of lanes that a row of `length` fills.
 static double estimateBusyLanes(const Index &length, int64_t lanes) {
@@ -92,6 +94,13 @@ double Runs::getOverlap() const {
   for (auto [dim, window] : llvm::enumerate(scatter.windows))
     overlap *= static_cast<double>(countSharing(window, indices.getSize(dim)));
   return overlap;
+}
+
+int64_t Runs::getSpread() const {
+  int64_t spread = 1;
+  for (const WindowAxis &window : scatter.windows)
+    spread = std::min(spread * window.stride, kMaxPrefetchedSpread + 1);
+  return spread;
 }
 
 /// A run goes where the most steps share a tap, if enough do. An inner
@@ -160,7 +169,7 @@ void Runs::finishTask() const {
 }
 
 void Runs::add(const IndexRange &windows, const IndexRange &band,
-               const Sums &sums) const {
+               const Index &unwritten, const Sums &sums) const {
   auto scatterRun = [&](const Run &run) {
     if (merges)
       scatterTotals(run, band, sums);
@@ -168,6 +177,9 @@ void Runs::add(const IndexRange &windows, const IndexRange &band,
       scatterEach(run, band, sums);
   };
   const Index &total = indices.getNumElements();
+  Index row = max(indices.getStride(scatter.firstAxis), 1);
+  Index ahead = unwritten - floorDiv(windows.begin, row) * row * getSpread();
+  ahead = Index(b, ahead.getFoldResult(b));
   Index width = min(distance, windows.end - windows.begin);
   Index columns = distance.is(lanes) ? 1 : ceilDiv(width, lanes);
   buildLoop(b, Index(0), columns, [&](const Index &column) {
@@ -179,11 +191,11 @@ void Runs::add(const IndexRange &windows, const IndexRange &band,
     if (distance.getConstant().value_or(1) % lanes != 0)
       own = buildFirstLanes(b, min(distance - column * lanes, lanes), lanes,
                             /*bits=*/32);
-    scatterRun({first, whole, own, /*live=*/{}});
+    scatterRun({first, whole, ahead, own, /*live=*/{}});
     buildIf(b, steps - whole - 1, [&] {
       Index last = first + whole * distance;
-      scatterRun(
-          {last, 1, own, buildFirstLanes(b, total - last, lanes, /*bits=*/32)});
+      scatterRun({last, 1, ahead, own,
+                  buildFirstLanes(b, total - last, lanes, /*bits=*/32)});
     });
   });
 }
@@ -221,11 +233,14 @@ Value Runs::loadValues(const Index &window, Value live) const {
 }
 
 /// Runs that take turns defeat the hardware's prefetcher, and so does the pause
-/// for the scalar loop. This fetches what the next run needs at the same step.
-void Runs::prefetch(const Index &window) const {
+/// for the scalar loop. This fetches what the next run needs at the same step,
+/// and the part of the result that is written before it.
+void Runs::prefetch(const Run &run, const Index &window) const {
   for (Value tensor : {scatter.indices, scatter.values})
     if (auto view = views.find(tensor); view != views.end())
       view->second.prefetch(window + getWindowsAtOnce(), lanes);
+  if (getSpread() <= kMaxPrefetchedSpread)
+    result.prefetch(run.ahead + window * getSpread(), lanes * getSpread());
 }
 
 SmallVector<Value> Runs::walk(const Run &run, const IndexRange &band,
@@ -237,7 +252,7 @@ SmallVector<Value> Runs::walk(const Run &run, const IndexRange &band,
     Value worst = carried[inits.size()];
     ArrayRef<Value> reading = carried.drop_front(inits.size() + 1);
     Index window = run.first + number * distance;
-    prefetch(window);
+    prefetch(run, window);
     Value targets = loadTargets(window, reading, run.live);
     Value positions = arith::AddIOp::create(b, targets, reading.back());
     Value counts = buildAnd(b, compare(b, CmpIPredicate::sge, targets, zeros),

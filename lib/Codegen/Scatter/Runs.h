@@ -40,9 +40,10 @@ public:
   /// Adds the values of `windows`, which are at most `getWindowsAtOnce()` and
   /// numbered in row-major order. Only the targets in the `band` of the result
   /// count, and their positions in `sums` start with it. Fewer windows may be
-  /// followed by none that reach the band.
+  /// followed by none that reach the band. The result is written next from
+  /// `unwritten` on.
   void add(const IndexRange &windows, const IndexRange &band,
-           const Sums &sums) const;
+           const Index &unwritten, const Sums &sums) const;
 
   int64_t getLanes() const { return lanes; }
   Index getWindowsAtOnce() const { return distance * maxSteps; }
@@ -56,6 +57,8 @@ private:
   /// Null stands for all.
   struct Run {
     Index first, steps;
+    /// Where the prefetches of the result would lie for window 0.
+    Index ahead;
     Value own, live;
   };
 
@@ -67,11 +70,13 @@ private:
   using StepBody =
       function_ref<SmallVector<Value>(const Step &, ArrayRef<Value> carried)>;
 
+  /// The elements of the result for each window, if they are few.
+  int64_t getSpread() const;
   void chooseDistance();
   Value loadTargets(const Index &window, ArrayRef<Value> reading,
                     Value live) const;
   Value loadValues(const Index &window, Value live) const;
-  void prefetch(const Index &window) const;
+  void prefetch(const Run &run, const Index &window) const;
   /// Checks the indices of `run`, and calls `body` for each of its steps.
   SmallVector<Value> walk(const Run &run, const IndexRange &band,
                           ArrayRef<Value> inits, StepBody body) const;

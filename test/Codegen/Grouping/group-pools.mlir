@@ -87,4 +87,13 @@ func.func @long_halo(%x: !line) -> !line {
   %1 = pooling.max %0 axes [1] sliding<kernel = [15001], padding = same_end> : !line -> !line
   return %1 : !line
 }
+
+// Alone, the global pool would take wider vectors than a box allows.
+// CHECK-LABEL: @long_plane
+// CHECK:       group<0, {{.*}} lanes = 8, lanes_over = taps
+func.func @long_plane(%x: tensor<16x40x128xf32>) -> tensor<16x1x1xf32> {
+  %0 = pooling.sum %x axes [1, 2] sliding<kernel = [3, 3], padding = same_end> : tensor<16x40x128xf32> -> tensor<16x40x128xf32>
+  %1 = pooling.max %0 axes [1, 2] global : tensor<16x40x128xf32> -> tensor<16x1x1xf32>
+  return %1 : tensor<16x1x1xf32>
+}
 }

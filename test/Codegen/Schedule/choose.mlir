@@ -124,3 +124,28 @@ func.func @strip(%x: tensor<1x512x112x112xf32>, %row: index) -> tensor<1x512x8x5
       : tensor<1x512x16x112xf32> -> tensor<1x512x8x56xf32>
   return %y : tensor<1x512x8x56xf32>
 }
+
+// One window gets four vectors of accumulators.
+// CHECK-LABEL: @one_long_row
+// AVX2-NEXT: lanes = 32, lanes_over = taps
+func.func @one_long_row(%x: tensor<1x100000xf32>) -> tensor<1x1xf32> {
+  %y = pooling.max %x axes [1] global : tensor<1x100000xf32> -> tensor<1x1xf32>
+  return %y : tensor<1x1xf32>
+}
+
+// With lanes over outputs, a loop would shuffle each of the 11 rows.
+// CHECK-LABEL: @large_windows_apart
+// AVX512-NEXT: lanes_over = taps
+func.func @large_windows_apart(%x: tensor<8x242x242xf32>) -> tensor<8x22x22xf32> {
+  %y = pooling.sum %x axes [1, 2] sliding<kernel = [11, 11], stride = [11, 11]>
+      : tensor<8x242x242xf32> -> tensor<8x22x22xf32>
+  return %y : tensor<8x22x22xf32>
+}
+
+// CHECK-LABEL: @large_gradient
+// AVX2-NEXT: prefetch = 1024
+func.func @large_gradient(%dy: tensor<64x56x56xf32>, %x: tensor<64x112x112xf32>) -> tensor<64x112x112xf32> {
+  %dx = pooling.avg_grad %dy, %x axes [1, 2] sliding<kernel = [2, 2], stride = [2, 2]>
+      : tensor<64x56x56xf32>, tensor<64x112x112xf32> -> tensor<64x112x112xf32>
+  return %dx : tensor<64x112x112xf32>
+}
