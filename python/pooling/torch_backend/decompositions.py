@@ -109,7 +109,9 @@ def spell_circular_pads_as_concatenations(graph: Graph) -> None:
     for node in graph.find_nodes(op="call_function", target=torch._C._nn.pad):
         given: dict[str, Any] = dict(zip(("input", "pad", "mode"), node.args, strict=False))
         x, amounts, mode = map((given | node.kwargs).get, ("input", "pad", "mode"))
-        if mode != "circular" or not all(type(n) is int and n >= 0 for n in amounts):
+        if mode != "circular" or not isinstance(amounts, list | tuple):
+            continue
+        if not all(type(n) is int and n >= 0 for n in amounts):
             continue
         with graph.inserting_before(node):
             for axis, (low, high) in enumerate(zip(amounts[::2], amounts[1::2], strict=True), 1):

@@ -123,7 +123,7 @@ class _Grouping:
                 own.update(term for term in group.members if not term.nodes)
                 self._homes = dict.fromkeys(own, group) | self._homes
                 groups.append(group)
-                if not group.is_backward and not any(map(self._lifting.is_mutated, group.reads)):
+                if not group.is_backward and not any(map(self._may_change, group.reads)):
                     self._recomputable |= group.members
         evaluations = self._find_evaluations()
         return Plan([group for group in groups if group.results], evaluations, self._backward)
@@ -131,6 +131,10 @@ class _Grouping:
     @staticmethod
     def _is_output(term: Term) -> bool:
         return term.kind is Kind.FOREIGN and term.nodes[0].op == "output"
+
+    def _may_change(self, term: Term) -> bool:
+        """Whether the memory of `term` may hold other values in the backward pass."""
+        return self._lifting.is_mutated(term) or self._lifting.is_returned(term)
 
     def _count(self, term: Term) -> int:
         return self._sizes.count(term.shape)
@@ -254,10 +258,10 @@ class _Grouping:
         if term.is_constant or not (term.nodes or has_home):
             return True
         if is_earlier and term in self._recomputable:
-            # A convolution saves its input anyway, but a program may change its results.
+            # A convolution saves its input anyway.
             readers = [x for x in self._users_in_pass(term) if not self._is_output(x)]
             is_saved = any(x.kind is Kind.FOREIGN and not _is_fused_by_inductor(x) for x in readers)
-            return term.kind is not Kind.INDICES and not is_saved
+            return term.kind is not Kind.INDICES and (not is_saved or self._may_change(term))
         if has_home or term.kind not in (Kind.MAP, Kind.VIEW, Kind.SLICE):
             return False
         if term.kind is not Kind.MAP:

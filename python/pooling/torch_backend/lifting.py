@@ -97,6 +97,7 @@ class Lifting:
         # For an op with values and indices: the values, and the pool that has those indices.
         self._pairs: dict[Node, tuple[Term, Term]] = {}
         self._unfit = unfit | _views_among_results(graph)
+        self._returned = set(map(_storage, graph.output_node().all_input_nodes)) - {None}
         mutations = filter(_implies_mutation, graph.nodes)
         self._mutated = {_storage(node.all_input_nodes[0]) for node in mutations} - {None}
         for node in graph.nodes:
@@ -114,6 +115,15 @@ class Lifting:
         """Whether the graph changes the memory of `term`, so that a later read would differ."""
         return any(_storage(node) in self._mutated for node in term.nodes)
 
+    def is_returned(self, term: Term) -> bool:
+        """Whether the caller gets the memory of `term`, and may change it before the gradient."""
+        return any(_storage(node) in self._returned for node in term.nodes)
+
+    def _must_stay_apart(self, node: Node, term: Term) -> bool:
+        """Whether `node` and the others with the value of `term` may not come to share memory."""
+        storages = set(map(_storage, [node, *term.nodes]))
+        return len(storages) > 1 and not storages.isdisjoint(self._returned)
+
     def _lift(self, node: Node) -> Term:
         shape: Shape = ()
         dtype = term = None
@@ -123,10 +133,11 @@ class Lifting:
             term = None if node in self._unfit else self._restate(node, shape, dtype)
         except Error:
             pass
-        if not term:
-            term = self._foreign(node, shape, dtype)
-        elif aten_name(node) in _COPIES:
+        if term and aten_name(node) in _COPIES:
             return term
+        if term and self._must_stay_apart(node, term):
+            term = None if term.kind is Kind.FOREIGN else self.terms.duplicate(term)
+        term = term or self._foreign(node, shape, dtype)
         term.nodes.append(node)
         if not term.unpadded and term.kind is not Kind.FOREIGN:
             term.unpadded = borders.find_padding(self.terms, term)
@@ -199,6 +210,10 @@ class Lifting:
         if dtype == torch.float64 and torch_elementwise.is_transcendental(name, arguments):
             return None
         tensors = {key: x for key, x in arguments.items() if isinstance(x, Term)}
+        # A dynamic size may be 1 by a guard, but only a static one broadcasts in a group.
+        pairs = (p for x in tensors.values() for p in zip(x.shape[::-1], shape[::-1], strict=False))
+        if any(a != 1 and self._sizes.example(a - b) != 0 for a, b in pairs):
+            return None
         fields = {key: Field.of(_declare(x)) for key, x in tensors.items()}
         torch_elementwise.apply(name, arguments | fields, element_of(dtype))
         if name == "neg":
@@ -242,7 +257,7 @@ class Lifting:
         axis = arguments["dim"] % len(whole)
         offset = start + whole[axis] if start < 0 else start
         # Tracing has already guarded on this comparison.
-        return {"axis": axis, "offset": offset if self._sizes.example(offset) > 0 else 0}
+        return {"axis": axis, "offset": offset if self._sizes.example(offset) >= 0 else 0}
 
     def _concat(self, parts: list[Term], arguments: dict[str, Any], shape: Shape) -> Term | None:
         dtype, axis = parts[0].dtype, arguments["dim"] % len(shape)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch._inductor import config
 from torch._inductor.custom_graph_pass import CustomGraphPass
 from torch._inductor.pattern_matcher import stable_topological_sort
 from torch.fx import Graph, Node
@@ -60,6 +61,14 @@ def _depends_on_strides(node: Node) -> bool:
     return is_reinterpreting or aten_name(node).startswith(("as_strided", "view_as_complex"))
 
 
+def _must_keep_strides(graph: Graph) -> bool:
+    """Whether a group's results need eager mode's strides. Inductor otherwise adapts to them."""
+    # The branches of `torch.cond` must agree. Only the outermost graph describes its results.
+    is_subgraph = "desc" not in graph.output_node().meta
+    # Freezing traces each `view` again, before Inductor has made it a `reshape`.
+    return is_subgraph or config.freezing or any(map(_depends_on_strides, graph.nodes))
+
+
 def _replace(old: Node, new: Node, keeps_strides: bool) -> None:
     graph, aten, value = old.graph, torch.ops.aten, old.meta["val"]
     if keeps_strides and _memory_order(new) != _memory_order(old):
@@ -79,7 +88,7 @@ class _Rewriter:
         self._options = options
         self._positions = {node: position for position, node in enumerate(graph.nodes)}
         self._results: dict[Term, Node] = {}
-        self._keeps_strides = any(map(_depends_on_strides, graph.nodes))
+        self._keeps_strides = _must_keep_strides(graph)
 
     def insert(self, group: Group) -> None:
         graph, inputs = self._graph, group.inputs
@@ -90,9 +99,12 @@ class _Rewriter:
             tensors = [self._results.get(term) or term.nodes[0] for term in inputs]
             call = add_call(graph, GROUP, text, tensors, list(map(self._sizes.build, dynamic)))
             decompositions.copy_provenance(last, call)
+            # What lies outside a checkpoint may read a tensor that changes later.
+            if any(node.meta.get("recompute") != last.meta.get("recompute") for node in nodes):
+                call.meta.pop("recompute", None)
             for position, term in enumerate(group.results):
                 self._results[term] = result = add_call(graph, operator.getitem, call, position)
-                decompositions.copy_provenance(last, result)
+                decompositions.copy_provenance(call, result)
                 for node in term.nodes:
                     # Values that are equal must not come to share their memory.
                     is_first = node is term.nodes[0]

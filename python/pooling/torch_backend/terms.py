@@ -116,7 +116,7 @@ class Term:
 
 
 class Terms:
-    """Makes terms, each of them once. They are listed after their operands."""
+    """Makes terms, each of them once but for duplicates. They are listed after their operands."""
 
     def __init__(self) -> None:
         self.all: list[Term] = []
@@ -141,6 +141,10 @@ class Terms:
             self._known[key] = Term(kind, operands, attributes, shape, dtype)
             self.all.append(self._known[key])
         return self._known[key]
+
+    def duplicate(self, term: Term) -> Term:
+        self.all.append(Term(term.kind, term.operands, term.attributes, term.shape, term.dtype))
+        return self.all[-1]
 
     def remake(self, term: Term, operands: tuple[Term, ...], shape: tuple[Extent, ...]) -> Term:
         return self.make(term.kind, operands, shape, term.dtype, **term.attributes)

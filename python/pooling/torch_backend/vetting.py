@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import permutations
 from typing import Any
 
+import networkx
 from torch.fx import Node
 
+from .._importers.torch_elementwise import is_transcendental
 from .._importers.torch_patterns import aten_name
 from .._native import Error
 from ..executable import compile
@@ -17,6 +20,7 @@ from .terms import Kind, Term
 _EXACT = {"abs", "neg", "sign", "max", "maximum", "min", "minimum", "masked_fill", "where"}
 _EXACT |= {"clamp", "clamp_max", "clamp_min", "clip", "hardtanh", "relu", "relu6"}
 _STEP_FUNCTIONS = {"ceil", "floor", "heaviside", "round", "sgn", "sign", "trunc"}
+_PRODUCTS = {"addmm", "bmm", "convolution", "mm"}
 
 
 def _is_refused(group: Group, options: Mapping[str, Any]) -> bool:
@@ -48,7 +52,8 @@ def _rounds(term: Term) -> bool:
 def _jumps(term: Term) -> bool:
     """Whether the last bit of an operand can change the result by much, as in a comparison."""
     name = aten_name(term.origin)
-    return bool(name) and (name in _STEP_FUNCTIONS or not _gives_floats(term))
+    # A difference that should be 0 may turn negative, and then have no square root.
+    return bool(name) and (name in (*_STEP_FUNCTIONS, "sub") or not _gives_floats(term))
 
 
 def _find_split_values(plan: Plan) -> set[Node]:
@@ -74,6 +79,42 @@ def _find_split_values(plan: Plan) -> set[Node]:
     return found
 
 
+def _find_split_functions(plan: Plan) -> set[Node]:
+    """Our approximations that are compared with Inductor's of the same function.
+
+    `sigmoid(max_pool(x)) == sigmoid(x)` finds its peaks only if both sigmoids are the same code.
+    """
+    maps = (term for term, group in plan.evaluations if group and term.kind is Kind.MAP)
+    names = {x["name"] for x in maps if is_transcendental(x["name"], x["arguments"])}
+    # For each evaluation, the calls of those functions that lead to it, and whether they are ours.
+    calls: dict[Evaluation, set[tuple[Node, bool]]] = {}
+    found = set()
+    for own, operands in plan.evaluations.items():
+        term, group = own
+        name, sides = aten_name(term.origin), [calls[x] for x in operands]
+        calls[own] = set()
+        # No program counts on the last bit of a matrix product.
+        if term in plan.backward or name in _PRODUCTS:
+            continue
+        calls[own].update(*sides, [(term.origin, bool(group))] if name in names else [])
+        for left, right in permutations(sides, 2) if _jumps(term) else ():
+            theirs = {aten_name(node) for node, is_ours in right if not is_ours}
+            found.update(node for node, is_ours in left if is_ours and aten_name(node) in theirs)
+    return found
+
+
+def _find_cycle(plan: Plan) -> list[Group]:
+    """A group that would wait for its own results, if there is one."""
+    calls = networkx.DiGraph()
+    for own, operands in plan.evaluations.items():
+        calls.add_edges_from((x[1] or x, own[1] or own) for x in operands)
+    cycles = (part for part in networkx.strongly_connected_components(calls) if len(part) > 1)
+    in_cycles = set().union(*cycles)
+    return [group for group in plan.groups if group in in_cycles][-1:]
+
+
 def find_unfit_nodes(plan: Plan, options: Mapping[str, Any]) -> set[Node]:
-    refused = (group for group in plan.groups if _is_refused(group, options))
-    return _find_split_values(plan) or {term.origin for group in refused for term in group.steps}
+    if split := _find_split_values(plan) | _find_split_functions(plan):
+        return split
+    groups = _find_cycle(plan) or [group for group in plan.groups if _is_refused(group, options)]
+    return {term.origin for group in groups for term in group.steps}

@@ -44,6 +44,26 @@ def test_training_with_dynamic_shapes():
     assert len(record.sources) == 2
 
 
+def test_views_under_freezing():
+    convolution = torch.nn.Conv2d(6, 2, 1)
+
+    def model(x):
+        return convolution(functional.adaptive_max_pool3d(x, 2).view(2, 6, 2, 2))
+
+    with torch.no_grad(), torch._inductor.config.patch(freezing=True):
+        check(model, image(2, 3, 4, 4, 4, channel=1))
+
+
+def test_branches_agree_on_their_strides():
+    def pool(x):
+        return functional.adaptive_max_pool3d(x, 2)
+
+    def model(x):
+        return torch.cond(x.sum() > 0, pool, lambda x: x[..., :2, :2, :2].contiguous(), (x,))
+
+    check(model, image(2, 3, 4, 4, 4, channel=1).abs())
+
+
 def test_inductors_mode_and_options_pass_through():
     seen = []
 

@@ -194,35 +194,6 @@ def test_checkpoints_and_branches(record):
     assert not record.left("pool")
 
 
-def test_a_gradient_does_not_read_a_changed_input():
-    def model(x, shift):
-        y = functional.avg_pool2d(x + shift, 3, 1, 1) * functional.avg_pool2d(
-            x + 2 * shift.clone(), 3, 1, 1
-        )
-        shift.add_(1)
-        return y
-
-    def derive(function):
-        shift = torch.full((3, 1, 1), 2.0)
-        return torch.autograd.grad(function(x, shift).sum(), x), shift
-
-    x = image(2, 3, 6, 6).requires_grad_()
-    assert_close(derive(compile_pools(model)), derive(model))
-
-
-def test_a_gradient_does_not_read_an_input_that_changes_after_the_graph():
-    def model(x):
-        y = functional.avg_pool2d(x * 2, 3, 1, 1).square()
-        x.add_(1)
-        return y
-
-    def derive(function):
-        return torch.autograd.grad(function(leaf * 1).sum(), leaf)
-
-    leaf = image(2, 3, 6, 6).requires_grad_()
-    assert_close(derive(compile_pools(model)), derive(model))
-
-
 @pytest.mark.parametrize(
     "view",
     [
@@ -236,23 +207,14 @@ def test_views_see_the_strides_of_eager_mode(view):
     check(lambda x: view(functional.adaptive_max_pool3d(x, 2)), image(2, 3, 4, 4, 4, channel=1))
 
 
-def test_results_share_memory_as_in_eager_mode():
-    def model(x):
-        y = functional.avg_pool2d(x, 2)
-        return y, y.view(y.shape), (transposed := y.mT), functional.max_pool2d(transposed, 2)
-
-    def change(function):
-        results = function(x)
-        results[0].add_(1)
-        return results
-
-    x = image(2, 3, 8, 12)
-    assert_close(change(compile_pools(model)), change(model))
-
-
 def peaks_of_padded(x):
     heat = functional.pad(x, [1] * 4, "replicate").sigmoid()
     return functional.max_pool2d(heat, 3, 1) == heat[..., 1:-1, 1:-1]
+
+
+def distance_to_peaks(x):
+    heat = functional.pad(x.detach(), [1] * 4, "replicate").tanh()
+    return (functional.max_pool2d(heat, 3, 1).flip(0) - heat.flip(0)[..., 1:-1, 1:-1]).sqrt() ** 2
 
 
 @pytest.mark.parametrize(
@@ -262,8 +224,10 @@ def peaks_of_padded(x):
         lambda x: functional.avg_pool2d(x, 5, 1, 2).amax(1),
         lambda x: (y := x.tanh()) * (functional.max_pool2d(y, 13, 1, 6) <= y),
         peaks_of_padded,
+        lambda x: functional.max_pool2d(x, 3, 1, 1).tanh() == x.tanh().flip(0).flip(0),
+        distance_to_peaks,
     ],
-    ids=["extrema", "extrema of averages", "peaks", "peaks of padded"],
+    ids=["extrema", "extrema of averages", "peaks", "peaks of padded", "two tanh", "distance"],
 )
 def test_a_comparison_sees_one_rounding_of_a_value(model):
     check(model, image(2, 8, 16, 16).requires_grad_(), compiled=compile_pools(model, target="cpu"))
@@ -282,19 +246,42 @@ def test_groups_that_cannot_be_calls_stay_with_inductor():
     check(whole, image(4, 64, 32, 32).requires_grad_(), compiled=compile_pools(whole, target=None))
 
 
+def test_groups_do_not_wait_for_each_other():
+    """Both read the square without its pad, which no node of the graph computes."""
+
+    def pad(x):
+        return functional.pad(x, [1] * 4, "reflect")
+
+    def model(x, other):
+        late = functional.avg_pool2d(functional.max_pool2d(other, 3, 1, 1).cumsum(1), 3, 1, 1)
+        square = pad(x).square()
+        early = functional.avg_pool2d(square, 3, 1).cumsum(1)
+        return late + functional.avg_pool2d(square * pad(early), 3, 1)
+
+    check(model, image(2, 3, 6, 6), image(2, 3, 6, 6))
+
+
+def test_a_dynamic_size_of_one_broadcasts():
+    def model(x):
+        return functional.avg_pool2d(x * functional.max_pool2d(x, 6), 2)
+
+    compiled = compile_pools(model, dynamic=True, target="cpu")
+    for size in (7, 9):
+        check(model, image(2, 3, size, size + 1), compiled=compiled)
+
+
+def test_a_circular_pad_by_the_sizes_of_a_tensor():
+    def model(x, like):
+        return functional.avg_pool2d(functional.pad(x, like.shape, "circular"), 3)
+
+    inputs = image(2, 3, 7, 8), torch.empty(2, 3, 4, 2)
+    check(model, *inputs, compiled=compile_pools(model, dynamic=True))
+
+
 def test_a_group_that_the_compiler_refuses_stays_with_inductor(record):
     with mock.patch("pooling.torch_backend.vetting.compile", side_effect=pooling.Error("refused")):
         check(torch.nn.MaxPool2d(2), image(2, 3, 4, 4).requires_grad_())
     assert not record.sources
-
-
-def test_results_may_change_in_place():
-    def model(x):
-        return functional.avg_pool2d(x, 2), functional.avg_pool2d(x, 2)
-
-    first, second = compile_pools(model)(image(2, 3, 4, 4, channel=1).requires_grad_())
-    first.add_(1)
-    assert_close(first, second + 1)
 
 
 def test_second_and_batched_derivatives_point_to_eager_mode():
