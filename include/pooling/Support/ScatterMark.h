@@ -33,6 +33,9 @@ inline constexpr StringLiteral kScatterTargetsKey = "targets";
 /// indices of a gradient. For each, that op gives a target: the row-major
 /// offset of what it names over the dimensions from the first pooled one on.
 inline constexpr StringLiteral kTargetsAttrName = "pooling.targets";
+/// A unit attribute on the `tensor.extract` of the values in a marked op. If a
+/// fold replaces that op by what computed them, no scatter is left to find.
+inline constexpr StringLiteral kValuesAttrName = "pooling.values";
 /// The targets of an invalid index, and of the index of an empty window.
 inline constexpr int64_t kBadTarget = -1, kNoTarget = -2;
 

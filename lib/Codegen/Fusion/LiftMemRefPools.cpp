@@ -40,13 +40,6 @@ static linalg::FillOp findFill(linalg::LinalgOp op, Value memref) {
   return {};
 }
 
-static Value toTensor(ImplicitLocOpBuilder &b, Value memref) {
-  auto type = cast<MemRefType>(memref.getType());
-  return bufferization::ToTensorOp::create(
-      b, RankedTensorType::get(type.getShape(), type.getElementType()), memref,
-      /*restrict=*/true, /*writable=*/false);
-}
-
 static Value createEmpty(ImplicitLocOpBuilder &b, Value memref) {
   return tensor::EmptyOp::create(b,
                                  memref::getMixedSizes(b, b.getLoc(), memref),
@@ -68,7 +61,7 @@ static void lift(linalg::LinalgOp op) {
   for (OpOperand *input : op.getDpsInputOperands()) {
     Value value = input->get();
     if (isa<MemRefType>(value.getType()))
-      value = op.payloadUsesValueFromOperand(input) ? toTensor(b, value)
+      value = op.payloadUsesValueFromOperand(input) ? wrapAsTensor(b, value)
                                                     : createEmpty(b, value);
     inputs.push_back(value);
   }
@@ -76,7 +69,7 @@ static void lift(linalg::LinalgOp op) {
     inits.push_back(
         fill ? linalg::FillOp::create(b, fill.value(), createEmpty(b, init))
                    .getResult(0)
-             : toTensor(b, init));
+             : wrapAsTensor(b, init));
   auto lifted = linalg::GenericOp::create(
       b, ValueRange(inits).getTypes(), inputs, inits, op.getIndexingMapsArray(),
       op.getIteratorTypesArray());

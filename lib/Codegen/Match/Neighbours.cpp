@@ -12,7 +12,9 @@
 #include "pooling/Codegen/Support/Faults.h"
 #include "pooling/Codegen/Support/Utils.h"
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
 
@@ -48,6 +50,13 @@ void pooling::gatherCasts(Operation *op) {
       gatherCasts(user);
     }
   }
+}
+
+Value pooling::wrapAsTensor(OpBuilder &builder, Value memref) {
+  return bufferization::ToTensorOp::create(
+      builder, memref.getLoc(),
+      memref::getTensorTypeFromMemRefType(memref.getType()), memref,
+      /*restrict=*/true, /*writable=*/false);
 }
 
 Value pooling::createEmptyLike(OpBuilder &builder, Value tensor) {

@@ -35,6 +35,8 @@ private:
   /// Returns the row of the result, counted through all planes, that lies
   /// `reach` after the start of `window`.
   Index getRowReached(const Index &window, const Index &reach);
+  /// Returns the most rows of the result that the windows of a round span.
+  Index countRowsInUse(const Index &planesPerBand) const;
   /// Stores the sums at `position` of a band that starts at `origin` of the
   /// result: a whole vector, or else `count` lanes. Sums in place start from 0.
   void store(const Index &origin, const Index &position, const Index &count);
@@ -143,7 +145,7 @@ void Bands::buildBand(const IndexRange &ownPlanes, const IndexRange &part) {
       store(origin, vector * lanes, lanes);
     });
     buildIf(b, windows.end - windows.begin - 1, [&] {
-      runs.add(windows, {origin, origin + size}, origin + vectors * lanes,
+      runs.add({next, end}, {origin, origin + size}, origin + vectors * lanes,
                *sums);
     });
     return SmallVector<Value>{vectors.getValue(b)};
@@ -154,13 +156,25 @@ void Bands::buildBand(const IndexRange &ownPlanes, const IndexRange &part) {
     storeTail();
 }
 
+/// A round's last window lies up to `steps` rows of windows after its first.
+/// Each step goes a stride on. One into the next plane also passes the rows
+/// that are left of its own.
+Index Bands::countRowsInUse(const Index &planesPerBand) const {
+  Index steps = ceilDiv(runs.getWindowsAtOnce(), windowsPerRow);
+  Index planesLeft =
+      min(ceilDiv(steps, max(rows.outputSize, 1)), planesPerBand - 1);
+  return rows.span(steps + 1) +
+         planesLeft * max(rows.inputSize - rows.start(rows.outputSize), 0);
+}
+
 /// Whether `op` only narrows a float, and so leaves 0 as it is.
 static bool isTruncation(linalg::GenericOp op) {
   Block *body = op.getBody();
-  return op.getNumDpsInputs() == 1 && llvm::hasNItems(*body, 2) &&
-         isa<arith::TruncFOp>(body->front()) &&
-         body->front().getOperand(0) == body->getArgument(0) &&
-         body->back().getOperand(0) == body->front().getResult(0);
+  auto narrowing = dyn_cast<arith::TruncFOp>(body->front());
+  return narrowing && !narrowing.getRoundingmode() &&
+         op.getNumDpsInputs() == 1 &&
+         narrowing.getIn() == body->getArgument(0) &&
+         body->back().getOperand(0) == narrowing.getResult();
 }
 
 void Bands::build() {
@@ -174,18 +188,13 @@ void Bands::build() {
   Index groups = pin(ceilDiv(planes, planesPerBand));
   Index count = pin(groups * perPlane), bandSize = partSize * planesPerBand;
 
-  // The windows of a round may pass the rows that a plane has after its last.
-  Index rowsAtOnce = ceilDiv(runs.getWindowsAtOnce(), windowsPerRow);
-  Index planesAtOnce =
-      min(ceilDiv(rowsAtOnce, max(rows.outputSize, 1)), planesPerBand - 1);
-  Index underWindows =
-      rows.span(rowsAtOnce + 1) +
-      planesAtOnce * max(rows.inputSize - rows.start(rows.outputSize), 0);
   double overlap = runs.getOverlap();
   bool isInPlace = Sums::arePlain(overlap) &&
                    (!epilogue || (overlap == 1 && isTruncation(epilogue)));
   Index ringSize =
-      isInPlace ? 0 : min(underWindows * rowSize + lanes, bandSize);
+      isInPlace
+          ? 0
+          : min(countRowsInUse(planesPerBand) * rowSize + lanes, bandSize);
   Index perTask =
       max(ceilDiv(max(ringSize * kMinRingUses, kMinTaskElements), bandSize),
           ceilDiv(count, kMaxTasks));

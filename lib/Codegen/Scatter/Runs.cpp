@@ -84,7 +84,7 @@ Runs::Runs(ImplicitLocOpBuilder &b, const GradientScatter &scatter,
   SmallVector<Value> inputs = linalg::GenericOp(scatter.targets).getInputs();
   inputs.push_back(scatter.values);
   for (Value input : inputs)
-    if (isa<TensorType>(input.getType()) && !views.contains(input))
+    if (!views.contains(input))
       views.try_emplace(input, viewForLoops(b, target, input));
   chooseDistance();
 }
@@ -176,17 +176,17 @@ void Runs::add(const IndexRange &windows, const IndexRange &band,
     else
       scatterEach(run, band, sums);
   };
-  const Index &total = indices.getNumElements();
+  Index end = min(windows.begin + getWindowsAtOnce(), windows.end);
   Index row = max(indices.getStride(scatter.firstAxis), 1);
   Index ahead = unwritten - floorDiv(windows.begin, row) * row * getSpread();
   ahead = Index(b, ahead.getFoldResult(b));
-  Index width = min(distance, windows.end - windows.begin);
+  Index width = min(distance, end - windows.begin);
   Index columns = distance.is(lanes) ? 1 : ceilDiv(width, lanes);
   buildLoop(b, Index(0), columns, [&](const Index &column) {
     Index first = windows.begin + column * lanes;
-    Index steps = ceilDiv(windows.end - first, distance);
+    Index steps = ceilDiv(end - first, distance);
     Index whole =
-        min(steps, ceilDiv(max(total - lanes + 1 - first, 0), distance));
+        min(steps, ceilDiv(max(windows.end - lanes + 1 - first, 0), distance));
     Value own;
     if (distance.getConstant().value_or(1) % lanes != 0)
       own = buildFirstLanes(b, min(distance - column * lanes, lanes), lanes,
@@ -195,7 +195,7 @@ void Runs::add(const IndexRange &windows, const IndexRange &band,
     buildIf(b, steps - whole - 1, [&] {
       Index last = first + whole * distance;
       scatterRun({last, 1, ahead, own,
-                  buildFirstLanes(b, total - last, lanes, /*bits=*/32)});
+                  buildFirstLanes(b, windows.end - last, lanes, /*bits=*/32)});
     });
   });
 }
@@ -223,10 +223,8 @@ Value Runs::loadTargets(const Index &window, ArrayRef<Value> reading,
 }
 
 Value Runs::loadValues(const Index &window, Value live) const {
-  auto view = views.find(scatter.values);
-  Value values = view == views.end()
-                     ? broadcastToLanes(b, scatter.values, lanes)
-                     : view->second.load(window, lanes, Mask().narrow(b, live));
+  Value values =
+      views.at(scatter.values).load(window, lanes, Mask().narrow(b, live));
   return values.getType() == sumType
              ? values
              : arith::ExtFOp::create(b, sumType, values);
@@ -237,8 +235,7 @@ Value Runs::loadValues(const Index &window, Value live) const {
 /// and the part of the result that is written before it.
 void Runs::prefetch(const Run &run, const Index &window) const {
   for (Value tensor : {scatter.indices, scatter.values})
-    if (auto view = views.find(tensor); view != views.end())
-      view->second.prefetch(window + getWindowsAtOnce(), lanes);
+    views.at(tensor).prefetch(window + getWindowsAtOnce(), lanes);
   if (getSpread() <= kMaxPrefetchedSpread)
     result.prefetch(run.ahead + window * getSpread(), lanes * getSpread());
 }

@@ -37,11 +37,10 @@ public:
   /// bad index.
   void startTask(const Sums &sums);
   void finishTask() const;
-  /// Adds the values of `windows`, which are at most `getWindowsAtOnce()` and
+  /// Adds the values of the first `getWindowsAtOnce()` of `windows`, which are
   /// numbered in row-major order. Only the targets in the `band` of the result
-  /// count, and their positions in `sums` start with it. Fewer windows may be
-  /// followed by none that reach the band. The result is written next from
-  /// `unwritten` on.
+  /// count, and their positions in `sums` start with it. The result is written
+  /// next from `unwritten` on.
   void add(const IndexRange &windows, const IndexRange &band,
            const Index &unwritten, const Sums &sums) const;
 
@@ -53,7 +52,7 @@ public:
 
 private:
   /// `steps` vectors from the window `first` on, each `distance` further. Only
-  /// their `own` lanes count, and only their `live` lanes lie in the tensor.
+  /// their `own` lanes count, and only their `live` lanes are windows.
   /// Null stands for all.
   struct Run {
     Index first, steps;

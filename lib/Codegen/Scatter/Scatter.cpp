@@ -34,6 +34,10 @@ static OpTy findOnly(Operation *root, function_ref<bool(OpTy)> isWanted = {}) {
   return found.size() == 1 ? found.front() : OpTy();
 }
 
+static bool readsValues(tensor::ExtractOp read) {
+  return read->hasAttr(kValuesAttrName);
+}
+
 /// Whether `op` may compute only a tile of a result of type `whole`.
 static bool mayBeTile(linalg::GenericOp op, Type whole) {
   return failed(verifyCompatibleShape(op.getResult(0).getType(), whole)) ||
@@ -82,7 +86,7 @@ FailureOr<UnpoolScatter> UnpoolScatter::match(linalg::GenericOp gather) {
     return failure();
   auto winners =
       gather.getInputs()[0].getDefiningOp<bufferization::ToTensorOp>();
-  auto read = findOnly<tensor::ExtractOp>(gather);
+  auto read = findOnly<tensor::ExtractOp>(gather, readsValues);
   if (!winners || !winners->hasOneUse() || !read ||
       getElementTypeOrSelf(read.getTensor()) !=
           getElementTypeOrSelf(gather.getResult(0)))
@@ -147,14 +151,11 @@ static LogicalResult matchOperands(GradientScatter &scatter) {
   }
   if (auto extension = term.getDefiningOp<arith::ExtFOp>())
     term = extension.getIn();
-  // The read of a uniform gradient folds to a scalar.
-  if (op.getRegion().isAncestor(term.getParentRegion())) {
-    auto read = term.getDefiningOp<tensor::ExtractOp>();
-    if (!read || !llvm::equal(read.getIndices(), index.getIndices()))
-      return failure();
-    term = read.getTensor();
-  }
-  scatter.values = term;
+  auto read = term.getDefiningOp<tensor::ExtractOp>();
+  if (!read || !readsValues(read) ||
+      !llvm::equal(read.getIndices(), index.getIndices()))
+    return failure();
+  scatter.values = read.getTensor();
   return success();
 }
 

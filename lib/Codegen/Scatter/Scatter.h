@@ -17,10 +17,7 @@ namespace mlir::pooling {
 struct Scatter {
   /// The op that gives this tensor.
   linalg::GenericOp last;
-  /// A tensor with an element for each index, or in a gradient one scalar for
-  /// all.
-  Value values;
-  Value indices;
+  Value values, indices;
   /// The ops with side effects that only the gather needs.
   SmallVector<Operation *> helpers;
   StringAttr badIndexMessage;

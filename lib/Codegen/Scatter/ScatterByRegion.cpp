@@ -11,6 +11,7 @@
 #include "Regions.h"
 #include "pooling/Codegen/Dialect/Codegen.h"
 #include "pooling/Codegen/Support/LocalCleanUp.h"
+#include "pooling/Codegen/Support/SizeAssertions.h"
 #include "pooling/Support/LinalgForms.h"
 #include "pooling/Support/ScatterMark.h"
 
@@ -101,9 +102,14 @@ static bufferization::MaterializeInDestinationOp findStore(Operation *op) {
 
 /// Replaces `scatter` by what `build` writes to a buffer of the given shape.
 static void
-replace(const Scatter &scatter,
+replace(Operation *gather, const Scatter &scatter,
         function_ref<void(IndexBuilder &, Value, ArrayRef<Value>)> build) {
   linalg::GenericOp last = scatter.last;
+  // The loops trust the sizes of what an epilogue reads.
+  if (last != gather) {
+    assertSizes(last);
+    resolveResultSizes(gather);
+  }
   NewOps newOps(last->getParentOp());
   IndexBuilder b(last.getLoc(), last);
   auto type = cast<RankedTensorType>(last.getResult(0).getType());
@@ -121,8 +127,7 @@ replace(const Scatter &scatter,
         b, MemRefType::get(type.getShape(), type.getElementType()),
         dynamicSizes);
     build(b, buffer, shape);
-    last->replaceAllUsesWith(bufferization::ToTensorOp::create(
-        b, type, buffer, /*restrict=*/true, /*writable=*/true));
+    last->replaceAllUsesWith(ValueRange(wrapAsTensor(b, buffer)));
   }
   newOps.simplify();
 
@@ -141,19 +146,22 @@ replace(const Scatter &scatter,
 static void replaceGather(linalg::GenericOp gather, TargetAttr target) {
   if (FailureOr<UnpoolScatter> found = UnpoolScatter::match(gather);
       succeeded(found))
-    return replace(*found, [&](IndexBuilder &b, Value result,
-                               ArrayRef<Value> shape) {
-      if (auto rank = static_cast<int64_t>(shape.size()); rank > 1)
-        result = memref::CollapseShapeOp::create(
-            b, result, ReassociationIndices(llvm::to_vector(llvm::seq(rank))));
-      Regions regions(b, *found, shape);
-      buildStores(b, *found, regions, result);
-    });
+    return replace(
+        gather, *found,
+        [&](IndexBuilder &b, Value result, ArrayRef<Value> shape) {
+          if (auto rank = static_cast<int64_t>(shape.size()); rank > 1)
+            result = memref::CollapseShapeOp::create(
+                b, result,
+                ReassociationIndices(llvm::to_vector(llvm::seq(rank))));
+          Regions regions(b, *found, shape);
+          buildStores(b, *found, regions, result);
+        });
   if (FailureOr<GradientScatter> found = GradientScatter::match(gather);
       succeeded(found))
-    replace(*found, [&](IndexBuilder &b, Value result, ArrayRef<Value>) {
-      buildBands(b, *found, target, result);
-    });
+    replace(gather, *found,
+            [&](IndexBuilder &b, Value result, ArrayRef<Value>) {
+              buildBands(b, *found, target, result);
+            });
 }
 
 namespace {
@@ -169,7 +177,8 @@ struct ScatterByRegionPass
     for (linalg::GenericOp op : gathers)
       if (TargetAttr target = TargetAttr::lookup(op); target && !target.isGpu())
         replaceGather(op, target);
-    getOperation()->walk([](linalg::GenericOp op) {
+    getOperation()->walk([](Operation *op) {
+      op->removeDiscardableAttr(kValuesAttrName);
       op->removeDiscardableAttr(kScatterAttrName);
       op->removeDiscardableAttr(kTargetsAttrName);
     });

@@ -121,7 +121,22 @@ static LogicalResult fillLargeConstant(RewriterBase &rewriter,
   return success();
 }
 
+/// LLVM takes a rounding mode as a promise about the processor's state, and
+/// would round to nearest whatever the op says.
+static LogicalResult dropRoundingMode(RewriterBase &rewriter,
+                                      arith::TruncFOp op) {
+  std::optional<arith::RoundingMode> mode = op.getRoundingmode();
+  if (mode && *mode != arith::RoundingMode::to_nearest_even)
+    return op.emitError() << "only rounding to the nearest even is supported, "
+                             "but this op rounds "
+                          << arith::stringifyRoundingMode(*mode);
+  rewriter.modifyOpInPlace(op, [&] { op.removeRoundingmodeAttr(); });
+  return success();
+}
+
 static LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
+  if (auto truncation = dyn_cast<arith::TruncFOp>(op))
+    return dropRoundingMode(rewriter, truncation);
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     return fillLargeConstant(rewriter, constant);
   // An op that upstream declines to decompose is refused by a later stage.

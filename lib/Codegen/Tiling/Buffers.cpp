@@ -44,8 +44,24 @@ static Value allocateLike(ImplicitLocOpBuilder &b, Value shaped) {
 // Views
 //===----------------------------------------------------------------------===//
 
+/// Whether `tensor` stands for a memref that some op may overwrite. A view of
+/// it folds to that memref, so bufferisation would not see the nest's reads.
+static bool mayBeOverwritten(Value tensor) {
+  auto op = skipCasts(tensor).getDefiningOp<bufferization::ToTensorOp>();
+  return op && op.getWritable() &&
+         llvm::any_of(getReads(op.getResult()), [](OpOperand *read) {
+           auto user = dyn_cast<DestinationStyleOpInterface>(read->getOwner());
+           return user ? user.isDpsInit(read)
+                       : !isa<tensor::PadOp, TileOp, bufferization::ToBufferOp,
+                              bufferization::AllocTensorOp>(read->getOwner());
+         });
+}
+
 Value PoolBuffers::toBuffer(Value tensor, bool isDense, bool isWritten) const {
   auto type = cast<TensorType>(tensor.getType());
+  if (!isWritten && mayBeOverwritten(tensor))
+    tensor = bufferization::AllocTensorOp::create(
+        b, cast<RankedTensorType>(type), ValueRange(), tensor);
   auto op = bufferization::ToBufferOp::create(
       b,
       isDense ? cast<bufferization::BufferLikeType>(getDenseType(tensor))
@@ -174,6 +190,22 @@ static Value getInit(const Pool &pool, Value result) {
   return isFresh(result) ? Value() : result;
 }
 
+/// Whether the nest may write into `tensor`, and if so notes that it does.
+/// Bufferisation cannot see that the nest writes all its results at once, so
+/// they share no tensor, and none goes into another.
+bool PoolBuffers::claim(Value tensor) {
+  Operation *producer = skipCasts(tensor).getDefiningOp();
+  // A view of this folds to the memref, so no conflict would be seen either.
+  if (auto op = dyn_cast_if_present<bufferization::ToTensorOp>(producer);
+      op && (!op.getWritable() || getReads(op.getResult()).size() > 1))
+    return false;
+  return llvm::none_of(pools,
+                       [&](const BoundPool &member) {
+                         return member.pool.getLastOp() == producer;
+                       }) &&
+         claimed.insert(tensor).second;
+}
+
 PoolBuffers::Destination
 PoolBuffers::findDestination(const Pool &pool, OpResult result,
                              ArrayRef<bool> isContiguous) {
@@ -212,8 +244,7 @@ PoolBuffers::findDestination(const Pool &pool, OpResult result,
     base = insert.getDestinationOperand().get();
     tensor = insert.buildSubsetExtraction(b, b.getLoc());
   }
-  // Bufferisation cannot see that the nest writes all its results at once.
-  if (tensor && claimed.insert(base).second)
+  if (tensor && claim(base))
     return {conform(toBuffer(tensor, /*isDense=*/false, /*isWritten=*/true),
                     isContiguous, /*isRead=*/false),
             tensor};
@@ -241,7 +272,7 @@ PoolBuffers::Destination PoolBuffers::findDenseSlice(BoundPool &whole,
                         [](int64_t size, const WindowAxis &window) {
                           return window.outputSize.is(size);
                         }) ||
-      !claimed.insert(base).second)
+      !claim(base))
     return {};
   whole.destinationShifts[result.getResultNumber()] = *shift;
   Value memref = toBuffer(base, /*isDense=*/true, /*isWritten=*/true);
@@ -361,11 +392,7 @@ void PoolBuffers::replace(ValueRange results,
                                                         : own.view.isCopy);
       memref::CopyOp::create(b, own.view.memref, own.view.original);
     }
-    auto type = cast<MemRefType>(own.view.original.getType());
-    Value written = bufferization::ToTensorOp::create(
-        b, RankedTensorType::get(type.getShape(), type.getElementType()),
-        own.view.original,
-        /*restrict=*/true, /*writable=*/!own.tensor);
+    Value written = wrapAsTensor(b, own.view.original);
     // This tells bufferisation that the result lives in that tensor's buffer.
     // It becomes a copy of the buffer to itself, which folds away.
     if (own.tensor)

@@ -50,6 +50,7 @@ private:
   Value toBuffer(Value tensor, bool isDense, bool isWritten) const;
   View conform(Value memref, ArrayRef<bool> isContiguous, bool isRead,
                bool mustCopy = false) const;
+  bool claim(Value tensor);
   Destination findDestination(const Pool &pool, OpResult result,
                               ArrayRef<bool> isContiguous);
 

@@ -95,10 +95,7 @@ void Concatenations::replace(SmallVectorImpl<Operation *> &unused) const {
       bufferization::MaterializeInDestinationOp::create(b, source, part)
           .setWritable(true);
     }
-    auto type = cast<MemRefType>(buffer.memref.getType());
-    Value whole = bufferization::ToTensorOp::create(
-        b, RankedTensorType::get(type.getShape(), type.getElementType()),
-        buffer.memref, /*restrict=*/true, /*writable=*/true);
+    Value whole = wrapAsTensor(b, buffer.memref);
     op.replaceAllUsesWith(b.createOrFold<tensor::CastOp>(op.getType(), whole));
     unused.push_back(op);
   }

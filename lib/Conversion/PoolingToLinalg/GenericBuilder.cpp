@@ -6,9 +6,12 @@
 
 #include "GenericBuilder.h"
 
+#include "pooling/Support/ScatterMark.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -143,6 +146,12 @@ Value GenericBuilder::extract(Value tensor, ValueRange position) {
   return reinterpret(element, getSignless(element.getType()));
 }
 
+Value GenericBuilder::extractScattered(Value tensor, ValueRange position) {
+  auto element = tensor::ExtractOp::create(*this, tensor, position);
+  element->setDiscardableAttr(kValuesAttrName, getUnitAttr());
+  return reinterpret(element, getSignless(element.getType()));
+}
+
 Value GenericBuilder::loop(int64_t number, Type type) {
   return convert(counters[number], type);
 }
@@ -187,4 +196,19 @@ SmallVector<Value> GenericBuilder::yield(ValueRange values) {
       listener->notifyOperationInserted(nested, /*previous=*/{});
     });
   return op.getResults();
+}
+
+Value pooling::pinElements(ImplicitLocOpBuilder &builder, Value tensor) {
+  for (auto cast = tensor.getDefiningOp<tensor::CastOp>();
+       cast && cast.getSource().getType().hasRank();
+       cast = tensor.getDefiningOp<tensor::CastOp>())
+    tensor = cast.getSource();
+  SplatElementsAttr splat;
+  if (!matchPattern(tensor, m_Constant(&splat)) &&
+      !isa_and_present<linalg::FillOp, tensor::GenerateOp, tensor::SplatOp>(
+          tensor.getDefiningOp()))
+    return tensor;
+  GenericBuilder b(builder, getShape(builder, tensor));
+  Value element = b.extract(tensor, b.parallelLoops());
+  return b.yield(b.reinterpret(element, getElementTypeOrSelf(tensor))).front();
 }

@@ -28,6 +28,9 @@ Value createEmpty(ImplicitLocOpBuilder &builder, ArrayRef<Index> shape,
 Value createFilled(ImplicitLocOpBuilder &builder, ArrayRef<Index> shape,
                    TypedAttr value);
 
+/// Returns `tensor` as what a `tensor.extract` does not fold through.
+Value pinElements(ImplicitLocOpBuilder &builder, Value tensor);
+
 /// A tensor whose dimensions are indexed by some of a generic's loops.
 struct Table {
   Value tensor;
@@ -63,6 +66,8 @@ public:
 
   /// Reads an element of a tensor that is no operand.
   Value extract(Value tensor, ValueRange position);
+  /// The same, with `kValuesAttrName`.
+  Value extractScattered(Value tensor, ValueRange position);
   /// Returns the counter of a loop.
   Value loop(int64_t number, Type type);
   Value parallelLoop(int64_t number) { return loop(number, getIndexType()); }

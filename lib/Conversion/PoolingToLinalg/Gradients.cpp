@@ -38,7 +38,7 @@ public:
   }
 
   /// Returns a tensor of the sum of the shares of each position.
-  Value reduce(Share getShare);
+  Value reduce(Share getShare, bool mayScatter = false);
   /// Returns that sum as the epilogue reads it.
   Value sum(Share getShare) { return epilogue.read(reduce(getShare)); }
   /// The same as a sliding sum, for windows that can be mirrored and shares
@@ -91,12 +91,15 @@ Value Gather::isTap(GenericBuilder &b, ValueRange output) const {
   return result;
 }
 
-Value Gather::reduce(Share getShare) {
+Value Gather::reduce(Share getShare, bool mayScatter) {
+  Value values = mayScatter ? pinElements(windows.builder, grad) : grad;
   SmallVector<Value> sums = reduceOverTables(
       windows.builder, windows.inputShape, windows.getInverseTables(),
       epilogue.getZeroAttr(type),
       [&](GenericBuilder &b, ValueRange output, ValueRange total) {
-        Value dy = b.convert(b.extract(grad, output), type);
+        Value dy = b.convert(mayScatter ? b.extractScattered(values, output)
+                                        : b.extract(values, output),
+                             type);
         Value share = getShare(b, dy, output);
         if (windows.hasBorder())
           share = isa<SelectGradOp>(op)
@@ -249,8 +252,8 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   Type type = indexType.isInteger(64)
                   ? getIntegerUpTo(op.getContext(), space.size)
                   : builder.getI32Type();
-  Value sums =
-      gather.reduce([&](GenericBuilder &b, Value dy, ValueRange output) {
+  Value sums = gather.reduce(
+      [&](GenericBuilder &b, Value dy, ValueRange output) {
         Value index = b.convert(b.extract(op.getIndices(), output), type,
                                 indexType.isUnsignedInteger());
         Value isOwn =
@@ -261,7 +264,8 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
                               return b.loop(dim, type);
                             }));
         return b.select(isOwn, dy, b.constant(gather.type, 0));
-      });
+      },
+      mayScatter);
   if (mayScatter)
     markGradient(windows, sums, targets);
   return gather.finish(gather.epilogue.read(sums));

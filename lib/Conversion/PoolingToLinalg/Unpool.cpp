@@ -30,16 +30,16 @@ static IndexSpace::Entry readIndex(GenericBuilder &b, const Checks &checks,
   return entry;
 }
 
-/// Returns the element of `tensor` at `getPosition()` if `condition` holds, and
+/// Returns the element of `tensor` that `read` gives if `condition` holds, and
 /// otherwise 0.
 static Value extractIf(GenericBuilder &b, Value condition, Value tensor,
-                       function_ref<SmallVector<Value>()> getPosition) {
+                       function_ref<Value()> read) {
   Type type = getElementTypeOrSelf(tensor);
   Value zero = b.constant(getSignless(type), 0);
   auto branch =
       scf::IfOp::create(b, zero.getType(), condition, /*withElseRegion=*/true);
   b.setInsertionPointToEnd(branch.thenBlock());
-  scf::YieldOp::create(b, b.extract(tensor, getPosition()));
+  scf::YieldOp::create(b, read());
   b.setInsertionPointToEnd(branch.elseBlock());
   scf::YieldOp::create(b, zero);
   b.setInsertionPointAfter(branch);
@@ -108,13 +108,13 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder, UnpoolOp op) {
   }
 
   Value winners = findWinners(builder, op, inputShape, shape);
-  Value values = flatten(builder, op.getInput());
+  Value values = flatten(builder, pinElements(builder, op.getInput()));
   GenericBuilder b(builder, shape);
   Value winner = b.read(winners);
   Value isNamed =
       b.compare(CmpIPredicate::sge, winner, b.constant(winner.getType(), 0));
   SmallVector<Value> results = b.yield(extractIf(b, isNamed, values, [&] {
-    return SmallVector<Value>{b.convert(winner, b.getIndexType())};
+    return b.extractScattered(values, b.convert(winner, b.getIndexType()));
   }));
   NamedAttribute dims(kScatterDimsKey,
                       b.getDenseI64ArrayAttr(op.getIndexSpace().getDims()));
@@ -134,6 +134,7 @@ SmallVector<Value> pooling::lower(ImplicitLocOpBuilder &builder,
   IndexSpace space(op.getIndexSpace().getDims(), gradShape);
   GenericBuilder b(builder, shape);
   IndexSpace::Entry named = readIndex(b, checks, op.getIndices(), space);
-  return b.yield(extractIf(b, named.isInRange, op.getGrad(),
-                           [&] { return space.delinearize(b, named.index); }));
+  return b.yield(extractIf(b, named.isInRange, op.getGrad(), [&] {
+    return b.extract(op.getGrad(), space.delinearize(b, named.index));
+  }));
 }

@@ -112,3 +112,22 @@ func.func @destination(%dy: tensor<84xf32>, %x: tensor<100xf32>, %i: tensor<84xi
   bufferization.materialize_in_destination %dx in restrict writable %out : (tensor<100xf32>, memref<100xf32>) -> ()
   return
 }
+
+#all = affine_map<(i, j) -> (i, j)>
+
+// CHECK-LABEL: @rounding_mode
+// CHECK:         affine.parallel
+// CHECK-NOT:       arith.truncf %{{[^ ]*}} : {{.*}}f16
+// CHECK:           arith.truncf {{.*}} upward : vector<16xf32> to vector<16xf16>
+func.func @rounding_mode(%dy: tensor<8x50xf32>, %x: tensor<8x1000xf32>, %i: tensor<8x50xi64>) -> tensor<8x1000xf16> {
+  %dx = pooling.select_grad %dy, %x, %i axes [1] sliding<kernel = [20], stride = [20]> indices<[1]>
+      : tensor<8x50xf32>, tensor<8x1000xf32>, tensor<8x50xi64> -> tensor<8x1000xf32>
+  %empty = tensor.empty() : tensor<8x1000xf16>
+  %y = linalg.generic {indexing_maps = [#all, #all], iterator_types = ["parallel", "parallel"]}
+      ins(%dx : tensor<8x1000xf32>) outs(%empty : tensor<8x1000xf16>) {
+  ^bb0(%wide: f32, %init: f16):
+    %narrow = arith.truncf %wide upward : f32 to f16
+    linalg.yield %narrow : f16
+  } -> tensor<8x1000xf16>
+  return %y : tensor<8x1000xf16>
+}

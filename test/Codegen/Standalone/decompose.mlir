@@ -57,3 +57,20 @@ func.func @sparse() -> tensor<100000000xf32> {
   %y = arith.constant sparse<[[7]], [1.0]> : tensor<100000000xf32>
   return %y : tensor<100000000xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func @default_rounding(
+// CHECK-NEXT:    arith.truncf %arg0 : tensor<4xf32>
+func.func @default_rounding(%x: tensor<4xf32>) -> tensor<4xbf16> {
+  %y = arith.truncf %x to_nearest_even : tensor<4xf32> to tensor<4xbf16>
+  return %y : tensor<4xbf16>
+}
+
+// -----
+
+func.func @directed_rounding(%x: tensor<4xf32>) -> tensor<4xbf16> {
+  // expected-error @below {{only rounding to the nearest even is supported, but this op rounds toward_zero}}
+  %y = arith.truncf %x toward_zero : tensor<4xf32> to tensor<4xbf16>
+  return %y : tensor<4xbf16>
+}

@@ -216,6 +216,74 @@ def test_a_uniform_gradient():
     assert is_scattered(source)
 
 
+SCATTERS = {
+    "gradient": "select_grad %values, %x, %i axes [1] sliding<kernel = [20]> indices<[1]>"
+    " : !small, !large, !indices -> !large",
+    "unpool": "unpool %values, %i axes [1] indices<[1]> : !small, !indices -> !large",
+}
+# The body of a `tensor.generate`, and what it makes of `dy`.
+GENERATORS = {
+    "first row": (
+        "%element = tensor.extract %dy[%c0, %column] : !small",
+        lambda dy: dy[[0, 0]],
+    ),
+    "masked": (
+        """%read = tensor.extract %dy[%row, %column] : !small
+           %keeps = arith.cmpi ugt, %column, %c9 : index
+           %element = arith.select %keeps, %read, %zero : f32""",
+        lambda dy: dy * (np.arange(41) > 9),
+    ),
+}
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+@pytest.mark.parametrize("name", SCATTERS)
+def test_generated_values(name, generator):
+    """A read of these folds to their body, which the gather then holds as if it were its own."""
+    body, generate = GENERATORS[generator]
+
+    def module(argument, prologue=""):
+        return f"""
+            !small = tensor<2x41xf32>
+            !large = tensor<2x60xf32>
+            !indices = tensor<2x41xi64>
+            func.func @main({argument}: !small, %x: !large, %i: !indices) -> !large {{
+              {prologue}
+              %y = pooling.{SCATTERS[name]}
+              return %y : !large
+            }}"""
+
+    prologue = f"""
+        %c0 = arith.constant 0 : index
+        %c9 = arith.constant 9 : index
+        %zero = arith.constant 0.0 : f32
+        %values = tensor.generate {{
+        ^bb0(%row: index, %column: index):
+          {body}
+          tensor.yield %element : f32
+        }} : !small"""
+    rng = np.random.default_rng(0)
+    dy, x = rng.integers(1, 99, (2, 41)).astype(np.float32), np.ones((2, 60), np.float32)
+    indices = np.arange(41) + rng.integers(20, size=(2, 41))
+    expected = run(module("%values"), [generate(dy), x, indices], "reference")
+    Case(module("%dy", prologue), [dy, x, indices], list(expected)).check(["cpu"])
+
+
+def test_an_epilogues_operand_of_the_wrong_size_is_refused():
+    source = """
+        !t = tensor<?xf32>
+        func.func @main(%dy: !t, %x: !t, %i: tensor<?xi64>, %other: !t) -> !t {
+          %dx = pooling.select_grad %dy, %x, %i axes [0] sliding<kernel = [20]> indices<[0]>
+              : !t, !t, tensor<?xi64> -> !t
+          %y = arith.addf %dx, %other : !t
+          return %y : !t
+        }"""
+    executable, x = pooling.compile(source), np.ones(60, np.float32)
+    assert executable(x[:41], x, np.arange(41), x).tolist() == [2] * 41 + [1] * 19
+    with pytest.raises(pooling.Error, match=r"size|shape"):
+        executable(x[:41], x, np.arange(41), x[:30])
+
+
 @pytest.mark.parametrize("kind", ["unpool", "gradient"])
 def test_other_routes(kind):
     if kind == "unpool":

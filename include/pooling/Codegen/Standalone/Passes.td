@@ -56,7 +56,8 @@ def DecomposePass : Pass<"pooling-decompose", "::mlir::ModuleOp"> {
     Replaces `linalg.softmax`, `pack`, `unpack`, `math.clampf` and a dynamic
     `tensor.reshape` by simpler ops, and drops the empty inputs of a
     `tensor.concat`. A splat constant of over 2^20 elements becomes a
-    `linalg.fill`, since a global would spell out every element.
+    `linalg.fill`, since a global would spell out every element. An
+    `arith.truncf` that does not round to the nearest even is an error.
 
     In the bodies of linalg ops, `math.exp`, `log`, `tanh`, `erf` and `powf`
     become the same inline arithmetic as in a pool's tiles.

@@ -171,9 +171,7 @@ std::string PiecePrinter::convertInteger(bool isSigned) const {
 /// These two built-ins need no extension, but work only through memory.
 std::optional<std::string> PiecePrinter::convertFloat(Operation *op) const {
   if (auto truncation = dyn_cast<arith::TruncFOp>(op);
-      truncation && truncation.getRoundingmode().value_or(
-                        arith::RoundingMode::to_nearest_even) !=
-                        arith::RoundingMode::to_nearest_even)
+      truncation && truncation.getRoundingmode())
     return std::nullopt;
   Type from = getElementTypeOrSelf(op->getOperand(0));
   Type to = getElementTypeOrSelf(op->getResult(0));

@@ -1,0 +1,80 @@
+"""A nest reads and writes memrefs, and no op in place may change what it has yet to read."""
+
+import numpy as np
+import pytest
+from numpy.lib.stride_tricks import sliding_window_view
+
+import stock
+from harness import Case
+
+THREE = "axes [1] sliding<kernel = [3], low = [1], high = [1]>"
+X = np.random.default_rng(0).integers(-99, 100, (4, 200)).astype(np.float32)
+
+
+def windows(x):
+    """Repeating the edge changes no extremum."""
+    return sliding_window_view(np.pad(x, [(0, 0), (1, 1)], "edge"), 3, axis=1)
+
+
+def paste(part, into, column):
+    result = into.copy()
+    result[:, column : column + part.shape[1]] = part
+    return result
+
+
+def check(body, expected, targets):
+    results = ", ".join(f"tensor<4x{y.shape[1]}xf32>" for y in expected)
+    source = f"""
+        !t = tensor<4x200xf32>
+        !half = tensor<4x100xf32>
+        func.func @main(%x: !t) -> ({results}) {{
+          %zeros = arith.constant dense<0.0> : !half
+          {body} : {results}
+        }}"""
+    case = Case(source, [X], expected)
+    case.check(targets)
+    stock.check(case)
+
+
+def test_a_result_is_overwritten_before_a_later_pool_reads_it(compiled_targets):
+    body = f"""
+        %a = pooling.max %x {THREE} : !t -> !t
+        %changed = tensor.insert_slice %zeros into %a[0, 7] [4, 100] [1, 1] : !half into !t
+        %b = pooling.min %a axes [1] adaptive<size = [100]> : !t -> !half
+        return %changed, %b"""
+    a = windows(X).max(-1)
+    check(body, [paste(np.zeros((4, 100)), a, 7), a.reshape(4, 100, 2).min(-1)], compiled_targets)
+
+
+@pytest.mark.parametrize("source", ["x", "a"])
+def test_a_pool_goes_into_another_of_its_group(source, compiled_targets):
+    body = f"""
+        %a = pooling.max %x {THREE} : !t -> !t
+        %b = pooling.min %{source} axes [1] sliding<kernel = [2], stride = [2]> : !t -> !half
+        %y = tensor.insert_slice %b into %a[0, 90] [4, 100] [1, 1] : !half into !t
+        return %y"""
+    a = windows(X).max(-1)
+    b = (X if source == "x" else a).reshape(4, 100, 2).min(-1)
+    check(body, [paste(b, a, 90)], compiled_targets)
+
+
+def test_a_pool_goes_into_its_sibling_of_the_same_size(compiled_targets):
+    body = f"""
+        %a = pooling.max %x {THREE} : !t -> !t
+        %b = pooling.min %x {THREE} : !t -> !t
+        %part = tensor.extract_slice %b[0, 0] [4, 100] [1, 1] : !t to !half
+        %y = tensor.insert_slice %part into %a[0, 50] [4, 100] [1, 1] : !half into !t
+        return %y"""
+    check(body, [paste(windows(X).min(-1)[:, :100], windows(X).max(-1), 50)], compiled_targets)
+
+
+def test_a_hosts_writable_memref_is_overwritten_before_a_pool_reads_it():
+    body = f"""
+        %memory = memref.alloc() : memref<4x200xf32>
+        bufferization.materialize_in_destination %x in writable %memory
+            : (!t, memref<4x200xf32>) -> ()
+        %own = bufferization.to_tensor %memory restrict writable : memref<4x200xf32> to !t
+        %changed = tensor.insert_slice %zeros into %own[0, 7] [4, 100] [1, 1] : !half into !t
+        %y = pooling.max %own {THREE} : !t -> !t
+        return %changed, %y"""
+    check(body, [paste(np.zeros((4, 100)), X, 7), windows(X).max(-1)], [])
