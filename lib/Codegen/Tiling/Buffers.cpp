@@ -18,6 +18,7 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
 
 using namespace mlir;
@@ -279,6 +280,29 @@ PoolBuffers::Destination PoolBuffers::findDenseSlice(BoundPool &whole,
   return {{memref, memref}, base, insert, insert};
 }
 
+/// Whether the op of `use` would rather write in the tensor's place.
+static bool updatesInPlace(OpOperand *use) {
+  Operation *user = use->getOwner();
+  if (auto op = dyn_cast<DestinationStyleOpInterface>(user))
+    return op.isDpsInit(use);
+  auto view = dyn_cast<bufferization::ToBufferOp>(user);
+  return view ? !view.getReadOnly() : isa<LoopLikeOpInterface>(user);
+}
+
+PoolBuffers::Destination PoolBuffers::allocate(OpResult result, Value like) {
+  if (llvm::none_of(getReads(result), updatesInPlace)) {
+    Value memref = allocateLike(b, like);
+    return {{memref, memref}};
+  }
+  // Only a buffer that bufferisation has allocated can be updated without a
+  // copy.
+  Value tensor = bufferization::AllocTensorOp::create(
+      b, cast<RankedTensorType>(like.getType()),
+      decomposeMixedValues(tensor::getMixedSizes(b, b.getLoc(), like)).second);
+  Value memref = toBuffer(tensor, /*isDense=*/true, /*isWritten=*/true);
+  return {{memref, memref}, tensor};
+}
+
 /// Returns the last op that the nest can precede: the first one after `pools`
 /// that reads their results, or that might change or free their inputs.
 static Operation *findLatestPlace(ArrayRef<BoundPool> pools) {
@@ -340,8 +364,7 @@ PoolBuffers::PoolBuffers(MutableArrayRef<BoundPool> pools, bool inPlace,
       own = inPlace ? findDestination(whole.pool, result, inResult)
                     : findDenseSlice(whole, result);
       if (!own.view.memref)
-        own.view.memref = own.view.original =
-            allocateLike(b, last.getTiedOpOperand(result)->get());
+        own = allocate(result, last.getTiedOpOperand(result)->get());
       whole.destinations.back() = own.view.memref;
     }
   }

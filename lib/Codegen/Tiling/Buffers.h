@@ -53,8 +53,8 @@ private:
   bool claim(Value tensor);
   Destination findDestination(const Pool &pool, OpResult result,
                               ArrayRef<bool> isContiguous);
-
   Destination findDenseSlice(BoundPool &whole, OpResult result);
+  Destination allocate(OpResult result, Value like);
 
   MutableArrayRef<BoundPool> pools;
   TargetAttr target;

@@ -5,7 +5,7 @@ import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
 import stock
-from harness import Case
+from harness import Case, count_kernels_and_temporaries
 
 THREE = "axes [1] sliding<kernel = [3], low = [1], high = [1]>"
 X = np.random.default_rng(0).integers(-99, 100, (4, 200)).astype(np.float32)
@@ -34,6 +34,16 @@ def check(body, expected, targets):
     case = Case(source, [X], expected)
     case.check(targets)
     stock.check(case)
+    return source
+
+
+def test_a_result_is_updated_without_a_copy(compiled_targets):
+    body = f"""
+        %a = pooling.max %x {THREE} : !t -> !t
+        %changed = tensor.insert_slice %zeros into %a[0, 7] [4, 100] [1, 1] : !half into !t
+        return %changed"""
+    source = check(body, [paste(np.zeros((4, 100)), windows(X).max(-1), 7)], compiled_targets)
+    assert count_kernels_and_temporaries(source) == (2, 0)
 
 
 def test_a_result_is_overwritten_before_a_later_pool_reads_it(compiled_targets):
@@ -44,6 +54,20 @@ def test_a_result_is_overwritten_before_a_later_pool_reads_it(compiled_targets):
         return %changed, %b"""
     a = windows(X).max(-1)
     check(body, [paste(np.zeros((4, 100)), a, 7), a.reshape(4, 100, 2).min(-1)], compiled_targets)
+
+
+@pytest.mark.parametrize("is_group", [False, True])
+def test_a_nest_writes_into_a_result_that_a_later_pool_reads(is_group, compiled_targets):
+    body = f"""
+        %low = pooling.min %x {THREE} : !t -> !t
+        %a = pooling.max {"%low" if is_group else "%x"} {THREE} : !t -> !t
+        %part = pooling.max %x axes [1] adaptive<size = [100]> : !t -> !half
+        %changed = tensor.insert_slice %part into %a[0, 7] [4, 100] [1, 1] : !half into !t
+        %b = pooling.min %a axes [1] adaptive<size = [50]> : !t -> tensor<4x50xf32>
+        return %changed, %b"""
+    a = windows(windows(X).min(-1) if is_group else X).max(-1)
+    part = X.reshape(4, 100, 2).max(-1)
+    check(body, [paste(part, a, 7), a.reshape(4, 50, 4).min(-1)], compiled_targets)
 
 
 @pytest.mark.parametrize("source", ["x", "a"])
