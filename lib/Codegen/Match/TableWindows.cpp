@@ -117,6 +117,7 @@ TableMatcher::matchTap(tensor::ExtractOp extract) {
     if (numTables == tapLoops.size())
       return failure();
     position = skipWrap(position);
+    dim.wraps = position != index;
     dim.tapLoop = tapLoops[numTables];
     dim.length = lengths[numTables++];
     dim.start = matchStart(position, *dim.tapLoop);

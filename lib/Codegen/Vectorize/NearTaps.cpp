@@ -38,7 +38,7 @@ SmallVector<int64_t> NearTaps::listSpans(const TileContext &context,
   if (numVarying == 0 || tile.lanes == 1 || context.hasStagedSource ||
       context.target.needsAlignedVectors() ||
       llvm::any_of(pool.dims, [](const PoolDim &dim) {
-        return dim.start && (dim.inverse || !dim.position);
+        return dim.start && (dim.inverse || dim.wraps || !dim.position);
       }))
     return {};
   if (!pool.dims[rowDim].isPooled())

@@ -50,8 +50,9 @@ struct SumGradient {
 
 /// Whether the gradient along `axis` is a sum with the same border.
 static bool keepsBorder(const PooledAxis &axis) {
+  // The mirror of windows without pads has pads, which must be zeros.
   if (!axis.hasBorder())
-    return true;
+    return axis.extent().is(1);
   if (!(axis.low + axis.high + 1 - axis.extent()).is(0))
     return false;
   return axis.border == Border::Wrap ||

@@ -80,8 +80,12 @@ def test_random_border(rare_seed, targets):
         stride, low, high = [1] * count, [e // 2 for e in extent], [(e - 1) // 2 for e in extent]
     else:
         stride, low, high = ([between(rng, least, 3) for _ in kernel] for least in (1, 0, 0))
+    if count == 2 and chance(rng, 0.3):
+        axis = between(rng, 0, 1)
+        low[axis] = high[axis] = 0
     window = Sliding(kernel, stride, dilation, low, high, ceil=chance(rng, 0.3), border=border)
-    shape = [2, *(e + between(rng, 6, 50) for e in extent), *[pick(rng, 3, 20)] * chance(rng, 0.4)]
+    sizes = [e + between(rng, 6, pick(rng, 8, 50)) for e in extent]
+    shape = [2, *sizes, *[pick(rng, 3, 20)] * chance(rng, 0.4)]
     op, axes = pick(rng, "avg", "avg", "max", "lp"), list(range(1, count + 1))
     # Other files hold compiled code to the interpreter, so half the cases check that alone.
     targets = targets if rare_seed % 2 == 0 else ["reference"]
@@ -109,6 +113,20 @@ def centred(kernel, border):
 )
 def test_average_of_real_or_extreme_size(shape, axes, window, targets):
     check_with_pytorch(targets, np.random.default_rng(0), "avg", shape, axes, window)
+
+
+@pytest.mark.parametrize("border", BORDERS)
+@pytest.mark.parametrize("rows", [5, 12])
+def test_one_of_two_axes_has_a_border(border, rows, targets):
+    window = replace(centred([5, 3], border), low=[0, 1], high=[0, 1])
+    check_with_pytorch(targets, np.random.default_rng(0), "avg", [rows, 20], [0, 1], window)
+
+
+@pytest.mark.parametrize("size", [3, 19])
+def test_the_last_window_wraps_to_the_start_of_a_dynamic_row(size, targets):
+    window = Sliding([3], [4], [1], [1], [1], ceil=True, border="wrap")
+    rng = np.random.default_rng(0)
+    check_with_pytorch(targets, rng, "avg", [2, size], [1], window, is_dynamic=True)
 
 
 @pytest.mark.parametrize("border", BORDERS)
