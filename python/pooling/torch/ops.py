@@ -71,6 +71,8 @@ class _Differentiable(torch.autograd.Function):
         arguments = op.bind(values)
         if isinstance(results, tuple):
             arguments["indices"] = results[1]
+        # No gradient reads these, so the caller may change them, as with ATen's ops.
+        arguments.pop("self" if "unpool" in op.name else "random_samples", None)
         ctx.op = op
         ctx.names = [name for name, value in arguments.items() if isinstance(value, torch.Tensor)]
         ctx.save_for_backward(*map(arguments.pop, ctx.names))
@@ -132,6 +134,9 @@ def _define(op: AtenOp) -> None:
         register(_library, name, key, run_plan, op, key)
     register(_library, name, "Autograd", _record_derivatives, op)
     _library.impl(name, op.overload, "FuncTorchBatchedDecomposition")
+    namesake = op.overload if op.is_backward else getattr(torch.ops.aten, name).default
+    if namesake.has_kernel_for_dispatch_key(torch.DispatchKey.AutocastCPU):
+        torch.library.register_autocast(op.twin, "cpu", torch.float32, lib=_library)
 
 
 for _op in OPS.values():

@@ -20,7 +20,8 @@ from .ops import Settings, register, run_plan
 def _run(op: AtenOp, device_key: str, keys: DispatchKeySet, *values: Any) -> Any:
     # At this depth only the profiler can see another op, so other calls spare the dispatch.
     if torch._C._autograd._profiler_enabled() and Settings.runner.find_plan(op, values):
-        return op.twin(*values)
+        with torch._C.DisableTorchFunction():
+            return op.twin(*values)
     return run_plan(op, device_key, keys, *values)
 
 

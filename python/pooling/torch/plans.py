@@ -23,6 +23,7 @@ def _spans_input(op: AtenOp, arguments: Arguments) -> bool:
         and not any(arguments["padding"])
         and set(arguments.get("dilation", [1])) == {1}
         and arguments.get("divisor_override") is None
+        and (not op.is_backward or set(arguments["grad_output"].shape[-op.rank :]) == {1})
     )
 
 

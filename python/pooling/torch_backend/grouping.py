@@ -28,6 +28,8 @@ _SOURCE, _SINK = "source", "sink"
 class Group:
     members: set[Term]
     is_backward: bool
+    # Whether its inputs still hold their values in the backward pass.
+    is_repeatable: bool = False
     # These two are in the order of the graph, and hold only what the results depend on.
     steps: list[Term] = field(default_factory=list)
     results: list[Term] = field(default_factory=list)
@@ -123,7 +125,8 @@ class _Grouping:
                 own.update(term for term in group.members if not term.nodes)
                 self._homes = dict.fromkeys(own, group) | self._homes
                 groups.append(group)
-                if not group.is_backward and not any(map(self._may_change, group.reads)):
+                group.is_repeatable = not any(map(self._may_change, group.reads))
+                if group.is_repeatable and not group.is_backward:
                     self._recomputable |= group.members
         evaluations = self._find_evaluations()
         return Plan([group for group in groups if group.results], evaluations, self._backward)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 import torch
+from torch._inductor.fx_passes.post_grad import remove_noop_ops
 from torch.fx import Graph, Node
 
 from .._importers import torch_elementwise
@@ -56,6 +57,15 @@ def _views_among_results(graph: Graph) -> set[Node]:
     return {node for node in views if counts[_storage(node)] > 1}
 
 
+def _returned_storages(graph: Graph) -> set[int | None]:
+    """The memory that the caller gets, before and after Inductor removes needless copies."""
+    later = Graph()
+    later.output(later.graph_copy(graph, {}))
+    remove_noop_ops(later)
+    results = (node for own in (graph, later) for node in own.output_node().all_input_nodes)
+    return set(map(_storage, results)) - {None}
+
+
 def _device(pool: Node) -> torch.device:
     device: torch.device = pool.all_input_nodes[0].meta["val"].device
     return device
@@ -97,7 +107,7 @@ class Lifting:
         # For an op with values and indices: the values, and the pool that has those indices.
         self._pairs: dict[Node, tuple[Term, Term]] = {}
         self._unfit = unfit | _views_among_results(graph)
-        self._returned = set(map(_storage, graph.output_node().all_input_nodes)) - {None}
+        self._returned = _returned_storages(graph)
         mutations = filter(_implies_mutation, graph.nodes)
         self._mutated = {_storage(node.all_input_nodes[0]) for node in mutations} - {None}
         for node in graph.nodes:

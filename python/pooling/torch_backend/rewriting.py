@@ -99,8 +99,8 @@ class _Rewriter:
             tensors = [self._results.get(term) or term.nodes[0] for term in inputs]
             call = add_call(graph, GROUP, text, tensors, list(map(self._sizes.build, dynamic)))
             decompositions.copy_provenance(last, call)
-            # What lies outside a checkpoint may read a tensor that changes later.
-            if any(node.meta.get("recompute") != last.meta.get("recompute") for node in nodes):
+            # A group that ends in an activation checkpoint may have begun before it.
+            if not group.is_repeatable:
                 call.meta.pop("recompute", None)
             for position, term in enumerate(group.results):
                 self._results[term] = result = add_call(graph, operator.getitem, call, position)

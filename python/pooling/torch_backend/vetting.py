@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from itertools import permutations
 from typing import Any
 
 import networkx
@@ -91,15 +90,17 @@ def _find_split_functions(plan: Plan) -> set[Node]:
     found = set()
     for own, operands in plan.evaluations.items():
         term, group = own
-        name, sides = aten_name(term.origin), [calls[x] for x in operands]
+        name = aten_name(term.origin)
         calls[own] = set()
         # No program counts on the last bit of a matrix product.
         if term in plan.backward or name in _PRODUCTS:
             continue
-        calls[own].update(*sides, [(term.origin, bool(group))] if name in names else [])
-        for left, right in permutations(sides, 2) if _jumps(term) else ():
-            theirs = {aten_name(node) for node, is_ours in right if not is_ours}
-            found.update(node for node, is_ours in left if is_ours and aten_name(node) in theirs)
+        calls[own].update(*map(calls.__getitem__, operands))
+        if _jumps(term):
+            theirs = {aten_name(node) for node, is_ours in calls[own] if not is_ours}
+            found.update(x for x, is_ours in calls[own] if is_ours and aten_name(x) in theirs)
+        if name in names:
+            calls[own].add((term.origin, bool(group)))
     return found
 
 

@@ -436,6 +436,46 @@ def test_twins(name, pytestconfig):
     assert not calls.handed_back
 
 
+@pytest.mark.parametrize("name", [name for name in OPS if not OPS[name].is_backward])
+def test_twins_under_autocast(name):
+    arguments = [
+        x.detach().bfloat16() if isinstance(x, torch.Tensor) and x.is_floating_point() else x
+        for x in twin_arguments(OPS[name])
+    ]
+    with torch.autocast("cpu"):
+        expected = getattr(torch.ops.aten, OPS[name].twin_name)(*arguments)
+        assert_close(OPS[name].twin(*arguments), expected)
+
+
+@pytest.mark.parametrize(("name", "position"), [("max_unpool2d", 0), ("fractional_max_pool2d", 3)])
+def test_twins_save_no_more_than_pytorch(name, position):
+    def derive(overload):
+        torch.manual_seed(0)
+        first, *others = twin_arguments(OPS[name])
+        arguments = first * 1, *others
+        y = as_tuple(overload(*arguments))[0]
+        arguments[position].zero_()
+        return torch.autograd.grad(y.square().sum(), first)
+
+    assert_close(derive(OPS[name].twin), derive(OPS[name].overload))
+
+
+def test_the_gradient_of_a_whole_window_has_one_element_for_each_plane():
+    x, grad = torch.randn(2, 3, 8, 8), torch.randn(2, 3, 3, 3)
+    with enabled(), pytest.raises(RuntimeError, match=r"size\[2\] == 1"):
+        torch.ops.aten.avg_pool2d_backward(grad, x, [8, 8], [8, 8], [0, 0], False, True, None)
+
+
+def test_a_subclass_stays_out_of_gradients_under_the_profiler():
+    class Plain(torch.Tensor):
+        pass
+
+    x = torch.randn(2, 3, 8, 8, requires_grad=True)
+    with enabled(), torch.autograd.profiler.profile():
+        y = functional.avg_pool2d(x.as_subclass(Plain), 2).as_subclass(torch.Tensor)
+        assert type(torch.autograd.grad(y.sum(), x)[0]) is torch.Tensor
+
+
 def test_export_keeps_a_twin():
     class Model(torch.nn.Module):
         def forward(self, x):

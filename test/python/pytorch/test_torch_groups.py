@@ -225,9 +225,10 @@ def distance_to_peaks(x):
         lambda x: (y := x.tanh()) * (functional.max_pool2d(y, 13, 1, 6) <= y),
         peaks_of_padded,
         lambda x: functional.max_pool2d(x, 3, 1, 1).tanh() == x.tanh().flip(0).flip(0),
+        lambda x: x.tanh().flip(0).flip(0) / functional.max_pool2d(x, 3, 1, 1).tanh() == 1,
         distance_to_peaks,
     ],
-    ids=["extrema", "extrema of averages", "peaks", "peaks of padded", "two tanh", "distance"],
+    ids=["extrema", "of averages", "peaks", "of padded", "two tanh", "ratio", "distance"],
 )
 def test_a_comparison_sees_one_rounding_of_a_value(model):
     check(model, image(2, 8, 16, 16).requires_grad_(), compiled=compile_pools(model, target="cpu"))

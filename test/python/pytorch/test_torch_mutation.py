@@ -92,7 +92,11 @@ def test_a_checkpoint_does_not_spread_to_what_reads_a_changed_input():
     assert_close(derive(compile_pools(model)), derive(model))
 
 
-@pytest.mark.parametrize("view", [lambda y: y, lambda y: y.flatten(1)], ids=["whole", "view"])
+@pytest.mark.parametrize(
+    "view",
+    [lambda y: y, lambda y: y.flatten(1), lambda y: y.repeat(1, 1, 1, 1)],
+    ids=["whole", "view", "needless copy"],
+)
 @pytest.mark.parametrize(
     "tail",
     [
