@@ -6,7 +6,7 @@ import torch
 
 from .kernels import make_compiler
 from .ops import Settings
-from .overrides import override_kernels
+from .overrides import forget_dispatch_decisions, override_kernels
 from .runner import get_runner
 
 __all__ = ["disable", "enable", "is_enabled"]
@@ -33,6 +33,7 @@ def enable(*, only_if_faster: bool = True, **options: Any) -> None:
 def disable() -> None:
     """Gives the pools back to PyTorch."""
     _overrides.clear()
+    forget_dispatch_decisions()
     Settings.runner = get_runner(True)
 
 

@@ -74,3 +74,9 @@ def override_kernels(only_if_faster: bool) -> torch.library.Library:
                 if can_be_faster(op, key) or not only_if_faster:
                     register(library, op.name, key, _run, op, key)
     return library
+
+
+def forget_dispatch_decisions() -> None:
+    """Tracing remembers which keys have kernels, and finds no gradient at one that has gone."""
+    for op in OPS.values():
+        op.overload._dispatch_cache.clear()

@@ -261,6 +261,13 @@ def test_traces_hold_the_ops_of_pytorch():
         assert_close(replay(-x), model(-x))
 
 
+def test_a_trace_after_disable_has_gradients():
+    model, x = torch.nn.MaxPool2d(2), torch.randn(1, 2, 8, 8, requires_grad=True)
+    with enabled():
+        torch.export.export(model, (x.detach(),))
+    assert_close(run(torch.compile(model, backend="aot_eager"), x), run(model, x))
+
+
 def test_dynamo_leaves_the_kernels_alone():
     graphs = []
 
