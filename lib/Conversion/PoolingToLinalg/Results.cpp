@@ -173,14 +173,56 @@ static Value showPositive(ScalarBuilder &b, Value divisor) {
   return b.max(divisor, b.constant(divisor.getType(), 1));
 }
 
-/// Divides an i16 by a positive constant, which back ends do by a product. For
-/// a negative N, the floor of N / D is the complement of that of ~N / D.
-static Value floorDivShort(ScalarBuilder &b, Value dividend, Value divisor) {
-  Value sign =
-      arith::ShRSIOp::create(b, dividend, b.constant(dividend.getType(), 15));
-  Value quotient = arith::DivUIOp::create(
-      b, arith::XOrIOp::create(b, dividend, sign), divisor);
-  return arith::XOrIOp::create(b, quotient, sign);
+/// Rounds `numerator / divisor` with one unsigned division in `bits` bits,
+/// which back ends do by a product. Returns null if those bits are too few.
+static Value divideByConstant(ScalarBuilder &b, IntegerRounding rounding,
+                              Bounded numerator, Value divisor, unsigned bits) {
+  APInt known;
+  if (!matchPattern(divisor, m_ConstantInt(&known)) || known.isNegative())
+    return {};
+  // Adding an even number of divisors leaves nothing negative, and keeps ties.
+  auto real = static_cast<double>(known.getSExtValue());
+  double steps = 2 * std::ceil(numerator.magnitude / (2 * real));
+  if (numerator.magnitude + (steps + 1) * real > std::exp2(bits))
+    return {};
+
+  Type type = b.getIntegerType(bits);
+  auto constant = [&](int64_t value) {
+    return b.constant(type, llvm::SignExtend64(value, bits));
+  };
+  int64_t count = known.getSExtValue(), half = count / 2;
+  auto offset = static_cast<int64_t>(steps);
+  Value value = b.convert(numerator.value, type);
+  auto raise = [&](int64_t bias, int64_t biasIfNegative) {
+    Value addend = constant(offset * count + bias);
+    if (biasIfNegative != bias)
+      addend = b.select(b.compare(CmpIPredicate::slt, value, constant(0)),
+                        constant(offset * count + biasIfNegative), addend);
+    return b.add(value, addend);
+  };
+  switch (rounding) {
+  case IntegerRounding::HalfEven:
+  case IntegerRounding::HalfUp:
+    value = raise(half, half);
+    break;
+  case IntegerRounding::HalfAway:
+    value = raise(half, (count - 1) / 2);
+    break;
+  case IntegerRounding::Floor:
+    value = raise(0, 0);
+    break;
+  case IntegerRounding::Trunc:
+  case IntegerRounding::BiasTrunc:
+    value = raise(0, count - 1);
+    break;
+  }
+  Value quotient = arith::DivUIOp::create(b, value, constant(count));
+  // Only an even divisor has ties, which have gone up.
+  if (rounding == IntegerRounding::HalfEven && count % 2 == 0)
+    quotient = b.select(
+        b.compare(CmpIPredicate::eq, b.mul(quotient, constant(count)), value),
+        arith::AndIOp::create(b, quotient, constant(-2)), quotient);
+  return b.sub(quotient, constant(offset));
 }
 
 Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
@@ -189,13 +231,15 @@ Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
     return finishRounded(numerator);
 
   double magnitude = std::max(numerator.magnitude, divisor.magnitude);
-  bool isShort = b.getIntegerHolding(magnitude).isInteger(16) &&
-                 matchPattern(divisor.value, m_Constant());
   // Vectors divide floats, not integers. Unless N / D is a multiple of a half,
   // it is 1 / 2D or more from any. A float with p bits is nearer than that to
   // it if |N| < 2^(p - 1), and so rounds to the same integer.
   for (FloatType real : {b.getF32Type(), b.getF64Type()}) {
-    if (isShort || magnitude >= std::exp2(real.getFPMantissaWidth() - 1))
+    // A product of half the width costs less.
+    if (Value quotient = divideByConstant(b, rounding, numerator, divisor.value,
+                                          real.getWidth() / 2))
+      return finishRounded({quotient, numerator.magnitude});
+    if (magnitude >= std::exp2(real.getFPMantissaWidth() - 1))
       continue;
     Value dividend = b.convert(numerator.value, real);
     Value quotient = b.div(dividend, b.convert(divisor.value, real));
@@ -214,8 +258,7 @@ Value Rescaler::divideExactly(Bounded sum, Bounded divisor) {
     dividend = b.sub(zero, dividend);
     denominator = b.sub(zero, denominator);
   }
-  Value floor = isShort ? floorDivShort(b, dividend, denominator)
-                        : b.floorDiv(dividend, showPositive(b, denominator));
+  Value floor = b.floorDiv(dividend, showPositive(b, denominator));
   return finishRounded(
       {roundRatio(b, rounding, dividend, denominator, floor), magnitude});
 }

@@ -41,10 +41,17 @@ func.func @wider_sum(%x: tensor<1x256x4xi8>) -> tensor<1x1x4xi8> {
 }
 
 // CHECK-LABEL: func @beyond_f32
-// CHECK:      arith.divf {{.*}} : f64
+// CHECK:      arith.divui {{.*}} : i32
 func.func @beyond_f32(%x: tensor<65536xi8>) -> tensor<1xi8> {
   %y = pooling.avg %x axes [0] global : tensor<65536xi8> -> tensor<1xi8>
   return %y : tensor<1xi8>
+}
+
+// CHECK-LABEL: func @beyond_32_bits
+// CHECK:      arith.divf {{.*}} : f64
+func.func @beyond_32_bits(%x: tensor<65536xi16>) -> tensor<1xi16> {
+  %y = pooling.avg %x axes [0] global : tensor<65536xi16> -> tensor<1xi16>
+  return %y : tensor<1xi16>
 }
 
 // CHECK-LABEL: func @beyond_f64

@@ -1,12 +1,18 @@
-"""Averages of bytes and of f16, which a CPU computes without dividing."""
+"""Averages of integers and of f16, which a CPU computes without dividing."""
 
 import numpy as np
 import pytest
 
 import pooling
-from harness import one_op
+from harness import Case, one_op
 
-ROUNDINGS = ["half_even", "half_away", "half_up", "floor", "trunc"]
+ROUNDINGS = {
+    "half_even": np.rint,
+    "half_away": lambda exact: np.trunc(exact + np.copysign(0.5, exact)),
+    "half_up": lambda exact: np.floor(exact + 0.5),
+    "floor": np.floor,
+    "trunc": np.trunc,
+}
 
 
 def make_ramps(dtype, taps):
@@ -18,7 +24,9 @@ def make_ramps(dtype, taps):
 @pytest.mark.parametrize(
     ("element", "taps", "rounding"),
     [
-        *(("i8", 6, rounding) for rounding in ROUNDINGS),
+        *(("i8", taps, rounding) for rounding in ROUNDINGS for taps in (6, 9)),
+        ("i8", 252, "half_even"),
+        ("ui8", 127, "trunc"),
         ("i8", 255, "half_even"),
         ("ui8", 128, "half_even"),
         ("ui8", 257, "half_up"),
@@ -35,14 +43,21 @@ def test_every_sum_of_bytes(element, taps, rounding, is_padded):
 
     counts = np.array([[taps - 1], [taps]])
     exact = np.stack([x[:-1].sum(0), x.sum(0)]) / counts
-    expected = {
-        "half_even": np.rint(exact),
-        "half_away": np.trunc(exact + np.copysign(0.5, exact)),
-        "half_up": np.floor(exact + 0.5),
-        "floor": np.floor(exact),
-        "trunc": np.trunc(exact),
-    }[rounding]
-    np.testing.assert_array_equal(y, expected[-len(y) :])
+    np.testing.assert_array_equal(y, ROUNDINGS[rounding](exact)[-len(y) :])
+
+
+@pytest.mark.parametrize("taps", [300, 301])
+@pytest.mark.parametrize("rounding", ROUNDINGS)
+def test_sums_that_an_f32_cannot_divide(rounding, taps, compiled_targets):
+    least, most = -(2**15) * taps, (2**15 - 1) * taps
+    sums = np.concatenate(
+        [np.arange(2 * taps) + start for start in (least, -taps, most - 2 * taps)]
+    )
+    x = ((sums + np.arange(taps)[:, None]) // taps).astype(np.int16)
+    op = f"avg %x0 axes [0] global rescale<rounding = {rounding}>"
+    source = one_op(op, [f"{taps}x{len(sums)}xi16"], "1x?xi16")
+    expected = ROUNDINGS[rounding](sums / taps).astype(np.int16)
+    Case(source, [x], [expected[None]]).check(compiled_targets)
 
 
 @pytest.mark.parametrize("divisor", [3, 9, 10, 49, 65535])
