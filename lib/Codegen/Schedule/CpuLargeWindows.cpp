@@ -37,6 +37,12 @@ constexpr double kLargeBoxPenalty = 1.1;
 /// one that reads many. It takes up to so many lines.
 constexpr double kLoneLinePenalty = 0.5, kMaxLines = 4;
 constexpr int64_t kRegistersPerVector = 8;
+/// Windows that overlap more than this suffer if pixels share one set of the L1
+/// cache, or even two. Their tile then has this side, and this many vectors.
+constexpr double kLightOverlap = 4, kHeavyOverlap = 16;
+constexpr int64_t kCollidingSide = 7, kCollidingVectors = 16;
+/// Larger windows would repeat too much of their first sweep in such a tile.
+constexpr double kMaxCollidingTaps = 200;
 /// An output joins two partial results, which take a step each.
 constexpr double kStepsPerOutput = 3;
 
@@ -205,6 +211,37 @@ static bool narrowTile(Candidate &candidate) {
   return candidate.tile[last] < before;
 }
 
+/// Whether the pixels under a tile would evict each other, since their lines
+/// crowd into one or two sets of the L1 cache, as with 1024 f32 channels.
+static bool pixelsCollide(const Candidate &candidate) {
+  const PoolDim &inner = candidate.pool->dims[candidate.innermost];
+  double overlap = candidate.getOverlap();
+  bool isHeavy = overlap > kHeavyOverlap;
+  if (inner.isPooled() || overlap <= kLightOverlap ||
+      candidate.countTaps() > kMaxCollidingTaps ||
+      (!isHeavy && !fitsLastCache(candidate)))
+    return false;
+  // Two sets are enough for sweeps whose vectors are whole lines.
+  bool needsMoreSets =
+      isHeavy && (overlap <= kMinSweepOverlap || countLines(candidate) < 1);
+  int64_t period = candidate.target.getL1Bytes() /
+                   candidate.target.getL1Ways() / (needsMoreSets ? 2 : 1);
+  Index pixelBytes = inner.window.inputSize * candidate.getTapBytes();
+  return pixelBytes.getConstant().value_or(0) > 0 &&
+         pixelBytes.getStatic() % std::max<int64_t>(period, 1) == 0;
+}
+
+/// Reads as long a run of each pixel as fits, which spreads over many sets.
+static void sizeForCollisions(Candidate &candidate, unsigned columnDim) {
+  for (unsigned dim : {columnDim, candidate.pool->getLastPooledDim()})
+    candidate.setEvenTile(dim, kCollidingSide);
+  for (int64_t vectors = kCollidingVectors; vectors > 0; vectors /= 2) {
+    candidate.setEvenTile(candidate.innermost, vectors * candidate.lanes);
+    if (std::isfinite(growBox(candidate, columnDim, /*bytes=*/0)))
+      return;
+  }
+}
+
 bool pooling::tryCpuSweeps(Candidate &candidate) {
   const Pool &pool = *candidate.pool;
   SmallVector<unsigned> columnDims = llvm::filter_to_vector(
@@ -213,7 +250,9 @@ bool pooling::tryCpuSweeps(Candidate &candidate) {
   bool isDynamic =
       !candidate.getWindow(pool.getLastPooledDim()).outputSize.getConstant() &&
       candidate.getRow().pixelSize == 1;
-  bool isWorthIt = candidate.getOverlap() >
+  bool collides = columnDims.size() == 1 && pixelsCollide(candidate);
+  bool isWorthIt = collides ||
+                   candidate.getOverlap() >
                        (isDynamic ? kMinDynamicOverlap : kMinSweepOverlap) ||
                    candidate.countTaps() > kMaxSeparableTaps;
   bool areSliding = llvm::all_of(pool.dims, [](const PoolDim &dim) {
@@ -231,7 +270,9 @@ bool pooling::tryCpuSweeps(Candidate &candidate) {
   if (!chooseUnrolling(staged, sweeps))
     return false;
   sizeLine(staged, pool.getLastPooledDim());
-  if (columnDims.size() == 1) {
+  if (collides) {
+    sizeForCollisions(staged, columnDims.front());
+  } else if (columnDims.size() == 1) {
     sizeLine(staged, columnDims.front());
     takeLineOfChannels(staged);
     if (staged.unroll > 0 && staged.countTaps() <= kMaxSeparableTaps)
@@ -250,7 +291,7 @@ bool pooling::tryCpuSweeps(Candidate &candidate) {
       leastCost = cost * kLargeBoxPenalty;
       best = staged;
     }
-  } while (narrowTile(staged));
+  } while (!collides && narrowTile(staged));
   if (std::isinf(leastCost))
     return false;
   best.reason = "the windows overlap so much that two sweeps through the stack "

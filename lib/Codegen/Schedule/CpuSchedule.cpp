@@ -18,8 +18,9 @@ using namespace mlir::pooling;
 constexpr double kMaxScatteredTaps = 16;
 /// From this many taps on, a chain through all of them is bound by latency.
 constexpr double kMaxChainedTaps = 25;
-/// A tile with up to this many loads can take twice the channels.
-constexpr double kFewLoads = 40;
+/// A tile with up to this many loads can take twice the channels. Runs pay more
+/// in the L2 cache, where no slower prefetcher limits them.
+constexpr double kFewLoads = 40, kFewCachedLoads = 72;
 /// A row with constant tables is unrolled whole, so its windows must be short.
 constexpr int64_t kMaxUnrolledEntries = 8;
 /// A tile of pixels that share vectors takes about this many along a row, and
@@ -179,11 +180,13 @@ static void chooseSeparableTile(Candidate &candidate) {
   }
   // A small tile of pixels spreads its loop's cost over more channels.
   const PoolDim &inner = candidate.pool->dims[candidate.innermost];
+  auto [vectors, loads] = isCached(candidate) ? std::pair(8, kFewCachedLoads)
+                                              : std::pair(4, kFewLoads);
   while (!inner.isPooled() && !candidate.hasTapLoops() &&
          inner.window.outputSize.getConstant() &&
          candidate.getNumTiles(candidate.innermost) % 2 == 0 &&
-         candidate.tile[candidate.innermost] < 4 * candidate.lanes &&
-         TileWork(candidate).unrolledLoads <= kFewLoads)
+         candidate.tile[candidate.innermost] < vectors * candidate.lanes &&
+         TileWork(candidate).unrolledLoads <= loads)
     candidate.tile[candidate.innermost] *= 2;
 }
 
@@ -262,10 +265,11 @@ static void tileSmallWindows(Candidate &candidate) {
     int64_t registers =
         std::min<int64_t>(candidate.target.getRegisters() * 3 / 4, 16);
     // One sweep over whole pixels beats two, even if some sums live in memory.
+    int64_t most = (isCached(candidate) ? 3 : 2) * registers;
     if (!inner.isPooled() &&
         candidate.getNumTiles(candidate.innermost) <=
-            std::min(2 * registers, kMaxScheduleFactor / candidate.lanes))
-      registers *= 2;
+            std::min(most, kMaxScheduleFactor / candidate.lanes))
+      registers = most;
     addAccumulators(candidate, registers / (pool.combiner ? 1 : 4));
   }
 }

@@ -71,6 +71,16 @@ func.func @large_window(%x: tensor<8x64x64x32xf32>) -> tensor<8x64x64x32xf32> {
   return %y : tensor<8x64x64x32xf32>
 }
 
+// These pixels all fall into one set of the L1 cache.
+// CHECK-LABEL: @colliding_pixels
+// AVX2-NEXT: tile = [1, 7, 7, 128], {{.*}}two_passes = true>
+// AVX512-NEXT: tile = [1, 7, 7, 256], {{.*}}two_passes = true>
+func.func @colliding_pixels(%x: tensor<1x13x13x1024xf32>) -> tensor<1x13x13x1024xf32> {
+  %y = pooling.max %x axes [1, 2] sliding<kernel = [3, 3], low = [1, 1], high = [1, 1]>
+      : tensor<1x13x13x1024xf32> -> tensor<1x13x13x1024xf32>
+  return %y : tensor<1x13x13x1024xf32>
+}
+
 // CHECK-LABEL: @odd_rows
 // CUDA-NEXT: copy_planes = true>
 func.func @odd_rows(%x: tensor<64x768x17x17xf32>) -> tensor<64x768x17x17xf32> {

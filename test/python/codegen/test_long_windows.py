@@ -72,3 +72,26 @@ def test_chosen_box(kernel, channels, targets):
         pass
     assert "box = " in emit(case.source, "--target=cpu", "--emit=scheduled").decode()
     case.check(on_cpus(targets))
+
+
+def test_pixels_that_share_a_set_of_the_cache(rare_seed, targets):
+    rng = np.random.default_rng(rare_seed)
+    element, dtype = pick(rng, ("f32", "f4"), ("f32", "f4"), ("f16", "f2"), ("i8", "i1"))
+    kernel, stride = pick(rng, (3, 1), (5, 1), (5, 2), (9, 1), (13, 1))
+    pad = pick(rng, 0, kernel // 2)
+    height, width = (kernel - 2 * pad + int(rng.integers(2, 16)) for _ in range(2))
+    channels = pick(rng, 2048, 4096) // np.dtype(dtype).itemsize
+    x = rng.integers(-9, 9, (1, height, width, channels)).astype(dtype)
+    if element != "i8":
+        x[0, -1, 0, -1] = np.nan
+    op, identity = pick(rng, ("max", -99), ("sum", 0)) if element == "f32" else ("min", 99)
+    padded = np.pad(x, [(0, 0), (pad, pad), (pad, pad), (0, 0)], constant_values=identity)
+    windows = sliding_window_view(padded, (kernel, kernel), (1, 2))[:, ::stride, ::stride]
+    window = f"kernel = {[kernel] * 2}, stride = {[stride] * 2}, low = {[pad] * 2}"
+    sizes = pick(rng, "?x?", f"{height}x{width}", f"{height}x{width}")
+    source = one_op(
+        f"{op} %x0 axes [1, 2] sliding<{window}, high = {[pad] * 2}>",
+        [f"1x{sizes}x{channels}x{element}"],
+        f"1x?x?x{channels}x{element}",
+    )
+    Case(source, [x], [getattr(windows, op)(axis=(-2, -1))]).check(on_cpus(targets))

@@ -46,6 +46,8 @@ struct PoolDim {
   Value start, length;
   /// For a table, the tap's position in the body, unless that is a constant.
   Value position;
+  /// Whether `position` may pass the end, and then reads from the start again.
+  bool wraps = false;
   std::optional<InverseWindows> inverse;
   /// Whether one window covers exactly this dimension.
   bool isWhole = false;
