@@ -24,8 +24,6 @@ using namespace mlir::pooling;
 static constexpr int64_t kWantedRegions = 32;
 static constexpr int64_t kMinRegionElements = 8192;
 static constexpr int64_t kChunksPerRegion = 16;
-/// A plane is cut along its first dimension that has this many windows.
-static constexpr int64_t kMinCutWindows = 4;
 /// Fewer elements are not worth waking a thread for.
 static constexpr int64_t kMinTaskElements = 32768;
 
@@ -155,8 +153,7 @@ Regions::Regions(IndexBuilder &b, const UnpoolScatter &scatter,
   Value one = b.constant(1), unit = one, step = one;
   for (size_t dim : llvm::reverse(llvm::seq(first, first + count))) {
     Value window = b.max(b.div(shape[dim], sourceShape[dim]), one);
-    unit = b.select(b.isLess(sourceShape[dim], b.constant(kMinCutWindows)),
-                    unit, b.mul(window, step));
+    unit = b.select(b.isLess(one, shape[dim]), b.mul(window, step), unit);
     step = b.mul(step, shape[dim]);
   }
   maxRegionSize = b.min(

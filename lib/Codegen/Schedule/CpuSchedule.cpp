@@ -145,8 +145,15 @@ static void widenLanesOverTaps(Candidate &candidate) {
 }
 
 static SmallVector<unsigned> getUnrolledPooledDims(const Candidate &candidate) {
+  // Channels give a loop better accumulators than windows that share nothing.
+  bool takesChannels = candidate.hasTapLoops() &&
+                       !candidate.pool->dims[candidate.innermost].isPooled() &&
+                       candidate.getNumTiles(candidate.innermost) >= 4;
   return llvm::filter_to_vector(
       llvm::seq<unsigned>(candidate.tile.size()), [&](unsigned dim) {
+        const WindowAxis &window = candidate.getWindow(dim);
+        if (takesChannels && estimateSize(window.kernel) <= window.stride)
+          return false;
         return candidate.pool->dims[dim].isPooled() &&
                isUnrolled(*candidate.pool, candidate.unroll, dim);
       });

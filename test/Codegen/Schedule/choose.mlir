@@ -81,6 +81,14 @@ func.func @colliding_pixels(%x: tensor<1x13x13x1024xf32>) -> tensor<1x13x13x1024
   return %y : tensor<1x13x13x1024xf32>
 }
 
+// The first pool's chunks share nothing, so its accumulators are channels.
+// CHECK-LABEL: @chunks_of_wide_pixels
+// AVX2-NEXT: tile = [1, 1, 1, 1, 96]
+func.func @chunks_of_wide_pixels(%x: tensor<1x8x8x8x2048xf32>) -> tensor<1x1x1x1x2048xf32> {
+  %y = pooling.max %x axes [1, 2, 3] global : tensor<1x8x8x8x2048xf32> -> tensor<1x1x1x1x2048xf32>
+  return %y : tensor<1x1x1x1x2048xf32>
+}
+
 // CHECK-LABEL: @odd_rows
 // CUDA-NEXT: copy_planes = true>
 func.func @odd_rows(%x: tensor<64x768x17x17xf32>) -> tensor<64x768x17x17xf32> {
