@@ -23,6 +23,7 @@ constexpr int64_t kMaxSide = 8, kMaxVectors = 64, kMaxSteps = 256;
 constexpr int64_t kMaxTapsPerSide = 13;
 /// A row of up to this many vectors is one tile.
 constexpr int64_t kShortRowVectors = 6;
+constexpr int64_t kMinChannelVectors = 4;
 
 /// Returns the outputs along `dim` of which a tile must take a multiple to know
 /// its taps, or 0 if there are too many.
@@ -34,6 +35,14 @@ static int64_t getPeriod(const Pool &pool, unsigned dim) {
   else if (pool.hasConstantTables(dim) && pool.tableVariesAlong(dim, dim))
     period = own.window.outputSize.getConstant().value_or(0);
   return period <= kMaxSide && own.window.kernel.getConstant() ? period : 0;
+}
+
+/// Whether a tile does better with runs of channels than with more pixels,
+/// which may share a set of the L1 cache.
+static bool prefersChannels(const Candidate &candidate) {
+  return candidate.pool->isSeparable() &&
+         !candidate.pool->dims[candidate.innermost].isPooled() &&
+         candidate.getNumTiles(candidate.innermost) >= kMinChannelVectors;
 }
 
 /// A longer tile spreads the halo of its windows over more outputs, but without
@@ -50,6 +59,8 @@ static int64_t getWantedSize(const Candidate &candidate, unsigned dim) {
   }
   if (!hasHalo)
     return 1;
+  if (prefersChannels(candidate))
+    return 2;
   // Rows that are shuffled cost the most to read again.
   bool sharesShuffles =
       pool.dims[candidate.innermost].isPooled() && getPeriod(pool, dim) > 1;
@@ -86,8 +97,11 @@ bool pooling::tryRepeatingTables(Candidate &candidate) {
   }
   if (tiled.unroll == 0)
     return false;
-  if (!pool.dims[candidate.innermost].isPooled() && numVectors <= 8 &&
-      candidate.getNumTiles(candidate.innermost) > 1)
+  if (prefersChannels(candidate) && numVectors <= 8)
+    tiled.setEvenTile(candidate.innermost,
+                      kMaxVectors / 2 / numVectors * candidate.lanes);
+  else if (!pool.dims[candidate.innermost].isPooled() && numVectors <= 8 &&
+           candidate.getNumTiles(candidate.innermost) > 1)
     tiled.tile[candidate.innermost] *= 2;
   tiled.reason = "the tables repeat with a stride, so a tile of whole strides "
                  "needs no gathers";

@@ -14,10 +14,11 @@
 using namespace mlir;
 using namespace mlir::pooling;
 
-/// A tile of one sum spans whole strides up to this long, and unrolls up to
-/// this many windows over each position.
+/// A tile of one sum spans whole strides up to this long, which in a volume
+/// cover up to this many positions. It unrolls up to this many windows over
+/// each.
 static constexpr int64_t kMaxTiledStride = 8;
-static constexpr double kMaxTiledOverlap = 16;
+static constexpr double kMaxTiledPeriod = 32, kMaxTiledOverlap = 16;
 
 bool pooling::suitsRows(const WindowLayout &windows) {
   ArrayRef<PooledAxis> axes = windows.axes;
@@ -30,20 +31,19 @@ bool pooling::suitsRows(const WindowLayout &windows) {
       llvm::all_of(axes, isOneWindow) ||
       llvm::is_contained(windows.input.getType().getShape(), 0))
     return false;
-  // Constant tables along a row become shuffles.
-  if (isa<AdaptiveAttr>(windows.window))
-    return !llvm::all_of(axes, std::mem_fn(&PooledAxis::isStatic)) ||
-           axes.back().dim + 1 < windows.input.getType().getRank();
   if (!isa<SlidingAttr>(windows.window))
-    return false;
-  double overlap = 1;
+    return isa<AdaptiveAttr>(windows.window);
+  double overlap = 1, period = 1;
   int64_t stride = 1;
   for (const PooledAxis &axis : axes) {
     overlap *= static_cast<double>(axis.maxOutputsSpanning().getStatic());
+    period *= static_cast<double>(axis.stride);
     stride = std::max(stride, axis.stride);
   }
   // At stride 1 the gradient is a sliding sum.
-  return stride > kMaxTiledStride || (stride > 1 && overlap > kMaxTiledOverlap);
+  return stride > kMaxTiledStride ||
+         (axes.size() > 2 && period > kMaxTiledPeriod) ||
+         (stride > 1 && overlap > kMaxTiledOverlap);
 }
 
 static Value sumAlong(ImplicitLocOpBuilder &builder, ArrayRef<AxisTables> axes,
