@@ -288,11 +288,17 @@ static SmallVector<Value> lowerExtremum(ImplicitLocOpBuilder &builder,
     return epilogue.yield(
         {value, numbering.getIndex(epilogue, winner.distances)});
   }
+  // Halves are compared in f32, so a winner of their own type would be widened
+  // again for each tap.
+  TypedAttr start = fold.start;
+  if (start.getType().isFloat())
+    start = getStart(op, getAtLeastF32(start.getType()));
   SmallVector<Value> winners = reduceWindows(
       windows, fold.pad,
-      {fold.start, builder.getZeroAttr(numbering.getOffsetType())},
+      {start, builder.getZeroAttr(numbering.getOffsetType())},
       [&](GenericBuilder &b, Value tap, ValueRange best) {
-        Value term = fold.transform ? fold.transform(b, tap) : tap;
+        Value term = b.convert(fold.transform ? fold.transform(b, tap) : tap,
+                               start.getType());
         Value offset = numbering.getCurrentOffset(b);
         Value take = isBetter(b, fold.kind, term, best[0]);
         return SmallVector<Value>{b.select(take, term, best[0]),
