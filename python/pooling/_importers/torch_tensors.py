@@ -205,10 +205,10 @@ class Translator:
             # A call is refused unless the bounds lie within the axis.
             offset = size + start if start < 0 else start
             stop = 0 if end == _END else end
-            is_static = (start < 0) == (end < 0 or end == _END)
-            length = (
-                stop - start if is_static else stop - start + (size if start >= 0 else 0 - size)
-            )
+            if (start < 0) == (end < 0 or end == _END):
+                length = max(stop - start, 0)
+            else:
+                length = stop - start + (size if start >= 0 else 0 - size)
         offsets = [offset if dim == axis else 0 for dim in range(x.rank)]
         sizes = [length if dim == axis else x.size(dim) for dim in range(x.rank)]
         part = tensor_ops.extract_slice(x, offsets, sizes)

@@ -326,3 +326,9 @@ pooling.from_torch(abs)
 """
     process = run_python("-c", script, status=1)
     assert "Error: this needs the package 'torch'" in process.stderr
+
+
+def test_an_empty_slice_of_a_dynamic_axis():
+    x = torch.ones(2, 3, 8, 8)
+    source = pooling.from_torch(lambda x: x[..., 5:3] + 1, x, dynamic_shapes=True)
+    assert pooling.compile(source)(x).shape == (2, 3, 8, 0)
