@@ -63,7 +63,7 @@ def _find_split_values(plan: Plan) -> set[Node]:
     """
     counts = Counter(term.origin for term, _ in plan.evaluations if _rounds(term))
     ancestors: dict[Evaluation, set[Evaluation]] = {}
-    found = set()
+    found: set[Node] = set()
     for own, operands in plan.evaluations.items():
         term, _ = own
         ancestors[own] = set()
@@ -87,7 +87,7 @@ def _find_split_functions(plan: Plan) -> set[Node]:
     names = {x["name"] for x in maps if is_transcendental(x["name"], x["arguments"])}
     # For each evaluation, the calls of those functions that lead to it, and whether they are ours.
     calls: dict[Evaluation, set[tuple[Node, bool]]] = {}
-    found = set()
+    found: set[Node] = set()
     for own, operands in plan.evaluations.items():
         term, group = own
         name = aten_name(term.origin)
