@@ -120,6 +120,11 @@ def run(group: str, case: Case, pace: Pace) -> CaseResult:
         "eager": functools.partial(program.function, *program.inputs),
         "copy": _copy(inputs + outputs),
     }
+    try:
+        calls["eager"]()
+    except RuntimeError:
+        # PyTorch rounds the starts of fractional windows to bf16, and may then leave the input.
+        return result
     result.seconds = measure(calls, pace)
     if pace is QUICK and result.over_eager * CLEAR_LEAD > 1:
         result.seconds = measure(calls, THOROUGH)

@@ -89,9 +89,6 @@ class _Pool:
         )
 
     def is_in_pytorch(self) -> bool:
-        # PyTorch rounds the starts of these windows to 8 bits, and then may leave the input.
-        if (self.op, self.dtype) == ("fractional_max", "bf16") and max(self.shape[2:]) > 256:
-            return False
         if self.dtype == "u8":
             return self.op in ("max", "avg", "global_max") and self.rank == 2
         if self.dtype in ("f16", "bf16") and self.rank == 3:

@@ -82,7 +82,9 @@ class CaseResult:
         return self.seconds["pooling"] / self.seconds["copy"]
 
     def __str__(self) -> str:
-        return self.failure or (
+        if not self.seconds:
+            return self.failure or "right, but PyTorch raises an error, so nothing was timed"
+        return (
             f"{format_microseconds(self.seconds['pooling'])} us, {self.over_eager:.2f} of PyTorch, "
             f"{self.copies:.1f} copies, compiled in {self.compile_seconds:.2f} s"
         )

@@ -56,7 +56,9 @@ static ScheduleAttr scheduleOnCpu(const GroupLayout &layout, unsigned number) {
   const Pool &whole = *layout.group.members[number].pool;
   Pool part = whole;
   for (auto [index, dim] : llvm::enumerate(part.dims)) {
-    if (layout.box[index] == 0)
+    // A part must have its lanes along the same dimension as the whole.
+    if (layout.box[index] == 0 || (index == whole.getInnermostDim() &&
+                                   layout.getLength(number, index) == 1))
       continue;
     dim.window.outputSize = layout.getLength(number, index);
     dim.window.inputSize = dim.window.span(dim.window.outputSize) -
@@ -181,8 +183,16 @@ void GroupFormer::copyFor(ArrayRef<OpOperand *> reads, Value tensor,
                           Operation *after, Value init) const {
   ImplicitLocOpBuilder b(after->getLoc(), after->getNextNode());
   Value copy = createCopy(b, tensor, init);
-  for (OpOperand *read : reads)
-    read->set(b.createOrFold<tensor::CastOp>(read->get().getType(), copy));
+  for (OpOperand *read : reads) {
+    Value own = b.createOrFold<tensor::CastOp>(read->get().getType(), copy);
+    // A border reads the source of its pad again.
+    if (auto pad = dyn_cast<tensor::PadOp>(read->getOwner()))
+      pad.walk([&](tensor::ExtractOp border) {
+        if (skipCasts(border.getTensor()) == skipCasts(read->get()))
+          border.getTensorMutable().assign(own);
+      });
+    read->set(own);
+  }
   resolveResultSizes(tensor.getDefiningOp() ? tensor.getDefiningOp() : after);
 }
 
@@ -226,12 +236,15 @@ void GroupFormer::separateLargeWindows() const {
     if (!alone.hasTwoSweeps)
       continue;
     ImplicitLocOpBuilder b(reduction.getLoc(), reduction);
+    SmallVector<Operation *> before =
+        llvm::filter_to_vector(pool.getAllOps(), llvm::IsaPred<tensor::PadOp>);
     Sweeps::Pools sweeps = Sweeps::separate(BoundPool(
         ScheduledPool(b, pool, alone.getAttr(), target, alone.getRow())));
     for (Operation *sweep : {sweeps.rows.reduction, sweeps.columns.reduction}) {
       sweep->removeDiscardableAttr(getScheduleAttrName());
       sweep->setDiscardableAttr(getGroupAttrName(), mark);
     }
+    resolveResultSizes(before);
     eraseIfDead(reduction.getOperation());
   }
 }

@@ -209,13 +209,21 @@ struct AddVariantsPass : pooling::impl::AddVariantsPassBase<AddVariantsPass> {
 };
 } // namespace
 
+/// Whether `op` ends a chain of casts that no tensor can pass.
+static bool isImpossibleCast(Operation *op) {
+  auto cast = dyn_cast<tensor::CastOp>(op);
+  return cast && failed(verifyCompatibleShape(
+                     skipCasts(cast.getSource()).getType(), cast.getType()));
+}
+
 /// Fails without a message if some op cannot take the new static sizes.
 LogicalResult AddVariantsPass::propagateSizes(func::FuncOp variant) {
   ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) {});
   OpPassManager cleanUp(func::FuncOp::getOperationName());
   cleanUp.addPass(createCanonicalizerPass());
-  return success(succeeded(runPipeline(cleanUp, variant)) &&
-                 succeeded(verify(variant)) && !matchPools(variant).empty());
+  return success(
+      succeeded(runPipeline(cleanUp, variant)) && succeeded(verify(variant)) &&
+      !containsOp(variant, isImpossibleCast) && !matchPools(variant).empty());
 }
 
 void AddVariantsPass::addVariants(func::FuncOp function, SymbolTable &symbols) {

@@ -23,19 +23,30 @@ static void rewriteOnly(ArrayRef<Operation *> ops,
           GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
-static void collectSizeQueries(Operation *op, SetVector<Operation *> &queries) {
-  for (Operation *user : op->getUsers()) {
-    if (isa<tensor::DimOp>(user))
-      queries.insert(user);
-    else if (isa<tensor::CastOp>(user))
-      collectSizeQueries(user, queries);
+/// Collects the queries of `view`, which is `result` or a cast of it.
+static void collectSizeQueries(Value result, Value view,
+                               SetVector<Operation *> &queries) {
+  for (Operation *user : llvm::to_vector(view.getUsers())) {
+    if (isa<tensor::CastOp>(user))
+      collectSizeQueries(result, user->getResult(0), queries);
+    auto query = dyn_cast<tensor::DimOp>(user);
+    if (!query)
+      continue;
+    queries.insert(query);
+    // No fold looks through a cast that makes another size static.
+    auto type = dyn_cast<RankedTensorType>(view.getType());
+    std::optional<int64_t> dim = query.getConstantIndex();
+    if (type && dim && *dim >= 0 && *dim < type.getRank() &&
+        type.isDynamicDim(*dim))
+      query.getSourceMutable().assign(result);
   }
 }
 
 void pooling::resolveResultSizes(ArrayRef<Operation *> ops) {
   SetVector<Operation *> queries;
   for (Operation *op : ops)
-    collectSizeQueries(op, queries);
+    for (Value result : op->getResults())
+      collectSizeQueries(result, result, queries);
   if (queries.empty())
     return;
   RewritePatternSet patterns(ops.front()->getContext());

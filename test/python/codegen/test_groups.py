@@ -29,6 +29,19 @@ def test_random_groups_in_a_host_stack(rare_seed):
     stock.check(replace(case, source=source), layout=stock.DENSE if rare_seed % 2 else "")
 
 
+@pytest.mark.parametrize(
+    "seed",
+    [90030, 90053, 90082],
+    ids=["a border reads a copy", "sizes through a cast", "the pad of two sweeps"],
+)
+def test_rare_groups_in_a_host_stack(seed):
+    test_random_groups_in_a_host_stack(seed)
+
+
+def test_no_variant_contradicts_a_static_operand(compiled_targets):
+    draw_groups(90037).check(compiled_targets)
+
+
 @pytest.mark.parametrize("stage", ["scheduled", "tiled"])
 @pytest.mark.parametrize("seed", range(3))
 def test_groups_resume_from_text(seed, stage):

@@ -16,6 +16,10 @@ def test_random_module(seed, compiled_targets):
     assert emit(case.source, *MODELS[seed % len(MODELS)], "--emit=object")
 
 
+def test_a_group_whose_members_have_one_channel_or_a_dynamic_number(compiled_targets):
+    draw_module(90245).check(compiled_targets)
+
+
 def test_tolerances_leave_most_wrong_results_wrong():
     """The bounds grow along a chain, and must not grow until anything passes."""
     refused = 0
