@@ -23,34 +23,35 @@ static void rewriteOnly(ArrayRef<Operation *> ops,
           GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
-/// Collects the queries of `view`, which is `result` or a cast of it.
-static void collectSizeQueries(Value result, Value view,
-                               SetVector<Operation *> &queries) {
-  for (Operation *user : llvm::to_vector(view.getUsers())) {
-    if (isa<tensor::CastOp>(user))
-      collectSizeQueries(result, user->getResult(0), queries);
-    auto query = dyn_cast<tensor::DimOp>(user);
-    if (!query)
-      continue;
-    queries.insert(query);
-    // No fold looks through a cast that makes another size static.
-    auto type = dyn_cast<RankedTensorType>(view.getType());
-    std::optional<int64_t> dim = query.getConstantIndex();
-    if (type && dim && *dim >= 0 && *dim < type.getRank() &&
-        type.isDynamicDim(*dim))
-      query.getSourceMutable().assign(result);
+static void collectSizeQueries(Operation *op, SetVector<Operation *> &queries) {
+  for (Operation *user : op->getUsers()) {
+    if (isa<tensor::DimOp>(user))
+      queries.insert(user);
+    else if (isa<tensor::CastOp>(user))
+      collectSizeQueries(user, queries);
   }
+}
+
+/// No fold looks through a cast that makes another size static.
+static LogicalResult skipCastOfSize(tensor::DimOp op,
+                                    PatternRewriter &rewriter) {
+  auto cast = op.getSource().getDefiningOp<tensor::CastOp>();
+  if (!cast || !cast.getSource().getType().hasRank())
+    return failure();
+  rewriter.modifyOpInPlace(
+      op, [&] { op.getSourceMutable().assign(cast.getSource()); });
+  return success();
 }
 
 void pooling::resolveResultSizes(ArrayRef<Operation *> ops) {
   SetVector<Operation *> queries;
   for (Operation *op : ops)
-    for (Value result : op->getResults())
-      collectSizeQueries(result, result, queries);
+    collectSizeQueries(op, queries);
   if (queries.empty())
     return;
   RewritePatternSet patterns(ops.front()->getContext());
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
+  patterns.add(skipCastOfSize);
   rewriteOnly(queries.getArrayRef(), std::move(patterns));
 }
 
@@ -103,6 +104,7 @@ void NewOps::simplify() const {
   AffineLoadOp::getCanonicalizationPatterns(patterns, context);
   AffineVectorLoadOp::getCanonicalizationPatterns(patterns, context);
   memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
+  patterns.add(skipCastOfSize);
   FrozenRewritePatternSet frozen(std::move(patterns));
   // One block at a time: given a whole nest, the driver would search each
   // enclosing loop for effects after every rewrite, in quadratic time.

@@ -209,7 +209,7 @@ LogicalResult Tiler::tileGroup(ArrayRef<linalg::GenericOp> reductions) {
 }
 
 void Tiler::eraseUnused() {
-  // Nests have asked for the sizes of what stays in scratch memory.
+  // Assertions have asked for the sizes of what stays in scratch memory.
   resolveResultSizes(unread);
   for (Operation *op : replaced) {
     for (Value operand : op->getOperands())
