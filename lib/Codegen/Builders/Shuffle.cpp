@@ -19,6 +19,18 @@ Value pooling::sliceLanes(ImplicitLocOpBuilder &b, Value vector, int64_t first,
       b, vector, vector, llvm::to_vector(llvm::seq(first, first + count)));
 }
 
+/// If `mask` is a part of a rotation, makes it the whole one.
+static void completeRotation(MutableArrayRef<int64_t> mask) {
+  auto lanes = static_cast<int64_t>(mask.size());
+  SetVector<int64_t> shifts;
+  for (int64_t position : llvm::seq(lanes))
+    if (mask[position] != vector::ShuffleOp::kPoisonIndex)
+      shifts.insert(llvm::mod(mask[position] - position, lanes));
+  if (shifts.size() == 1)
+    for (int64_t position : llvm::seq(lanes))
+      mask[position] = (position + shifts.front()) % lanes;
+}
+
 Value pooling::buildShuffles(ImplicitLocOpBuilder &b, ArrayRef<Lane> wanted) {
   constexpr int64_t kAny = vector::ShuffleOp::kPoisonIndex;
   auto lanes = static_cast<int64_t>(wanted.size());
@@ -36,6 +48,10 @@ Value pooling::buildShuffles(ImplicitLocOpBuilder &b, ArrayRef<Lane> wanted) {
         index = firstIndex + lane.index;
   };
   take(sources.front(), 0);
+  // LLVM 22 never finishes legalising some partial rotations of 64 bytes.
+  if (sources.size() == 1 && lanes >= 64 &&
+      cast<VectorType>(collected.getType()).getNumElements() == lanes)
+    completeRotation(mask);
   if (sources.size() == 1)
     return b.createOrFold<vector::ShuffleOp>(collected, collected, mask);
   for (Value source : llvm::drop_begin(sources)) {

@@ -7,6 +7,7 @@ import pytest
 
 import stock
 from harness import Case, count_kernels_and_temporaries, run_tool
+from instruction_sets import emit
 from random_groups import draw_groups, with_little_scratch
 
 
@@ -36,6 +37,10 @@ def test_random_groups_in_a_host_stack(rare_seed):
 )
 def test_rare_groups_in_a_host_stack(seed):
     test_random_groups_in_a_host_stack(seed)
+
+
+def test_partial_rotations_of_bytes_compile_for_avx512():
+    assert emit(draw_groups(120019).source, "--triple=x86_64-linux-gnu", "--cpu=x86-64-v4")
 
 
 def test_no_variant_contradicts_a_static_operand(compiled_targets):
