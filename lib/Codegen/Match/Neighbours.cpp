@@ -52,6 +52,33 @@ void pooling::gatherCasts(Operation *op) {
   }
 }
 
+/// Whether `tensor` stands for a memref that some op may overwrite. A view of
+/// it folds to that memref, so bufferisation would not see the nest's reads.
+static bool mayBeOverwritten(Value tensor) {
+  auto op = skipCasts(tensor).getDefiningOp<bufferization::ToTensorOp>();
+  return op && op.getWritable() &&
+         llvm::any_of(getReads(op.getResult()), [](OpOperand *read) {
+           auto user = dyn_cast<DestinationStyleOpInterface>(read->getOwner());
+           return user ? user.isDpsInit(read)
+                       : !isa<tensor::ExtractOp, tensor::PadOp, TileOp,
+                              bufferization::ToBufferOp,
+                              bufferization::AllocTensorOp>(read->getOwner());
+         });
+}
+
+Value pooling::viewAsMemRef(ImplicitLocOpBuilder &b, Value tensor, Type type,
+                            bool isWritten) {
+  if (!isWritten && mayBeOverwritten(tensor))
+    tensor = bufferization::AllocTensorOp::create(
+        b, cast<RankedTensorType>(tensor.getType()), ValueRange(), tensor);
+  auto op = bufferization::ToBufferOp::create(b, type, tensor,
+                                              /*read_only=*/!isWritten);
+  // Bufferisation sees the nest's accesses only here. If CSE merged this op
+  // with an earlier one, the tensor could be overwritten between the two.
+  op->setDiscardableAttr("pooling.nest", DistinctAttr::create(b.getUnitAttr()));
+  return op.getResult();
+}
+
 Value pooling::wrapAsTensor(OpBuilder &builder, Value memref) {
   return bufferization::ToTensorOp::create(
       builder, memref.getLoc(),

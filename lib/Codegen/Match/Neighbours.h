@@ -44,6 +44,10 @@ OpOperand *getFullInput(linalg::GenericOp op);
 /// Recognises the reduction of a pool, without the ops around it.
 llvm::Expected<Pool> matchReduction(linalg::GenericOp op);
 
+/// Returns a memref of `type` through which the next nest accesses `tensor`.
+Value viewAsMemRef(ImplicitLocOpBuilder &b, Value tensor, Type type,
+                   bool isWritten = false);
+
 /// Returns the tensor that `memref` holds. No op may overwrite it in place,
 /// since later nests read the memref itself, unseen by bufferisation.
 Value wrapAsTensor(OpBuilder &builder, Value memref);

@@ -6,9 +6,9 @@
 
 #include "LaneBody.h"
 
+#include "../Match/Neighbours.h"
 #include "pooling/Codegen/Match/Pool.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -17,13 +17,10 @@ using namespace mlir::pooling;
 FlatMemRef pooling::viewForLoops(ImplicitLocOpBuilder &b, TargetAttr target,
                                  Value tensor) {
   auto type = cast<ShapedType>(tensor.getType());
-  auto op = bufferization::ToBufferOp::create(
-      b, MemRefType::get(type.getShape(), type.getElementType()), tensor,
-      /*read_only=*/true);
-  // Bufferisation sees the loops' reads only here, so CSE must not merge this
-  // op with an earlier one.
-  op->setDiscardableAttr("pooling.nest", DistinctAttr::create(b.getUnitAttr()));
-  return {b, target, op.getResult()};
+  return {
+      b, target,
+      viewAsMemRef(b, tensor,
+                   MemRefType::get(type.getShape(), type.getElementType()))};
 }
 
 Value pooling::computeOnLanes(ImplicitLocOpBuilder &b, linalg::GenericOp op,

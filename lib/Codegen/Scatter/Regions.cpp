@@ -7,10 +7,10 @@
 #include "Regions.h"
 
 #include "../Builders/Loops.h"
+#include "../Match/Neighbours.h"
 #include "pooling/Support/LinalgForms.h"
 
 #include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -114,13 +114,9 @@ Value IndexBuilder::viewFlat(Value tensor) {
   auto type = cast<ShapedType>(tensor.getType());
   auto layout = getAttr<StridedLayoutAttr>(
       ShapedType::kDynamic, ArrayRef<int64_t>{ShapedType::kDynamic});
-  auto op = bufferization::ToBufferOp::create(
-      *this, MemRefType::get(type.getShape(), type.getElementType(), layout),
-      tensor, /*read_only=*/true);
-  // Bufferisation sees the loops' reads only here, so CSE must not merge this
-  // op with an earlier one.
-  op->setDiscardableAttr("pooling.nest", DistinctAttr::create(getUnitAttr()));
-  return op.getResult();
+  return viewAsMemRef(
+      *this, tensor,
+      MemRefType::get(type.getShape(), type.getElementType(), layout));
 }
 
 Value IndexBuilder::reinterpret(Value value, Type type) {

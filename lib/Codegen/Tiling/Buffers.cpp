@@ -45,34 +45,13 @@ static Value allocateLike(ImplicitLocOpBuilder &b, Value shaped) {
 // Views
 //===----------------------------------------------------------------------===//
 
-/// Whether `tensor` stands for a memref that some op may overwrite. A view of
-/// it folds to that memref, so bufferisation would not see the nest's reads.
-static bool mayBeOverwritten(Value tensor) {
-  auto op = skipCasts(tensor).getDefiningOp<bufferization::ToTensorOp>();
-  return op && op.getWritable() &&
-         llvm::any_of(getReads(op.getResult()), [](OpOperand *read) {
-           auto user = dyn_cast<DestinationStyleOpInterface>(read->getOwner());
-           return user ? user.isDpsInit(read)
-                       : !isa<tensor::PadOp, TileOp, bufferization::ToBufferOp,
-                              bufferization::AllocTensorOp>(read->getOwner());
-         });
-}
-
 Value PoolBuffers::toBuffer(Value tensor, bool isDense, bool isWritten) const {
   auto type = cast<TensorType>(tensor.getType());
-  if (!isWritten && mayBeOverwritten(tensor))
-    tensor = bufferization::AllocTensorOp::create(
-        b, cast<RankedTensorType>(type), ValueRange(), tensor);
-  auto op = bufferization::ToBufferOp::create(
-      b,
-      isDense ? cast<bufferization::BufferLikeType>(getDenseType(tensor))
-              : cast<bufferization::BufferLikeType>(
-                    bufferization::getMemRefTypeWithFullyDynamicLayout(type)),
-      tensor, /*read_only=*/!isWritten);
-  // Bufferisation sees the nest's accesses only here. If CSE merged this op
-  // with an earlier one, the tensor could be overwritten between the two.
-  op->setDiscardableAttr("pooling.nest", DistinctAttr::create(b.getUnitAttr()));
-  return op.getResult();
+  return viewAsMemRef(
+      b, tensor,
+      isDense ? getDenseType(tensor)
+              : bufferization::getMemRefTypeWithFullyDynamicLayout(type),
+      isWritten);
 }
 
 /// Returns `memref` with static strides where `isContiguous` says that a

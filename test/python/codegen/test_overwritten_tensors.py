@@ -102,3 +102,19 @@ def test_a_hosts_writable_memref_is_overwritten_before_a_pool_reads_it():
         %y = pooling.max %own {THREE} : !t -> !t
         return %changed, %y"""
     check(body, [paste(np.zeros((4, 100)), X, 7), windows(X).max(-1)], [])
+
+
+def test_a_hosts_writable_memref_is_overwritten_before_a_scatter_reads_it():
+    body = """
+        %memory = memref.alloc() : memref<4x200xf32>
+        bufferization.materialize_in_destination %x in writable %memory
+            : (!t, memref<4x200xf32>) -> ()
+        %own = bufferization.to_tensor %memory restrict writable : memref<4x200xf32> to !t
+        %changed = tensor.insert_slice %zeros into %own[0, 7] [4, 100] [1, 1] : !half into !t
+        %flat = arith.constant dense<0.0> : tensor<4x219xf32>
+        %m, %i = pooling.max %flat axes [1] sliding<kernel = [20]> indices<window>
+            : tensor<4x219xf32> -> !t, tensor<4x200xi8>
+        %y = pooling.select_grad %own, %flat, %i axes [1] sliding<kernel = [20]> indices<window>
+            : !t, tensor<4x219xf32>, tensor<4x200xi8> -> tensor<4x219xf32>
+        return %changed, %y"""
+    check(body, [paste(np.zeros((4, 100)), X, 7), np.pad(X, [(0, 0), (0, 19)])], [])
